@@ -1,0 +1,62 @@
+package device
+
+import (
+	"unsafe"
+
+	"github.com/clplan/clplan/device/internal/cl"
+)
+
+// Event stands for one enqueued command.
+type Event struct {
+	handle   uintptr
+	call     string
+	profiled bool
+}
+
+// Wait blocks until the commands are complete.
+func Wait(events ...Event) error {
+	handles := make([]uintptr, len(events))
+	for i, e := range events {
+		handles[i] = e.handle
+	}
+	err := call(cl.WaitForEvents, uintptr(len(handles)), uintptr(unsafe.Pointer(&handles[0])))
+	if err != nil {
+		// The failed command's own status says more than the wait's.
+		for _, e := range events {
+			if code, _ := e.status(); code < 0 {
+				return &Error{Call: e.call, Code: code, Late: true}
+			}
+		}
+	}
+	return err
+}
+
+func (e Event) status() (int32, error) {
+	return query[int32](cl.GetEventInfo, e.handle, cl.EventExecutionStatus)
+}
+
+// Outcome returns the error of a command that has ended, if it failed.
+func (e Event) Outcome() error {
+	code, err := e.status()
+	if err == nil && code < 0 {
+		return &Error{Call: e.call, Code: code, Late: true}
+	}
+	return err
+}
+
+// Timestamps returns when a completed command started and ended, in
+// nanoseconds on the device's clock, or zeros if the driver does not say.
+func (e Event) Timestamps() (start, end uint64) {
+	if !e.profiled {
+		return 0, 0
+	}
+	start, startErr := query[uint64](cl.GetEventProfilingInfo, e.handle, cl.ProfilingCommandStart)
+	end, endErr := query[uint64](cl.GetEventProfilingInfo, e.handle, cl.ProfilingCommandEnd)
+	if startErr != nil || endErr != nil {
+		return 0, 0
+	}
+	return start, end
+}
+
+// Release releases the event.
+func (e Event) Release() error { return call(cl.ReleaseEvent, e.handle) }

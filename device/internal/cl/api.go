@@ -1,0 +1,71 @@
+package cl
+
+// The entry points that clplan uses, all from OpenCL 1.2.
+var (
+	BuildProgram                   = declare("clBuildProgram")
+	CreateBuffer                   = declare("clCreateBuffer")
+	CreateCommandQueue             = declare("clCreateCommandQueue")
+	CreateContext                  = declare("clCreateContext")
+	CreateImage                    = declare("clCreateImage")
+	CreateKernel                   = declare("clCreateKernel")
+	CreateProgramWithSource        = declare("clCreateProgramWithSource")
+	CreateSampler                  = declare("clCreateSampler")
+	EnqueueCopyBuffer              = declare("clEnqueueCopyBuffer")
+	EnqueueCopyBufferToImage       = declare("clEnqueueCopyBufferToImage")
+	EnqueueCopyImage               = declare("clEnqueueCopyImage")
+	EnqueueCopyImageToBuffer       = declare("clEnqueueCopyImageToBuffer")
+	EnqueueMapBuffer               = declare("clEnqueueMapBuffer")
+	EnqueueMapImage                = declare("clEnqueueMapImage")
+	EnqueueNDRangeKernel           = declare("clEnqueueNDRangeKernel")
+	EnqueueReadBuffer              = declare("clEnqueueReadBuffer")
+	EnqueueReadImage               = declare("clEnqueueReadImage")
+	EnqueueUnmapMemObject          = declare("clEnqueueUnmapMemObject")
+	EnqueueWriteBuffer             = declare("clEnqueueWriteBuffer")
+	EnqueueWriteImage              = declare("clEnqueueWriteImage")
+	Finish                         = declare("clFinish")
+	Flush                          = declare("clFlush")
+	GetDeviceIDs                   = declare("clGetDeviceIDs")
+	GetDeviceInfo                  = declare("clGetDeviceInfo")
+	GetEventInfo                   = declare("clGetEventInfo")
+	GetEventProfilingInfo          = declare("clGetEventProfilingInfo")
+	GetKernelArgInfo               = declare("clGetKernelArgInfo")
+	GetKernelInfo                  = declare("clGetKernelInfo")
+	GetKernelWorkGroupInfo         = declare("clGetKernelWorkGroupInfo")
+	GetPlatformIDs                 = declare("clGetPlatformIDs")
+	GetPlatformInfo                = declare("clGetPlatformInfo")
+	GetProgramBuildInfo            = declare("clGetProgramBuildInfo")
+	GetSupportedImageFormats       = declare("clGetSupportedImageFormats")
+	ReleaseCommandQueue            = declare("clReleaseCommandQueue")
+	ReleaseContext                 = declare("clReleaseContext")
+	ReleaseEvent                   = declare("clReleaseEvent")
+	ReleaseKernel                  = declare("clReleaseKernel")
+	ReleaseMemObject               = declare("clReleaseMemObject")
+	ReleaseProgram                 = declare("clReleaseProgram")
+	ReleaseSampler                 = declare("clReleaseSampler")
+	SetKernelArg                   = declare("clSetKernelArg")
+	SetMemObjectDestructorCallback = declare("clSetMemObjectDestructorCallback")
+	WaitForEvents                  = declare("clWaitForEvents")
+)
+
+// Constants of the API, named as in cl.h.
+const (
+	PlatformVersion           = 0x0901
+	PlatformName              = 0x0902
+	PlatformVendor            = 0x0903
+	DriverVersion             = 0x102D
+	DeviceVersion             = 0x102F
+	ContextPlatform           = 0x1084
+	MemObjectImage2D          = 0x10F1
+	ProgramBuildLog           = 0x1183
+	KernelNumArgs             = 0x1191
+	KernelArgAddressQualifier = 0x1196
+	KernelArgAccessQualifier  = 0x1197
+	KernelArgTypeName         = 0x1198
+	KernelWorkGroupSize       = 0x11B0
+	EventExecutionStatus      = 0x11D3
+	ProfilingCommandStart     = 0x1282
+	ProfilingCommandEnd       = 0x1283
+
+	DeviceTypeAll        = 0xFFFFFFFF
+	QueueProfilingEnable = 1 << 1
+)

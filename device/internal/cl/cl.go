@@ -1,0 +1,58 @@
+// Package cl loads the system's OpenCL library at run time and calls into it.
+package cl
+
+import (
+	"errors"
+	"sync"
+	"unsafe"
+
+	"github.com/ebitengine/purego"
+)
+
+// Func is one OpenCL entry point.
+type Func struct {
+	Name    string
+	address uintptr
+}
+
+var declared []*Func
+
+func declare(name string) *Func {
+	f := &Func{Name: name}
+	declared = append(declared, f)
+	return f
+}
+
+// Watcher hears the name of each call as it starts, and "" as it returns.
+var Watcher = func(string) {}
+
+// Load opens the OpenCL library and resolves every entry point, once.
+var Load = sync.OnceValue(func() error {
+	Watcher("loading the OpenCL library")
+	defer Watcher("")
+	library, err := openLibrary()
+	if err != nil {
+		return err
+	}
+	var missing []error
+	for _, f := range declared {
+		f.address, err = findSymbol(library, f.Name)
+		missing = append(missing, err)
+	}
+	return errors.Join(missing...)
+})
+
+// Call calls f and returns its raw result.
+//
+//go:uintptrescapes
+func (f *Func) Call(args ...uintptr) uintptr {
+	Watcher(f.Name)
+	result, _, _ := purego.SyscallN(f.address, args...)
+	Watcher("")
+	return result
+}
+
+// Bytes views memory that the driver owns.
+func Bytes(address uintptr, size int64) []byte {
+	return unsafe.Slice(*(**byte)(unsafe.Pointer(&address)), size)
+}
