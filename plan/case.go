@@ -1,0 +1,149 @@
+package plan
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+)
+
+const (
+	defaultTimeout = time.Minute
+	maxLoops       = 10_000_000
+	maxDevices     = 64
+)
+
+// family is what the cases of one expansion share.
+type family struct {
+	plan     *Plan
+	name     string
+	settings Settings
+	facts    Facts
+	params   []Binding
+}
+
+// Case is one combination of a plan's axes.
+type Case struct {
+	ID string
+	// Seed derives from the run's seed and the ID, so no other case affects it.
+	Seed   uint64
+	Axes   []Axis
+	family *family
+}
+
+// Axis is a case's value on one axis. Label is its short form, for tables.
+type Axis struct {
+	Binding
+	Label string
+}
+
+// Plan is the plan that the case comes from.
+func (c *Case) Plan() *Plan { return c.family.plan }
+
+// PlanName is the first part of the ID.
+func (c *Case) PlanName() string { return c.family.name }
+
+func (c *Case) scope() *Scope {
+	s := newScope(c.family.facts, c.Seed, c.family.params)
+	for _, axis := range c.Axes {
+		s.known[axis.Name] = axis.Value
+	}
+	return s
+}
+
+// Instance is a case with everything evaluated but its steps.
+type Instance struct {
+	Scope         *Scope
+	Description   string
+	Params        []Binding
+	Warmup, Loops int64
+	Timeout       time.Duration
+	Requires      Requirements
+}
+
+// Requirements are what a case needs in order to run.
+type Requirements struct {
+	Extensions   []string
+	Major, Minor int // the least version of OpenCL
+	Devices      int
+	// Unmet is the first condition under "that" which is false, as written.
+	Unmet string
+}
+
+// Instantiate evaluates the case. Every instance of a case draws the same random numbers.
+func (c *Case) Instantiate() (*Instance, error) {
+	in := &Instance{Scope: c.scope()}
+	var mistakes []error
+	for _, param := range c.family.params {
+		value, err := in.Scope.lookup(reference{param.Name, param.Value.pos})
+		in.Params, mistakes = append(in.Params, Binding{param.Name, value}), append(mistakes, err)
+	}
+	if err := errors.Join(mistakes...); err != nil {
+		return nil, err
+	}
+	root, settings := c.family.plan.root, c.family.settings
+	setting := func(key string, read func(Value) error) {
+		value, err := in.Scope.Expand(root.Field(key))
+		if err == nil && !value.IsNull() {
+			err = read(value)
+		}
+		mistakes = append(mistakes, err)
+	}
+	in.Loops, in.Timeout, in.Requires.Devices = 1, defaultTimeout, 1
+	setting("description", func(v Value) (err error) { in.Description, err = v.Text(); return err })
+	setting("warmup", func(v Value) (err error) { in.Warmup, err = v.IntIn(0, maxLoops); return err })
+	setting("loops", func(v Value) (err error) { in.Loops, err = v.IntIn(1, maxLoops); return err })
+	setting("timeout", func(v Value) (err error) { in.Timeout, err = duration(v); return err })
+	mistakes = append(mistakes, in.Requires.read(root.Field("requires"), in.Scope))
+
+	in.Description = strings.TrimSpace(in.Description)
+	in.Warmup, in.Loops = *cmp.Or(settings.Warmup, &in.Warmup), *cmp.Or(settings.Loops, &in.Loops)
+	in.Timeout = cmp.Or(settings.Timeout, in.Timeout)
+	if in.Warmup < 0 || in.Loops < 1 || max(in.Warmup, in.Loops) > maxLoops {
+		mistakes = append(mistakes, fmt.Errorf("loops must be from 1 to %d, and warm-up from 0 to %[1]d", maxLoops))
+	}
+	if err := errors.Join(mistakes...); err != nil {
+		return nil, err
+	}
+	return in, nil
+}
+
+func duration(v Value) (time.Duration, error) {
+	d, err := time.ParseDuration(strings.ReplaceAll(v.written, " ", ""))
+	if err != nil || d <= 0 {
+		return 0, v.expected("a time with its unit, such as 500ms or 60s")
+	}
+	return d, nil
+}
+
+func (r *Requirements) read(written Value, scope *Scope) error {
+	requires, err := scope.Expand(written)
+	if err != nil || requires.IsNull() {
+		return err
+	}
+	mistakes := []error{requires.Only("extensions", "opencl", "devices", "that")}
+	for _, extension := range requires.Field("extensions").Items() {
+		name, err := extension.Text()
+		r.Extensions, mistakes = append(r.Extensions, name), append(mistakes, err)
+	}
+	if version := requires.Field("opencl"); !version.IsNull() {
+		if _, err := fmt.Sscanf(version.written+".0", "%d.%d", &r.Major, &r.Minor); err != nil {
+			mistakes = append(mistakes, version.expected("a version such as 2.0"))
+		}
+	}
+	if devices := requires.Field("devices"); !devices.IsNull() {
+		count, err := devices.IntIn(1, maxDevices)
+		r.Devices, mistakes = int(count), append(mistakes, err)
+	}
+	// The conditions as written make the better reason, where there are any.
+	conditions := written.Field("that")
+	if conditions.IsNull() {
+		conditions = requires.Field("that")
+	}
+	condition, unmet, err := firstThatIs(false, conditions, scope)
+	if unmet {
+		r.Unmet = condition.written
+	}
+	return errors.Join(append(mistakes, err)...)
+}

@@ -1,0 +1,180 @@
+package plan
+
+import (
+	"cmp"
+	"errors"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// maxCases bounds the matrix, before exclude and sample.
+const maxCases = 100_000
+
+// Cases expands the matrix, in written order with the last axis fastest. The
+// result depends on nothing but the plan, the settings and the facts.
+func (p *Plan) Cases(settings Settings, facts Facts) ([]*Case, error) {
+	params, axes, err := p.configure(settings)
+	if err != nil {
+		return nil, err
+	}
+	scope := newScope(facts, settings.Seed, params)
+	name, err := p.name(scope)
+	if err != nil {
+		return nil, err
+	}
+	common := &family{plan: p, name: name, settings: settings, facts: facts, params: params}
+	cases := []*Case{{ID: name, family: common}}
+	for _, axis := range axes {
+		if cases, err = multiply(cases, axis, scope); err != nil {
+			return nil, err
+		}
+	}
+	for _, c := range cases {
+		c.Seed = derive(settings.Seed, c.ID)
+	}
+	if cases, err = exclude(cases, p.root.Field("exclude")); err != nil {
+		return nil, err
+	}
+	return sample(cases, axes, p.root.Field("sample"), scope)
+}
+
+func (p *Plan) name(scope *Scope) (string, error) {
+	name, err := scope.Expand(p.root.Field("name"))
+	if err != nil || name.IsNull() {
+		return strings.TrimSuffix(filepath.Base(p.file), filepath.Ext(p.file)), err
+	}
+	return name.Text()
+}
+
+// multiply gives each case one copy for every value of the axis.
+func multiply(cases []*Case, axis Binding, scope *Scope) ([]*Case, error) {
+	values, err := scope.Expand(axis.Value)
+	switch {
+	case err != nil:
+		return nil, err
+	case values.kind != list || len(values.items) == 0:
+		return nil, values.Errorf("the axis %s needs a list of one or more values", axis.Name)
+	case len(cases)*len(values.items) > maxCases:
+		return nil, values.Errorf("the matrix has more than %d cases", maxCases)
+	}
+	choices := make([]Axis, len(values.items))
+	seen := map[string]bool{}
+	for i, value := range values.items {
+		choices[i] = Axis{Binding{axis.Name, value}, label(value, i, Value.String)}
+		id := idPart(value, i)
+		if seen[id] {
+			return nil, value.Errorf("the axis %s has %s twice, so two cases would share an id", axis.Name, id)
+		}
+		seen[id] = true
+	}
+	product := make([]*Case, 0, len(cases)*len(choices))
+	for _, c := range cases {
+		for i, choice := range choices {
+			id := c.ID + "/" + axis.Name + "=" + idPart(choice.Value, i)
+			product = append(product, &Case{ID: id, Axes: append(slices.Clip(c.Axes), choice), family: c.family})
+		}
+	}
+	return product, nil
+}
+
+func idPart(value Value, index int) string {
+	return strings.ReplaceAll(label(value, index, Value.Spliced), "/", "-")
+}
+
+// label is the short form of an axis's index-th value.
+func label(value Value, index int, scalar func(Value) string) string {
+	switch name := value.Field("name"); {
+	case value.kind == list:
+		parts := make([]string, len(value.items))
+		for i, item := range value.items {
+			parts[i] = label(item, index, scalar)
+		}
+		return strings.Join(parts, "x")
+	case value.kind != mapping:
+		return scalar(value)
+	case name.IsNull():
+		return strconv.Itoa(index)
+	default:
+		return label(name, index, scalar)
+	}
+}
+
+func exclude(cases []*Case, conditions Value) ([]*Case, error) {
+	if conditions.IsNull() {
+		return cases, nil
+	}
+	var kept []*Case
+	for _, c := range cases {
+		_, excluded, err := firstThatIs(true, conditions, c.scope())
+		if err != nil {
+			return nil, err
+		}
+		if !excluded {
+			kept = append(kept, c)
+		}
+	}
+	return kept, nil
+}
+
+// firstThatIs finds the first condition with the given outcome, and evaluates none after it.
+func firstThatIs(outcome bool, conditions Value, scope *Scope) (Value, bool, error) {
+	for _, condition := range conditions.Items() {
+		holds, err := scope.Condition(condition)
+		if err != nil || holds == outcome {
+			return condition, err == nil, err
+		}
+	}
+	return Value{}, false, nil
+}
+
+// Condition expands v, which must give true or false.
+func (s *Scope) Condition(v Value) (bool, error) {
+	if v.kind == text && !v.dynamic {
+		return false, v.Errorf(`a condition is written "$(%s)"`, v.written)
+	}
+	expanded, err := s.Expand(v)
+	if err != nil {
+		return false, err
+	}
+	return expanded.Bool()
+}
+
+// sample keeps, of each group, the cases with the lowest seeds. A seed is a
+// hash of the case's id, so the choice is random yet the same everywhere.
+func sample(cases []*Case, axes []Binding, written Value, scope *Scope) ([]*Case, error) {
+	rule, err := scope.Expand(written)
+	if err != nil || rule.IsNull() {
+		return cases, err
+	}
+	if err := rule.Only("count", "per"); err != nil {
+		return nil, err
+	}
+	count, err := rule.Field("count").IntIn(1, maxCases)
+	names := make([]string, len(axes))
+	for i, axis := range axes {
+		names[i] = axis.Name
+	}
+	var per []int
+	for _, name := range rule.Field("per").Items() {
+		at := slices.Index(names, name.written)
+		if at < 0 {
+			err = errors.Join(err, name.Errorf("%s", Unknown("axis name", name.String(), names)))
+		}
+		per = append(per, at)
+	}
+	if err != nil {
+		return nil, err
+	}
+	taken, chosen := map[string]int64{}, map[*Case]bool{}
+	for _, c := range slices.SortedFunc(slices.Values(cases), func(a, b *Case) int { return cmp.Compare(a.Seed, b.Seed) }) {
+		group := ""
+		for _, at := range per {
+			group += c.Axes[at].Label + "\n"
+		}
+		taken[group]++
+		chosen[c] = taken[group] <= count
+	}
+	return slices.DeleteFunc(cases, func(c *Case) bool { return !chosen[c] }), nil
+}

@@ -1,0 +1,212 @@
+package plan
+
+import (
+	"crypto/sha256"
+	"encoding/binary"
+	"errors"
+	"maps"
+	"math/rand/v2"
+	"slices"
+	"strings"
+)
+
+// Device is what expressions see as device.*.
+type Device struct {
+	Numbers map[string]int64
+	Bools   map[string]bool
+	Texts   map[string]string
+	Lists   map[string][]int64
+}
+
+// Facts is what expanding a plan needs to know of OpenCL.
+type Facts struct {
+	Device Device
+	// Sizeof gives the size in bytes of an image format or a type.
+	Sizeof func(name Value) (int64, error)
+}
+
+func (d Device) value(pos Pos) Value {
+	fields := map[string]Value{}
+	for name, n := range d.Numbers {
+		fields[name] = intValue(n, pos)
+	}
+	for name, b := range d.Bools {
+		fields[name] = boolValue(b, pos)
+	}
+	for name, written := range d.Texts {
+		fields[name] = Value{kind: text, pos: pos, written: written}
+	}
+	for name, numbers := range d.Lists {
+		items := Value{kind: list, pos: pos}
+		for _, n := range numbers {
+			items.items = append(items.items, intValue(n, pos))
+		}
+		fields[name] = items
+	}
+	v := Value{kind: mapping, pos: pos}
+	for _, name := range slices.Sorted(maps.Keys(fields)) {
+		v.keys, v.items = append(v.keys, scalar(name, pos)), append(v.items, fields[name])
+	}
+	return v
+}
+
+var (
+	units     = map[string]int64{"KiB": 1 << 10, "MiB": 1 << 20, "GiB": 1 << 30}
+	stepNames = []string{"loop", "i"}
+	builtIn   = slices.Concat([]string{"device"}, stepNames, slices.Sorted(maps.Keys(units)))
+)
+
+// maxTextBytes bounds text that is built by splicing.
+const maxTextBytes = 1 << 20
+
+// Scope expands $names and $(expressions) for one run of one case.
+type Scope struct {
+	facts       Facts
+	seed        uint64
+	random      *rand.Rand
+	params      map[string]Value // as written
+	known       map[string]Value
+	resolving   []string
+	environment map[string]any
+	spent       int
+}
+
+func newScope(facts Facts, seed uint64, params []Binding) *Scope {
+	s := &Scope{facts: facts, seed: seed, random: newRandom(seed, ""), params: map[string]Value{}, known: map[string]Value{}}
+	s.environment = newEnvironment(s)
+	for _, param := range params {
+		s.params[param.Name] = param.Value
+	}
+	return s
+}
+
+// derive gives a seed of its own to each name.
+func derive(seed uint64, name string) uint64 {
+	sum := sha256.Sum256(append(binary.LittleEndian.AppendUint64(nil, seed), name...))
+	return binary.LittleEndian.Uint64(sum[:])
+}
+
+func newRandom(seed uint64, name string) *rand.Rand {
+	return rand.New(rand.NewPCG(seed, derive(seed, name)))
+}
+
+// At sets loop and i for the expansions that follow.
+func (s *Scope) At(loop, i int64) {
+	s.known["loop"], s.known["i"] = intValue(loop, Pos{}), intValue(i, Pos{})
+	s.environment["loop"], s.environment["i"] = int(loop), int(i)
+}
+
+// Expand replaces every $name and $(expression) in v.
+func (s *Scope) Expand(v Value) (Value, error) {
+	switch {
+	case !v.dynamic:
+		return v, nil
+	case v.template != nil:
+		return s.fill(v)
+	}
+	var mistakes error
+	v.items, v.dynamic = slices.Clone(v.items), false
+	for i, item := range v.items {
+		var err error
+		if v.items[i], err = s.Expand(item); err != nil {
+			mistakes = errors.Join(mistakes, err)
+		}
+	}
+	return v, mistakes
+}
+
+func (s *Scope) fill(v Value) (Value, error) {
+	var spliced strings.Builder
+	for _, p := range v.template.parts {
+		value, err := s.evaluate(p, v.pos)
+		if err != nil || len(v.template.parts) == 1 {
+			return value, err
+		}
+		if spliced.WriteString(value.Spliced()); spliced.Len() > maxTextBytes {
+			return Value{}, v.Errorf("the text grows past %d bytes", maxTextBytes)
+		}
+	}
+	return scalar(spliced.String(), v.pos), nil
+}
+
+func (s *Scope) evaluate(p part, pos Pos) (Value, error) {
+	switch {
+	case p.expression != nil:
+		return p.expression.evaluate(s)
+	case p.path == nil:
+		return scalar(p.literal, pos), nil
+	}
+	value, err := s.lookup(p.path[0])
+	if err != nil {
+		return Value{}, err
+	}
+	for _, field := range p.path[1:] {
+		inner, found := value.field(field.name)
+		if !found {
+			return Value{}, field.pos.Errorf("%s", Unknown("field name", field.name, value.keyNames()))
+		}
+		value = inner
+	}
+	// A param keeps the position of its definition, where a wrong value has to be mended.
+	if slices.Contains(builtIn, p.path[0].name) {
+		value.pos = pos
+	}
+	return value, nil
+}
+
+func (s *Scope) lookup(used reference) (Value, error) {
+	if value, found := s.known[used.name]; found {
+		return value, nil
+	}
+	written, isParam := s.params[used.name]
+	switch {
+	case isParam:
+		return s.resolve(used, written)
+	case used.name == "device":
+		s.known[used.name] = s.facts.Device.value(used.pos)
+		return s.known[used.name], nil
+	case units[used.name] != 0:
+		return intValue(units[used.name], used.pos), nil
+	case slices.Contains(stepNames, used.name):
+		return Value{}, used.pos.Errorf("%s is known only inside steps", used.name)
+	}
+	names := slices.Concat(builtIn, slices.Collect(maps.Keys(s.params)), slices.Collect(maps.Keys(s.known)))
+	slices.Sort(names)
+	return Value{}, used.pos.Errorf("%s", Unknown("name", used.name, slices.Compact(names)))
+}
+
+// resolve expands a param on first use. Each draws its own random numbers, so
+// that setting one does not change another.
+func (s *Scope) resolve(used reference, written Value) (Value, error) {
+	if at := slices.Index(s.resolving, used.name); at >= 0 {
+		return Value{}, used.pos.Errorf("%s depends on itself: %s uses %[1]s", used.name, strings.Join(s.resolving[at:], " uses "))
+	}
+	if len(s.resolving) > maxDepth {
+		return Value{}, used.pos.Errorf("params depend on each other more than %d deep", maxDepth)
+	}
+	value := written
+	if written.dynamic {
+		outer := s.random
+		s.random, s.resolving = newRandom(s.seed, used.name), append(s.resolving, used.name)
+		var err error
+		value, err = s.Expand(written)
+		s.random, s.resolving = outer, s.resolving[:len(s.resolving)-1]
+		if err != nil {
+			return Value{}, err
+		}
+		if s.spent += value.size(); s.spent > maxNodes {
+			return Value{}, written.Errorf("the params grow past %d values", maxNodes)
+		}
+	}
+	s.known[used.name] = value
+	return value, nil
+}
+
+// size counts the values in v, and gives up once they are past the limit.
+func (v Value) size() int {
+	total := 1
+	for i := 0; i < len(v.items) && total <= maxNodes; i++ {
+		total += v.items[i].size()
+	}
+	return total
+}

@@ -1,0 +1,133 @@
+package plan
+
+import (
+	"errors"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// template is a scalar cut into literal text, $names and $(expressions).
+type template struct{ parts []part }
+
+// part has one of its three forms set.
+type part struct {
+	literal    string
+	path       []reference
+	expression *expression
+}
+
+// reference is a name, and where it is used.
+type reference struct {
+	name string
+	pos  Pos
+}
+
+var dottedName = regexp.MustCompile(`^[A-Za-z_]\w*(\.[A-Za-z_]\w*)*`)
+
+// compile prepares every template in v, which is the value of key.
+func (v *Value) compile(key string) error {
+	if v.kind == text && strings.Contains(v.written, "$") {
+		t, err := parseTemplate(*v)
+		v.template, v.dynamic = t, err == nil
+		return err
+	}
+	var mistakes []error
+	for i := range v.items {
+		inner := ""
+		if v.kind == mapping {
+			inner = v.keys[i].written
+		}
+		if key != "kernel" || inner != "source" {
+			mistakes = append(mistakes, v.items[i].compile(inner))
+			v.dynamic = v.dynamic || v.items[i].dynamic
+		}
+	}
+	return errors.Join(mistakes...)
+}
+
+func parseTemplate(v Value) (*template, error) {
+	t := &template{}
+	for at := 0; at < len(v.written); {
+		next, length, err := nextPart(v, at)
+		if err != nil {
+			return nil, err
+		}
+		t.parts = append(t.parts, next)
+		at += length
+	}
+	// A block scalar ends in a newline, which must not turn a lone expression into text.
+	if len(t.parts) == 2 && t.parts[1].literal == "\n" && t.parts[0].literal == "" {
+		t.parts = t.parts[:1]
+	}
+	return t, nil
+}
+
+// nextPart reads the part that starts at the given byte, and says how long it is.
+func nextPart(v Value, at int) (part, int, error) {
+	rest := v.written[at:]
+	switch {
+	case rest[0] != '$':
+		literal, _, _ := strings.Cut(rest, "$")
+		return part{literal: literal}, len(literal), nil
+	case strings.HasPrefix(rest, "$$"):
+		return part{literal: "$"}, 2, nil
+	case strings.HasPrefix(rest, "${"):
+		return part{}, 0, v.within(at).Errorf(`write $name or "$(expression)", or $$ for a dollar`)
+	case strings.HasPrefix(rest, "$("):
+		end, err := expressionEnd(v, at)
+		if err != nil {
+			return part{}, 0, err
+		}
+		compiled, err := compileExpression(v, at+2, end)
+		return part{expression: compiled}, end + 1 - at, err
+	}
+	dotted := dottedName.FindString(rest[1:])
+	if dotted == "" {
+		return part{literal: "$"}, 1, nil
+	}
+	var path []reference
+	offset := at + 1
+	for name := range strings.SplitSeq(dotted, ".") {
+		path = append(path, reference{name, v.within(offset)})
+		offset += len(name) + 1
+	}
+	return part{path: path}, 1 + len(dotted), nil
+}
+
+// expressionEnd finds the parenthesis that closes the $( at start.
+func expressionEnd(v Value, start int) (int, error) {
+	depth, quote := 0, byte(0)
+	for at := start + 1; at < len(v.written); at++ {
+		switch c := v.written[at]; {
+		case quote != 0 && c == '\\':
+			at++
+		case quote != 0:
+			if c == quote {
+				quote = 0
+			}
+		case c == '"' || c == '\'' || c == '`':
+			quote = c
+		case strings.HasPrefix(v.written[at:], "//"):
+			return 0, v.within(at).Errorf("// would start a comment; for whole division write int(a / b)")
+		case c == '(':
+			depth++
+		case c == ')':
+			if depth--; depth == 0 {
+				return at, nil
+			}
+		}
+	}
+	return 0, v.within(start).Errorf(`$( is never closed; quote it, as in "$(...)", since YAML splits it at commas and colons`)
+}
+
+// Uses reports whether a $name or an expression anywhere in the value refers to name.
+func (v Value) Uses(name string) bool {
+	if v.template == nil {
+		return v.dynamic && slices.ContainsFunc(v.items, func(item Value) bool { return item.Uses(name) })
+	}
+	named := func(r reference) bool { return r.name == name }
+	return slices.ContainsFunc(v.template.parts, func(p part) bool {
+		return p.path != nil && named(p.path[0]) || p.expression != nil && slices.ContainsFunc(p.expression.names, named)
+	})
+}

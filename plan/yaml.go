@@ -1,0 +1,163 @@
+package plan
+
+import (
+	"errors"
+	"io"
+	"regexp"
+	"sort"
+	"strings"
+
+	"gopkg.in/yaml.v3"
+)
+
+// Limits on one YAML document, counted with its aliases expanded.
+const (
+	maxNodes = 200_000
+	maxDepth = 64
+)
+
+// parse reads one YAML document. With errors in single values it still returns the rest.
+func parse(src *source) (Value, error) {
+	documents, err := decode(src.lines)
+	switch {
+	case err != nil:
+		return Value{}, syntaxError(src, err)
+	case len(documents) == 0:
+		return Value{pos: Pos{src, 1, 1}}, nil
+	case len(documents) > 1:
+		return Value{}, Pos{src, documents[1].Line, documents[1].Column}.Errorf("a second YAML document starts here; a file holds one plan")
+	}
+	w := walker{source: src}
+	root := w.value(documents[0], 0)
+	if w.overrun != nil {
+		return Value{}, w.overrun
+	}
+	return root, errors.Join(w.mistakes...)
+}
+
+// decode returns the documents that are not empty.
+func decode(lines []string) ([]*yaml.Node, error) {
+	var documents []*yaml.Node
+	decoder := yaml.NewDecoder(strings.NewReader(strings.Join(lines, "\n")))
+	for {
+		var document yaml.Node
+		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
+			return documents, nil
+		} else if err != nil {
+			return nil, err
+		}
+		if root := document.Content[0]; root.Tag != "!!null" {
+			documents = append(documents, root)
+		}
+	}
+}
+
+var (
+	parserPrefix   = regexp.MustCompile(`^yaml: (line \d+: )?`)
+	bareExpression = regexp.MustCompile(`(^|[^"'$])(\$\()`)
+)
+
+// syntaxError finds the first line at which the parser fails in this way,
+// because the parser itself names the line on which the enclosing block began.
+func syntaxError(src *source, cause error) error {
+	line := 1 + sort.Search(len(src.lines)-1, func(last int) bool {
+		_, err := decode(append(src.lines[:last+1:last+1], ""))
+		return err != nil && err.Error() == cause.Error()
+	})
+	written := src.line(line)
+	at := func(offset int) Pos { return Pos{src, line, len([]rune(written[:offset])) + 1} }
+	indent := len(written) - len(strings.TrimLeft(written, " \t\u00a0"))
+	problem := parserPrefix.ReplaceAllString(cause.Error(), "")
+	if tab := strings.IndexByte(written[:indent], '\t'); tab >= 0 {
+		return at(tab).Errorf("a tab in the indentation; YAML allows only spaces there")
+	}
+	if space := strings.IndexRune(written, '\u00a0'); space >= 0 {
+		return at(space).Errorf("a no-break space, as left by copying from a web page; use ordinary spaces")
+	}
+	if bare := bareExpression.FindStringSubmatchIndex(written); bare != nil {
+		return at(bare[4]).Errorf(`invalid YAML (%s); quote the expression: "$(...)"`, problem)
+	}
+	return at(indent).Errorf("invalid YAML: %s; check the indentation, brackets and quotes", problem)
+}
+
+// walker turns the parser's nodes into Values. The parser lets through
+// duplicate keys, aliases to themselves and alias bombs, so they end here.
+type walker struct {
+	source   *source
+	nodes    int
+	overrun  error
+	mistakes []error
+}
+
+func (w *walker) value(node *yaml.Node, depth int) Value {
+	pos := Pos{w.source, node.Line, node.Column}
+	w.nodes++
+	switch {
+	case w.overrun != nil:
+		return Value{}
+	case depth > maxDepth:
+		w.overrun = pos.Errorf("nested more than %d deep; does an alias refer to itself?", maxDepth)
+		return Value{}
+	case w.nodes > maxNodes:
+		w.overrun = pos.Errorf("more than %d values, with aliases expanded", maxNodes)
+		return Value{}
+	case node.Style&yaml.TaggedStyle != 0 && !strings.HasPrefix(node.Tag, "!!"):
+		w.mistakes = append(w.mistakes, pos.Errorf(`YAML reads %s as a tag; quote it, as in "$(!x)"`, node.Tag))
+		return Value{pos: pos}
+	}
+	switch node.Kind {
+	case yaml.AliasNode:
+		return w.value(node.Alias, depth+1)
+	case yaml.MappingNode:
+		return w.mapping(node, pos, depth)
+	case yaml.SequenceNode:
+		v := Value{kind: list, pos: pos, items: make([]Value, len(node.Content))}
+		for i, item := range node.Content {
+			v.items[i] = w.value(item, depth+1)
+		}
+		return v
+	default:
+		if node.Tag == "!!null" {
+			return Value{pos: pos}
+		}
+		return scalar(node.Value, pos)
+	}
+}
+
+func (w *walker) mapping(node *yaml.Node, pos Pos, depth int) Value {
+	v := Value{kind: mapping, pos: pos}
+	var merged []Value
+	lines := map[string]int{}
+	add := func(key, value Value) {
+		lines[key.written] = key.pos.Line
+		v.keys, v.items = append(v.keys, key), append(v.items, value)
+	}
+	for i := 0; i < len(node.Content); i += 2 {
+		key, value := w.value(node.Content[i], depth+1), w.value(node.Content[i+1], depth+1)
+		_, notText := key.Text()
+		first, duplicate := lines[key.written]
+		switch {
+		case node.Content[i].Tag == "!!merge":
+			merged = append(merged, value.Items()...)
+		case notText != nil:
+			w.mistakes = append(w.mistakes, key.expected("a key"))
+		case strings.ContainsRune(key.written, '\u00a0'):
+			w.mistakes = append(w.mistakes, key.Errorf("a no-break space, as left by copying from a web page; use ordinary spaces"))
+		case duplicate:
+			w.mistakes = append(w.mistakes, key.Errorf("duplicate key %q; it is first given on line %d", key.written, first))
+		default:
+			add(key, value)
+		}
+	}
+	for _, defaults := range merged {
+		if defaults.kind != mapping {
+			w.mistakes = append(w.mistakes, defaults.expected("a mapping to merge"))
+		}
+		for key, value := range defaults.Fields() {
+			if _, given := lines[key.written]; !given {
+				add(key, value)
+			}
+		}
+	}
+	return v
+}
