@@ -1,0 +1,213 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+const disturbedNote = "Timings are disturbed: other cases were running at the same time."
+
+// detail shows one case in full.
+func (l layout) detail(c *Case) {
+	l.introduce(c.ID, c, c.Params)
+	if rows := orderedRows(c); len(rows) > 0 {
+		l.table(callTable(c, rows))
+		if notes := rowNotes(c, rows); len(notes) > 0 {
+			l.notes(notes)
+		}
+		if l.Log {
+			l.samples(rows)
+		}
+	}
+	for _, f := range c.Findings {
+		l.finding(f)
+	}
+	switch {
+	case c.Status == Pass:
+		l.verdict(Pass, c.ID+", "+showChecks(c.Checks))
+	case c.Status == Fail && c.Failures > 0:
+		l.verdict(Fail, fmt.Sprintf("%s, %d of %s failed", c.ID, c.Failures, plural(c.Checks, "check")))
+	case len(c.Findings) > 0:
+		l.verdict(c.Status, c.ID)
+	default:
+		l.verdict(c.Status, c.ID+": "+c.Reason)
+	}
+	l.paragraph("")
+}
+
+func orderedRows(c *Case) []Row {
+	place := func(r Row) int {
+		if r.Call == "loop" {
+			return 2
+		}
+		return slices.Index([]string{"setup", "steps", "", "teardown"}, r.Section)
+	}
+	return slices.SortedStableFunc(slices.Values(slices.Concat(c.Rows, c.Untimed)), func(a, b Row) int {
+		return cmp.Or(cmp.Compare(place(a), place(b)), cmp.Compare(a.Step, b.Step))
+	})
+}
+
+// name is a step's label, after its number if it is in the loop.
+func (r Row) name() string {
+	if r.Section != "steps" || r.Call == "loop" {
+		return r.Label
+	}
+	return strconv.Itoa(r.Step) + " " + r.Label
+}
+
+func callTable(c *Case, rows []Row) grid {
+	// A step whose size or label changes each time would otherwise fill pages.
+	const mostPerStep = 12
+	g := grid{columns: []column{
+		{title: "step"}, {title: "call", rigid: true}, {title: "bytes", number: true}, {title: "median", number: true},
+		{title: "spread", number: true}, {title: "GB/s", number: true}, {title: "device", number: true}, {title: "check", rigid: true},
+	}}
+	for _, step := range split(rows, func(r *Row) string { return fmt.Sprint(r.Section, r.Step, r.Call == "loop") }) {
+		previous, omitted := "", 0
+		for i, r := range step {
+			if i >= mostPerStep && r.Failures == 0 {
+				omitted++
+				continue
+			}
+			name := r.name()
+			if name == previous {
+				name = ""
+			}
+			previous = r.name()
+			g.add(r.Failures > 0, name, r.Call, showBytes(r.Bytes), showMedian(r.HostNS), spread(r.HostNS), c.markedRate(r), showMedian(r.DeviceNS), showCheck(r))
+		}
+		if omitted > 0 {
+			g.add(false, "", fmt.Sprintf("(%d more in the JSON)", omitted), "", "", "", "", "", "")
+		}
+	}
+	return g
+}
+
+func (c *Case) markedRate(r Row) string {
+	if r.Caveat != "" && c.rate(r) > 0 {
+		return "*" + showRate(c.rate(r))
+	}
+	return showRate(c.rate(r))
+}
+
+func showCheck(r Row) string {
+	switch {
+	case r.Failures > 0:
+		return fmt.Sprintf("FAIL %d/%d", r.Failures, r.Checks)
+	case r.Checks > 0:
+		return "ok"
+	}
+	return ""
+}
+
+func rowNotes(c *Case, rows []Row) []string {
+	var texts []string
+	steps := map[string][]string{}
+	note := func(r Row, text string) {
+		if steps[text] == nil {
+			texts = append(texts, text)
+		}
+		steps[text] = slices.Compact(append(steps[text], strconv.Itoa(r.Step)))
+	}
+	for _, r := range rows {
+		switch {
+		case c.Status != Pass || len(r.HostNS) == 0:
+		case r.NoRate != "":
+			note(r, "No rate in %s: "+r.NoRate+".")
+		case r.Caveat != "" && c.rate(r) > 0:
+			note(r, "* In %s, "+r.Caveat+".")
+		case r.Caveat != "":
+			note(r, "In %s, "+r.Caveat+".")
+		case r.Call == "overlap":
+			note(r, describeOverlap(r))
+		}
+	}
+	for i, text := range texts {
+		noun := "step "
+		if len(steps[text]) > 1 {
+			noun = "steps "
+		}
+		texts[i] = strings.Replace(text, "%s", noun+strings.Join(steps[text], ", "), 1)
+	}
+	if c.Status != Pass && slices.ContainsFunc(rows, func(r Row) bool { return len(r.HostNS) > 0 }) {
+		texts = append(texts, "No rates, since a call that went wrong may not have moved its data.")
+	}
+	if c.Disturbed {
+		texts = append(texts, disturbedNote)
+	}
+	return texts
+}
+
+func describeOverlap(r Row) string {
+	if len(r.Overlap) == 0 {
+		return "In %s, there are no credible device times to tell what the overlap hid."
+	}
+	of := func(field func(OverlapSample) int64) float64 {
+		samples := make([]int64, len(r.Overlap))
+		for i, sample := range r.Overlap {
+			samples[i] = field(sample)
+		}
+		return median(samples)
+	}
+	text := "In %s, device " + showTime(of(func(s OverlapSample) int64 { return s.DeviceNS }))
+	if host := of(func(s OverlapSample) int64 { return s.HostNS }); host > 0 {
+		text += " and host " + showTime(host)
+	}
+	text += " took " + showMedian(r.HostNS)
+	hidden, hideable := of(func(s OverlapSample) int64 { return s.HiddenNS }), of(func(s OverlapSample) int64 { return s.HideableNS })
+	if hidden == 0 {
+		text += ": overlap hid nothing"
+	} else {
+		text += fmt.Sprintf(": overlap hid %s, %.0f%% of what it could", showTime(hidden), 100*hidden/hideable)
+	}
+	if concurrent := of(func(s OverlapSample) int64 { return s.ConcurrentNS }); concurrent > 0 {
+		text += "; by the device's clock, queues ran together for " + showTime(concurrent)
+	}
+	return text + "."
+}
+
+func (l layout) samples(rows []Row) {
+	var log strings.Builder
+	list := func(clock string, samples []int64) {
+		for line := range slices.Chunk(samples, 8) {
+			fmt.Fprintf(&log, "  %-6s", clock)
+			for _, ns := range line {
+				fmt.Fprintf(&log, " %10.3f", float64(ns)/1000)
+			}
+			log.WriteByte('\n')
+			clock = ""
+		}
+	}
+	for _, r := range rows {
+		if len(r.HostNS) > 0 {
+			fmt.Fprintf(&log, "%s, %s, in us\n", oneLine(r.name()), r.Call)
+			list("host", r.HostNS)
+			list("device", r.DeviceNS)
+		}
+	}
+	l.code(log.String())
+}
+
+func (l layout) finding(f Finding) {
+	var pairs []Param
+	add := func(name string, values ...string) {
+		if values = slices.DeleteFunc(values, func(v string) bool { return v == "" }); len(values) > 0 {
+			pairs = append(pairs, Param{name, strings.Join(values, ", ")})
+		}
+	}
+	add("Problem", f.Message)
+	add("Step", f.Label, f.Call, f.When)
+	add("Plan", f.Position)
+	if m := f.Mismatch; m != nil {
+		add("First", m.First)
+		add("Want", m.Want)
+		add("Got", m.Got)
+	}
+	l.fields(pairs)
+	if f.Log != "" {
+		l.code(f.Log)
+	}
+}

@@ -1,0 +1,88 @@
+package report
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+
+	"al.essio.dev/pkg/shellescape"
+)
+
+// markdownPage is GitHub's dialect.
+type markdownPage struct{ out *strings.Builder }
+
+// markup is what could be read as other than text. An underscore between letters cannot.
+var markup = regexp.MustCompile("[\\\\`*\\[\\]<>|&~#$]|\\b_+|_+\\b|^[-+=]|^\\d+[.)]")
+
+func escape(text string) string {
+	return markup.ReplaceAllStringFunc(strings.TrimSpace(oneLine(text)), func(found string) string {
+		digits := strings.TrimRight(found, ".)")
+		if digits != found {
+			return digits + `\` + found[len(digits):]
+		}
+		return `\` + strings.Join(strings.Split(found, ""), `\`)
+	})
+}
+
+func (p *markdownPage) heading(text string) { fmt.Fprintf(p.out, "### %s\n\n", escape(text)) }
+
+func (p *markdownPage) paragraph(text string) {
+	if text != "" {
+		fmt.Fprintf(p.out, "%s\n\n", escape(text))
+	}
+}
+
+func (p *markdownPage) notes(notes []string) {
+	for _, note := range notes {
+		fmt.Fprintf(p.out, "- %s\n", escape(note))
+	}
+	p.out.WriteByte('\n')
+}
+
+func (p *markdownPage) verdict(status Status, text string) {
+	fmt.Fprintf(p.out, "**%s** %s\n\n", escape(strings.ToUpper(string(status))), escape(text))
+}
+
+func (p *markdownPage) fields(pairs []Param) {
+	for _, pair := range pairs {
+		fmt.Fprintf(p.out, "- **%s:** %s\n", pair.Name, escape(pair.Value))
+	}
+	p.out.WriteByte('\n')
+}
+
+func (p *markdownPage) command(label string, args []string) {
+	fmt.Fprintf(p.out, "%s:\n\n", label)
+	p.code(oneLine(shellescape.QuoteCommand(args)))
+}
+
+func (p *markdownPage) code(text string) {
+	fence := "```"
+	for strings.Contains(text, fence) {
+		fence += fence
+	}
+	fmt.Fprintf(p.out, "%s\n%s\n%s\n\n", fence, strings.Join(lines(text), "\n"), fence)
+}
+
+func (p *markdownPage) table(g grid) {
+	row := func(cells []string) { fmt.Fprintf(p.out, "| %s |\n", strings.Join(cells, " | ")) }
+	titles, rules := make([]string, len(g.columns)), make([]string, len(g.columns))
+	for i, c := range g.columns {
+		if titles[i], rules[i] = escape(c.title), "---"; c.number {
+			rules[i] = "--:"
+		}
+	}
+	row(titles)
+	row(rules)
+	for r, cells := range g.rows {
+		escaped := make([]string, len(cells))
+		for i, cell := range cells {
+			// A cell holds no block, so a guard keeps its start from being escaped as one.
+			escaped[i] = strings.TrimSpace(escape("x " + cell)[1:])
+			if g.alarming[r] && escaped[i] != "" {
+				escaped[i] = "**" + escaped[i] + "**"
+			}
+		}
+		row(escaped)
+	}
+	p.out.WriteByte('\n')
+}

@@ -1,0 +1,199 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+func axisNames(c *Case) []string {
+	names := make([]string, len(c.Axes))
+	for i, axis := range c.Axes {
+		names[i] = axis.Name
+	}
+	return names
+}
+
+// overview is one line for each of a plan's cases.
+func (l layout) overview(cases []Case, introduce bool) {
+	if introduce {
+		l.introduce(cases[0].Plan, &cases[0], sharedParams(cases))
+	}
+	// Ratios suit cases that are ways of doing one thing, not a thousand unrelated ones.
+	compare := len(l.Swept) > 0 || len(cases) <= mostInFull
+	rated := slices.ContainsFunc(cases, func(c Case) bool { return c.overallRate() > 0 })
+	g := grid{columns: append(axisColumns(&cases[0]), column{title: "result", rigid: true}, column{title: "checks", number: true}, column{title: "loop", number: true})}
+	notes := skipNotes(cases)
+	speed := (*Case).loopsPerNS
+	if rated {
+		g.columns, speed = append(g.columns, column{title: "GB/s", number: true}), (*Case).overallRate
+		notes = append(notes, "GB/s is bytes over time for all the loop's OpenCL calls that have a rate.")
+	}
+	if compare {
+		g.columns = append(g.columns, column{title: "ratio", number: true})
+		notes = append(notes, "The ratio is each case's speed against the first's.")
+	}
+	for i := range cases {
+		c := &cases[i]
+		status := string(c.Status)
+		if c.isAlarming() {
+			status = strings.ToUpper(status)
+		}
+		cells := append(axisCells(c), status, strconv.Itoa(c.Checks), showMedian(c.loopSamples()))
+		if rated {
+			cells = append(cells, c.overallMark()+showRate(c.overallRate()))
+		}
+		if compare {
+			cells = append(cells, ratio(speed(c), speed(&cases[0])))
+		}
+		g.add(c.isAlarming(), cells...)
+	}
+	if slices.ContainsFunc(cases, func(c Case) bool { return c.overallMark() != "" }) {
+		notes = append(notes, "* Some of these rates come with a caveat, such as repeated passes; --case shows it.")
+	}
+	if cases[0].Disturbed {
+		notes = append(notes, disturbedNote)
+	}
+	l.table(g)
+	if len(notes) > 0 {
+		l.notes(notes)
+	}
+	if len(l.Swept) > 0 {
+		l.sweep(cases)
+	}
+}
+
+func (c *Case) isAlarming() bool { return c.Status != Pass && c.Status != Skip }
+
+// mostAxisColumns is how many axes fit beside the figures.
+const mostAxisColumns = 8
+
+func axisColumns(c *Case) []column {
+	if len(c.Axes) == 0 || len(c.Axes) > mostAxisColumns {
+		return []column{{title: "case"}}
+	}
+	var columns []column
+	for _, name := range axisNames(c) {
+		columns = append(columns, column{title: name})
+	}
+	return columns
+}
+
+func axisCells(c *Case) []string {
+	if len(c.Axes) == 0 || len(c.Axes) > mostAxisColumns {
+		return []string{c.ID}
+	}
+	var cells []string
+	for _, axis := range c.Axes {
+		cells = append(cells, axis.Value)
+	}
+	return cells
+}
+
+func sharedParams(cases []Case) []Param {
+	return slices.DeleteFunc(slices.Clone(cases[0].Params), func(p Param) bool {
+		return slices.ContainsFunc(cases, func(c Case) bool { return !slices.Contains(c.Params, p) })
+	})
+}
+
+func skipNotes(cases []Case) []string {
+	const mostReasons = 10
+	var reasons []string
+	counts := map[string]int{}
+	for _, c := range cases {
+		if c.Status == Skip {
+			if counts[c.Reason]++; counts[c.Reason] == 1 {
+				reasons = append(reasons, c.Reason)
+			}
+		}
+	}
+	var notes []string
+	for _, reason := range reasons[:min(len(reasons), mostReasons)] {
+		notes = append(notes, fmt.Sprintf("Skipped %s: %s.", plural(counts[reason], "case"), reason))
+	}
+	if len(reasons) > mostReasons {
+		notes = append(notes, fmt.Sprintf("%d more reasons for skipping are in the JSON.", len(reasons)-mostReasons))
+	}
+	return notes
+}
+
+func ratio(speed, first float64) string {
+	if speed == 0 || first == 0 {
+		return none
+	}
+	return fmt.Sprintf("%.2fx", speed/first)
+}
+
+func (c *Case) loopSamples() []int64 {
+	if at := slices.IndexFunc(c.Rows, func(r Row) bool { return r.Call == "loop" }); at >= 0 {
+		return c.Rows[at].HostNS
+	}
+	return nil
+}
+
+func (c *Case) loopsPerNS() float64 {
+	if loop := median(c.loopSamples()); c.Status == Pass && loop > 0 {
+		return 1 / loop
+	}
+	return 0
+}
+
+// deviceRows are the OpenCL calls that have a rate. Where calls overlap, their times do not add up.
+func (c *Case) deviceRows() []Row {
+	if slices.ContainsFunc(c.Rows, func(r Row) bool { return r.Call == "overlap" }) {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(c.Rows), func(r Row) bool { return c.rate(r) == 0 || !strings.HasPrefix(r.Call, "cl") })
+}
+
+func (c *Case) overallRate() float64 {
+	var bytes, ns float64
+	for _, r := range c.deviceRows() {
+		samples := float64(len(r.HostNS))
+		bytes, ns = bytes+samples*float64(r.Bytes), ns+samples*median(r.HostNS)
+	}
+	return bytes / max(ns, 1)
+}
+
+func (c *Case) overallMark() string {
+	if slices.ContainsFunc(c.deviceRows(), func(r Row) bool { return r.Caveat != "" }) {
+		return "*"
+	}
+	return ""
+}
+
+// sweep compares the cases call by call, unless the overview has done just that.
+func (l layout) sweep(cases []Case) {
+	type call struct{ step, call string }
+	var calls []call
+	for i := range cases {
+		for _, r := range orderedRows(&cases[i]) {
+			if c := (call{r.name(), r.Call}); cases[i].rate(r) > 0 && !slices.Contains(calls, c) {
+				calls = append(calls, c)
+			}
+		}
+	}
+	if len(calls) == 0 || len(calls) == 1 && cases[0].overallRate() > 0 {
+		return
+	}
+	g := grid{columns: slices.Concat([]column{{title: "step"}, {title: "call", rigid: true}}, axisColumns(&cases[0]),
+		[]column{{title: "median", number: true}, {title: "GB/s", number: true}, {title: "ratio", number: true}})}
+	for _, wanted := range calls {
+		lead, first := []string{wanted.step, wanted.call}, 0.0
+		for i := range cases {
+			c := &cases[i]
+			at := slices.IndexFunc(c.Rows, func(r Row) bool { return wanted == call{r.name(), r.Call} })
+			if at < 0 {
+				continue
+			}
+			r := c.Rows[at]
+			if i == 0 {
+				first = c.rate(r)
+			}
+			g.add(false, slices.Concat(lead, axisCells(c), []string{showMedian(r.HostNS), c.markedRate(r), ratio(c.rate(r), first)})...)
+			lead = []string{"", ""}
+		}
+	}
+	l.table(g)
+}

@@ -1,0 +1,65 @@
+package report
+
+import (
+	"strconv"
+	"strings"
+	"unicode"
+)
+
+// page is a format for people. Whatever text it is given stays text.
+type page interface {
+	heading(text string)
+	paragraph(text string)
+	notes(lines []string)
+	// verdict is a line that starts with a word that stands out.
+	verdict(status Status, text string)
+	fields(pairs []Param)
+	command(label string, args []string)
+	code(text string)
+	table(t grid)
+}
+
+type grid struct {
+	columns []column
+	rows    [][]string
+	// alarming says which rows show a failure.
+	alarming map[int]bool
+}
+
+type column struct {
+	title string
+	// Numbers are aligned right, and never wrapped. Nor is text that is rigid.
+	number, rigid bool
+}
+
+func (g *grid) add(alarming bool, cells ...string) {
+	if g.alarming == nil {
+		g.alarming = map[int]bool{}
+	}
+	g.alarming[len(g.rows)] = alarming
+	g.rows = append(g.rows, cells)
+}
+
+// oneLine makes text harmless to a terminal and to a row of a table.
+func oneLine(text string) string {
+	var safe strings.Builder
+	for _, r := range text {
+		switch {
+		case unicode.IsSpace(r):
+			safe.WriteByte(' ')
+		case unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r):
+			safe.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
+		default:
+			safe.WriteRune(r)
+		}
+	}
+	return safe.String()
+}
+
+func lines(text string) []string {
+	all := strings.Split(strings.TrimRight(text, "\r\n"), "\n")
+	for i, line := range all {
+		all[i] = strings.TrimRight(oneLine(line), " ")
+	}
+	return all
+}

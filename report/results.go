@@ -1,0 +1,161 @@
+// Package report holds the results of a run and renders them.
+package report
+
+import (
+	"fmt"
+	"time"
+)
+
+// FormatVersion is the version of the JSON form of Results.
+const FormatVersion = 1
+
+// Results is everything about one run. Every format is rendered from it.
+type Results struct {
+	FormatVersion int       `json:"format_version"`
+	Seed          uint64    `json:"seed"`
+	Version       string    `json:"clplan_version"`
+	Started       time.Time `json:"started"`
+	// Command repeats the run, one argument to an item.
+	Command []string `json:"command"`
+	Host    Host     `json:"host"`
+	// Swept names the axes that --sweep made.
+	Swept []string `json:"swept,omitempty"`
+	// NotRun counts the cases that --fail-fast or an interrupt left out.
+	NotRun int    `json:"not_run,omitempty"`
+	Cases  []Case `json:"cases"`
+}
+
+// Host describes the machine.
+type Host struct {
+	OS   string `json:"os"`
+	Arch string `json:"arch"`
+	CPUs int    `json:"cpus"`
+	// TimerNS is the smallest step that the host's clock was seen to take.
+	TimerNS int64 `json:"timer_ns"`
+}
+
+// Status is a case's verdict.
+type Status string
+
+// The verdicts.
+const (
+	Pass    Status = "pass"
+	Skip    Status = "skip"
+	Fail    Status = "fail"
+	Crash   Status = "crash"
+	Timeout Status = "timeout"
+	Error   Status = "error"
+)
+
+// Case is the outcome of one case on one device.
+type Case struct {
+	ID          string `json:"id"`
+	Plan        string `json:"plan"`
+	Description string `json:"description,omitempty"`
+	Status      Status `json:"status"`
+	Reason      string `json:"reason"`
+	// Checks counts the checks that were made, and Failures those that failed.
+	Checks   int     `json:"checks"`
+	Failures int     `json:"failures"`
+	Device   Device  `json:"device"`
+	Axes     []Param `json:"axes,omitempty"`
+	Params   []Param `json:"params,omitempty"`
+	Warmup   int64   `json:"warmup"`
+	Loops    int64   `json:"loops"`
+	// Disturbed is set if other cases were running at the same time.
+	Disturbed bool `json:"disturbed,omitempty"`
+	// Rows are the timed calls, and Untimed the checks outside them.
+	Rows     []Row     `json:"rows"`
+	Untimed  []Row     `json:"untimed,omitempty"`
+	Findings []Finding `json:"findings,omitempty"`
+}
+
+// Device identifies a device and its driver.
+type Device struct {
+	Index           int    `json:"index"`
+	Name            string `json:"name"`
+	Type            string `json:"type"`
+	Vendor          string `json:"vendor"`
+	Version         string `json:"opencl_version"`
+	Driver          string `json:"driver_version"`
+	Platform        string `json:"platform"`
+	PlatformVersion string `json:"platform_version"`
+}
+
+// Param is the value of a param or an axis, as text.
+type Param struct {
+	Name  string `json:"name"`
+	Value string `json:"value"`
+}
+
+// Row is one call of one step, over all loops.
+type Row struct {
+	// Step is the step's place in its Section (setup, steps or teardown), from 1.
+	Step    int    `json:"step"`
+	Section string `json:"section"`
+	Verb    string `json:"verb"`
+	Label   string `json:"label"`
+	Call    string `json:"call"`
+	// Bytes is what one sample moved: 0 for a map that was not seen to move anything.
+	Bytes  int64   `json:"bytes"`
+	HostNS []int64 `json:"host_ns"`
+	// DeviceNS is absent unless every sample has credible timestamps.
+	DeviceNS []int64         `json:"device_ns,omitempty"`
+	Overlap  []OverlapSample `json:"overlap,omitempty"`
+	Checks   int             `json:"checks,omitempty"`
+	Failures int             `json:"failures,omitempty"`
+	// NoRate says why bytes over time would mislead, and Caveat what to bear in mind about it.
+	NoRate string `json:"no_rate,omitempty"`
+	Caveat string `json:"caveat,omitempty"`
+}
+
+// OverlapSample splits up one execution of an overlap step.
+type OverlapSample struct {
+	// HostNS is the CPU's work on data. DeviceNS sums the commands' device times.
+	HostNS   int64 `json:"host_ns"`
+	DeviceNS int64 `json:"device_ns"`
+	// HiddenNS is how much less than their sum the step took, of at most HideableNS.
+	HiddenNS   int64 `json:"hidden_ns"`
+	HideableNS int64 `json:"hideable_ns"`
+	// ConcurrentNS is how long commands of different queues ran at once, by the device's clock.
+	ConcurrentNS int64 `json:"concurrent_ns"`
+}
+
+// Finding is something that went wrong. Of a check that fails repeatedly, it is the first time.
+type Finding struct {
+	Label string `json:"label,omitempty"`
+	// Position is file:line:column.
+	Position string `json:"position,omitempty"`
+	Call     string `json:"call,omitempty"`
+	// When is "setup", "teardown" or "loop N", counted from 0 with the warm-up.
+	When     string    `json:"when,omitempty"`
+	Message  string    `json:"message"`
+	Mismatch *Mismatch `json:"mismatch,omitempty"`
+	// Log is a compiler's log, the end of a dead worker's stderr, or the plan's line.
+	Log string `json:"log,omitempty"`
+}
+
+// Summary is the finding on one line.
+func (f Finding) Summary() string {
+	text := f.Message
+	if m := f.Mismatch; m != nil {
+		text += fmt.Sprintf("; first at %s: want %s, got %s", m.First, m.Want, m.Got)
+	}
+	if f.Label != "" {
+		text = f.Label + ": " + text
+	}
+	if f.Position != "" {
+		text = f.Position + ": " + text
+	}
+	return text
+}
+
+// Mismatch is wrong data.
+type Mismatch struct {
+	Wrong int64 `json:"wrong"`
+	Total int64 `json:"total"`
+	// First locates the first wrong element: "pixel (3, 4)" or "byte 17".
+	First string `json:"first"`
+	Want  string `json:"want"`
+	Got   string `json:"got"`
+}

@@ -1,0 +1,206 @@
+package report
+
+import (
+	"strings"
+
+	"al.essio.dev/pkg/shellescape"
+	"github.com/olekukonko/tablewriter"
+	"github.com/olekukonko/tablewriter/pkg/twwidth"
+	"github.com/olekukonko/tablewriter/renderer"
+	"github.com/olekukonko/tablewriter/tw"
+)
+
+const (
+	pageWidth  = 100
+	labelWidth = 10
+	columnGap  = "  "
+
+	bold, red, green, yellow = "1", "1;31", "1;32", "1;33"
+)
+
+// textPage is the table format: plain ASCII apart from the plan's own words.
+type textPage struct {
+	out   *strings.Builder
+	color bool
+}
+
+func (p *textPage) paint(style, text string) string {
+	if !p.color || text == "" {
+		return text
+	}
+	return "\x1b[" + style + "m" + text + "\x1b[0m"
+}
+
+func (p *textPage) line(text string) { p.out.WriteString(strings.TrimRight(text, " ") + "\n") }
+
+// hanging wraps text after a lead of the given width.
+func (p *textPage) hanging(lead string, width int, text string) {
+	for _, line := range wrap(oneLine(text), pageWidth-width) {
+		p.line(lead + line)
+		lead = strings.Repeat(" ", width)
+	}
+}
+
+func (p *textPage) heading(text string) {
+	for _, line := range wrap(oneLine(text), pageWidth) {
+		p.line(p.paint(bold, line))
+	}
+}
+
+func (p *textPage) paragraph(text string) {
+	p.hanging("", 0, text)
+	p.line("")
+}
+
+func (p *textPage) notes(notes []string) {
+	for _, note := range notes {
+		p.hanging("", 0, note)
+	}
+	p.line("")
+}
+
+func (p *textPage) verdict(status Status, text string) {
+	style, mild := map[Status]string{Pass: green, Skip: yellow}[status]
+	if !mild {
+		style = red
+	}
+	p.hanging(p.paint(style, strings.ToUpper(string(status)))+columnGap, len(status)+len(columnGap), text)
+}
+
+func pad(label string) string { return label + strings.Repeat(" ", max(labelWidth-len(label), 1)) }
+
+func (p *textPage) fields(pairs []Param) {
+	for _, pair := range pairs {
+		p.hanging(pad(pair.Name), labelWidth, pair.Value)
+	}
+	p.line("")
+}
+
+// command breaks lines as a shell understands them, so that it can be pasted back.
+func (p *textPage) command(label string, args []string) {
+	const room, piece = pageWidth - len(` \`), 14 // a piece fits even if each character is quoted
+	line := pad(label)
+	for i, arg := range args {
+		arg = oneLine(arg)
+		quoted := shellescape.Quote(arg)
+		if i > 0 && twwidth.Width(line+" "+quoted) > room {
+			p.line(line + ` \`)
+			line = pad("")
+		} else if i > 0 {
+			line += " "
+		}
+		if twwidth.Width(line+quoted) <= room {
+			line += quoted
+			continue
+		}
+		for _, part := range cut(arg, piece) {
+			if quoted = shellescape.Quote(part); twwidth.Width(line+quoted) > room {
+				p.line(line + `\`)
+				line = ""
+			}
+			line += quoted
+		}
+	}
+	p.line(line)
+	p.line("")
+}
+
+func (p *textPage) code(text string) {
+	for _, line := range lines(text) {
+		for _, part := range cut(line, pageWidth-len(columnGap)) {
+			p.line(columnGap + part)
+		}
+	}
+	p.line("")
+}
+
+func (p *textPage) table(g grid) {
+	widths := fit(g)
+	titles, alignment := make([]string, len(g.columns)), make(tw.Alignment, len(g.columns))
+	for i, c := range g.columns {
+		if titles[i], alignment[i] = strings.Join(wrap(oneLine(c.title), widths[i]), "\n"), tw.AlignLeft; c.number {
+			alignment[i] = tw.AlignRight
+		}
+	}
+	var out strings.Builder
+	table := tablewriter.NewTable(&out,
+		tablewriter.WithRenderer(renderer.NewBlueprint(tw.Rendition{
+			Borders:  tw.BorderNone,
+			Symbols:  tw.NewSymbolCustom("plain").WithRow("-").WithColumn(columnGap).WithCenter(columnGap),
+			Settings: tw.Settings{Lines: tw.Lines{ShowHeaderLine: tw.On}},
+		})),
+		tablewriter.WithPadding(tw.PaddingNone), tablewriter.WithAlignment(alignment), tablewriter.WithTrimSpace(tw.Off),
+		tablewriter.WithHeaderAutoFormat(tw.Off), tablewriter.WithHeaderAutoWrap(tw.WrapNone), tablewriter.WithRowAutoWrap(tw.WrapNone),
+	)
+	table.Header(titles)
+	for r, row := range g.rows {
+		cells := make([]string, len(row))
+		for i, cell := range row {
+			parts := wrap(oneLine(cell), widths[i])
+			for k := 0; g.alarming[r] && k < len(parts); k++ {
+				parts[k] = p.paint(red, parts[k])
+			}
+			cells[i] = strings.Join(parts, "\n")
+		}
+		_ = table.Append(cells) // fails only for values that are not text
+	}
+	_ = table.Render() // fails only if the builder does
+	for line := range strings.Lines(out.String()) {
+		p.line(strings.TrimSuffix(line, "\n"))
+	}
+	p.line("")
+}
+
+// fit narrows the widest column that may wrap until the table fits the page.
+func fit(g grid) []int {
+	widths, total := make([]int, len(g.columns)), len(columnGap)*(len(g.columns)-1)
+	for i, c := range g.columns {
+		widths[i] = twwidth.Width(oneLine(c.title))
+		for _, row := range g.rows {
+			widths[i] = min(max(widths[i], twwidth.Width(oneLine(row[i]))), pageWidth)
+		}
+		total += widths[i]
+	}
+	for ; total > pageWidth; total-- {
+		widest := -1
+		for i, c := range g.columns {
+			if !c.number && !c.rigid && widths[i] > 2 && (widest < 0 || widths[i] > widths[widest]) {
+				widest = i
+			}
+		}
+		if widest < 0 {
+			break
+		}
+		widths[widest]--
+	}
+	return widths
+}
+
+// wrap breaks text at spaces, and inside a word only if that is wider than a line.
+func wrap(text string, width int) []string {
+	if twwidth.Width(text) <= width {
+		return []string{text}
+	}
+	var wrapped []string
+	for word := range strings.FieldsSeq(text) {
+		if last := len(wrapped) - 1; last >= 0 && twwidth.Width(wrapped[last]+" "+word) <= width {
+			wrapped[last] += " " + word
+		} else {
+			wrapped = append(wrapped, cut(word, width)...)
+		}
+	}
+	return wrapped
+}
+
+func cut(text string, width int) []string {
+	var parts []string
+	start, used := 0, 0
+	for at, r := range text {
+		w := twwidth.Width(string(r))
+		if used+w > width && at > start {
+			parts, start, used = append(parts, text[start:at]), at, 0
+		}
+		used += w
+	}
+	return append(parts, text[start:])
+}
