@@ -1,0 +1,95 @@
+// Shared by the bundled kernels, in OpenCL C 1.2. The host defines:
+//   UNIT      the size of an element (a pixel, or a piece of a buffer): 1, 2, 4, 8 or 16 bytes
+//   BATCH     how many elements a work-item handles at a time
+//   PATTERN, CONSTANT or UPLOADED: where the data comes from
+// and the places in the result buffer, which kernels.go describes.
+
+uint mix32(uint x)
+{
+    x *= 0x9E3779B1u;
+    return (x ^ (x >> 15)) * 0x85EBCA77u;
+}
+
+// The element that lies `at` bytes past the start of a 4 KiB block of the pattern.
+uint4 pattern(uint block, uint at)
+{
+    uint k = mix32(block + (at >> 12)), w = (at >> 2) & 1023;
+#if UNIT == 16
+    return (uint4)(mix32(w), mix32(w + 1), mix32(w + 2), mix32(w + 3)) ^ k;
+#elif UNIT == 8
+    return (uint4)(mix32(w) ^ k, mix32(w + 1) ^ k, 0, 0);
+#else
+    return (uint4)(((mix32(w) ^ k) >> (8 * (at & 3))) & (0xFFFFFFFFu >> (32 - 8 * UNIT)), 0, 0, 0);
+#endif
+}
+
+#if UNIT == 16
+typedef uint4 element;
+#define WIDEN(e) (e)
+#define NARROW(bits) (bits)
+#elif UNIT == 8
+typedef uint2 element;
+#define WIDEN(e) (uint4)((e), 0, 0)
+#define NARROW(bits) (bits).xy
+#else
+#if UNIT == 4
+typedef uint element;
+#elif UNIT == 2
+typedef ushort element;
+#else
+typedef uchar element;
+#endif
+#define WIDEN(e) (uint4)((uint)(e), 0, 0, 0)
+#define NARROW(bits) (element)(bits).x
+#endif
+
+// The data for element x of row y. For a pattern, `data` holds the first block,
+// the offset in it, and a row's stride in blocks and in bytes left over.
+uint4 data_at(uint4 data, global const element *uploaded, uint width, uint x, uint y)
+{
+#if defined PATTERN
+    const uint per_block = 4096 / UNIT;
+    return pattern(data.x + y * data.z + x / per_block, data.y + y * data.w + x % per_block * UNIT);
+#elif defined CONSTANT
+    return data;
+#else
+    return WIDEN(uploaded[(size_t)y * width + x]);
+#endif
+}
+
+bool differ(uint4 a, uint4 b)
+{
+    uint4 d = a ^ b;
+    return (d.x | d.y | d.z | d.w) != 0;
+}
+
+// Counts a wrong element. Each one that is the lowest so far is logged, so the
+// lowest of all is among the last entries.
+void report(global uint *result, uint index, uint4 want, uint4 got)
+{
+    atomic_inc(result + WRONG);
+    if (atomic_max(result + LOWEST, ~index) < ~index) {
+        global uint *entry = result + LOG + atomic_inc(result + LOGGED) % LOG_ENTRIES * 9;
+        entry[0] = ~index;
+        vstore4(want, 0, entry + 1);
+        vstore4(got, 0, entry + 5);
+    }
+}
+
+// Adds up how many elements were checked, since no mismatch is also what a
+// launch that never ran would give. Every work-item must get here.
+void prove(global uint *result, local uint *total, uint checked, uint nonce)
+{
+    bool leader = get_local_id(0) == 0 && get_local_id(1) == 0;
+    if (leader)
+        *total = 0;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    atomic_add(total, checked);
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (leader) {
+        size_t group = get_group_id(0) + get_group_id(1) * get_num_groups(0);
+        atomic_add(result + COUNTS + group % COUNTERS * COUNTER_STRIDE, *total);
+        if (group == 0)
+            atomic_xchg(result + NONCE, nonce);
+    }
+}

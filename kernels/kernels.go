@@ -1,0 +1,73 @@
+// Package kernels holds the OpenCL C behind kernel-write and
+// kernel-read-verify, and reads the results that it leaves.
+package kernels
+
+import (
+	"embed"
+	"encoding/binary"
+	"fmt"
+)
+
+//go:embed *.cl
+var files embed.FS
+
+// The result buffer of a check, in 32-bit words. It starts as zeros.
+const (
+	nonce  = 0 // the launch's nonce, as proof that the rest is fresh
+	wrong  = 1
+	lowest = 2 // the complement of the first wrong element's index
+	logged = 3
+	// Work-groups add what they checked to counters that lie a cache line apart.
+	counts, counters, counterStride = 32, 32, 32
+	// An entry is the complement of an index, then want and got.
+	log, logEntries, entryWords = counts + counters*counterStride, 128, 9
+)
+
+// ResultSize is the size in bytes of a check's result buffer.
+const ResultSize = 4 * (log + logEntries*entryWords)
+
+// Source returns a program with the kernels write_data and check_data, for
+// "image" or "buffer". The .cl files say what the caller must define before it.
+func Source(target string) (string, error) {
+	common, err := files.ReadFile("common.cl")
+	if err != nil {
+		return "", err
+	}
+	own, err := files.ReadFile(target + ".cl")
+	return fmt.Sprintf(`#define NONCE %d
+#define WRONG %d
+#define LOWEST %d
+#define LOGGED %d
+#define COUNTS %d
+#define COUNTERS %d
+#define COUNTER_STRIDE %d
+#define LOG %d
+#define LOG_ENTRIES %d
+%s
+%s`, nonce, wrong, lowest, logged, counts, counters, counterStride, log, logEntries, common, own), err
+}
+
+// Result is what check_data found. Its counts wrap around at 2^32.
+type Result struct {
+	Nonce, Checked, Wrong uint32
+	// Mismatch is set if any element was wrong, and First is the lowest index of one.
+	Mismatch bool
+	First    uint32
+	// Want and Got are that element as the kernel saw it, or nil if the log lost it.
+	Want, Got []byte
+}
+
+// ReadResult decodes a result buffer of ResultSize bytes.
+func ReadResult(buffer []byte) Result {
+	word := func(i int) uint32 { return binary.LittleEndian.Uint32(buffer[4*i:]) }
+	r := Result{Nonce: word(nonce), Wrong: word(wrong), Mismatch: word(lowest) != 0 || word(wrong) != 0, First: ^word(lowest)}
+	for i := range counters {
+		r.Checked += word(counts + i*counterStride)
+	}
+	for i := 0; r.Mismatch && i < logEntries; i++ {
+		if entry := log + i*entryWords; word(entry) == word(lowest) {
+			r.Want, r.Got = buffer[4*(entry+1):][:16], buffer[4*(entry+5):][:16]
+		}
+	}
+	return r
+}

@@ -1,0 +1,69 @@
+package steps
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/clplan/clplan/device"
+	"github.com/clplan/clplan/plan"
+)
+
+// Checked is what Check found, apart from mistakes.
+type Checked struct {
+	// Cases and Checks are counted on a nominal GPU.
+	Cases, Checks int
+	// Warnings are mistakes on some devices only.
+	Warnings []*plan.Error
+}
+
+// Check goes through every case of a plan with no driver. If the plan looks at
+// the device, it does so for two unlike ones, and what is wrong for only one
+// of them is a warning. plan.Mistakes takes the error apart.
+func Check(p *plan.Plan, settings plan.Settings) (Checked, error) {
+	nominal := device.Nominal()
+	checked, err := checkOn(nominal[0], p, settings)
+	if !p.Uses("device") {
+		checked.Warnings = nil
+		return checked, err
+	}
+	other, otherErr := checkOn(nominal[1], p, settings)
+	first, second := plan.Mistakes(err), plan.Mistakes(otherErr)
+	if err != nil && first == nil {
+		return checked, err
+	}
+	var certain, possible []error
+	for _, m := range slices.Concat(first, second, checked.Warnings, other.Warnings) {
+		samePlace := func(o *plan.Error) bool { return o.Pos.String() == m.Pos.String() }
+		if slices.ContainsFunc(first, samePlace) && slices.ContainsFunc(second, samePlace) {
+			certain = append(certain, m)
+		} else {
+			possible = append(possible, m)
+		}
+	}
+	checked.Warnings = plan.Mistakes(errors.Join(possible...))
+	return checked, errors.Join(certain...)
+}
+
+// checkOn gives as warnings the mistakes of cases that the device would skip.
+func checkOn(on device.Info, p *plan.Plan, settings plan.Settings) (Checked, error) {
+	const mostFailingCases = 100 // by then the cases only repeat each other's mistakes
+	cases, err := Cases(p, settings, on)
+	checked, mistakes := Checked{Cases: len(cases)}, []error{err}
+	for _, c := range cases {
+		in, err := newInterpreter(c, nil)
+		if err == nil {
+			in.devices, in.nominal = slices.Repeat([]device.Info{on}, in.Requires.Devices), true
+			err = in.run()
+			checked.Checks += in.checks
+			if in.Requires.Unmet != "" {
+				checked.Warnings, err = append(checked.Warnings, plan.Mistakes(err)...), nil
+			}
+		}
+		if err != nil {
+			if mistakes = append(mistakes, err); len(mistakes) > mostFailingCases {
+				break
+			}
+		}
+	}
+	return checked, errors.Join(mistakes...)
+}

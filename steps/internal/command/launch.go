@@ -1,0 +1,54 @@
+package command
+
+import (
+	"github.com/clplan/clplan/device"
+	"github.com/clplan/clplan/plan"
+	"github.com/clplan/clplan/steps/internal/shadow"
+)
+
+// Kernel names a kernel. Equal values share one build.
+type Kernel struct{ Source, Options, Name string }
+
+// Arg is a kernel argument. One of its forms is set, or none for a null pointer.
+type Arg struct {
+	Object  *Object
+	Value   []byte
+	Local   int64
+	Sampler *device.SamplerState
+	// Pos is where the plan gives the argument, for the plan's own kernels.
+	Pos plan.Pos
+}
+
+// Effect is what a launch leaves in a place.
+type Effect struct {
+	At   Place
+	Data shadow.Content
+}
+
+type (
+	// Build compiles a kernel, unless it is cached.
+	Build struct{ Kernel Kernel }
+	// Launch sets the arguments, enqueues a built kernel Times times and flushes.
+	Launch struct {
+		Op     *Op
+		Kernel Kernel
+		Args   []Arg
+		Range  device.Range
+		Times  int64
+		// Bundled kernels are known to fit their arguments.
+		Bundled bool
+		// Shrink lets the work-group be halved until the kernel can run it.
+		Shrink bool
+		Reads  []Place
+		Writes []Effect
+	}
+	// Tally judges what a bundled check kernel left in its Result buffer.
+	Tally struct {
+		Result *Object
+		Queue  *Queue
+		Nonce  uint32
+		// At was read in elements of Unit bytes, Passes times in each of Launches.
+		At                     Place
+		Unit, Passes, Launches int64
+	}
+)

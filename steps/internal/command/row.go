@@ -1,0 +1,35 @@
+package command
+
+import "github.com/clplan/clplan/plan"
+
+// The calls of rows that are not OpenCL functions.
+const (
+	HostWrite = "host write"
+	HostRead  = "host read"
+	HostCopy  = "host copy"
+)
+
+// Step is one execution of a step of the plan.
+type Step struct {
+	// Number is the step's place in its section, from 1.
+	Number      int
+	Verb, Label string
+	Pos         plan.Pos
+	// Section is setup, steps or teardown.
+	Section string
+	Loop    int64
+	// Timed is set in steps, after the warm-up.
+	Timed bool
+}
+
+// Row describes a line of the report.
+type Row struct {
+	Call  string
+	Bytes int64
+	// Untimed rows only show the outcome of a check.
+	Untimed bool
+	// MayNotMove is set on maps and unmaps, whose bytes count only if they demonstrably moved.
+	MayNotMove bool
+	// NoRate says why bytes over time would mislead, and Caveat what to bear in mind about it.
+	NoRate, Caveat string
+}

@@ -1,0 +1,109 @@
+// Package data generates the bytes that steps write and expect.
+package data
+
+import (
+	"bytes"
+	"encoding/binary"
+)
+
+// Source is an endless stream of bytes that can be read from any position.
+type Source interface {
+	Fill(to []byte, position int64)
+	Equal(got []byte, position int64) bool
+}
+
+// BlockSize is the number of pattern bytes that share one constant.
+const BlockSize = 4096
+
+// Pattern is the default data. Its 32-bit word w of block b is
+// mix(w) ^ mix(Key + b), which kernels/common.cl computes too. Since mix is
+// one-to-one, patterns with different keys differ in every word, and a block
+// repeats only after 2^44 bytes.
+type Pattern struct{ Key uint32 }
+
+// NthPattern spaces the keys of one seed far apart, so that one pattern is not another shifted.
+func NthPattern(seed uint64, n int64) Pattern {
+	return Pattern{uint32(seed) + uint32(n)*0x9E3779B9}
+}
+
+func mix(x uint32) uint32 {
+	x *= 0x9E3779B1
+	return (x ^ x>>15) * 0x85EBCA77
+}
+
+var table = func() (t [BlockSize]byte) {
+	for w := range uint32(BlockSize / 4) {
+		binary.LittleEndian.PutUint32(t[4*w:], mix(w))
+	}
+	return t
+}()
+
+// piece returns the table from position to the end of its block, at most limit
+// bytes of it, and the block's constant lined up with its first byte.
+func (p Pattern) piece(position int64, limit int) ([]byte, uint64) {
+	start := int(position % BlockSize)
+	constant, shift := mix(p.Key+uint32(position/BlockSize)), 8*(start%4)
+	constant = constant>>shift | constant<<(32-shift)
+	return table[start:min(BlockSize, start+limit)], uint64(constant)<<32 | uint64(constant)
+}
+
+func word(b *[64]byte, i int) uint64 { return binary.LittleEndian.Uint64(b[8*i:]) }
+
+func putWord(b *[64]byte, i int, w uint64) { binary.LittleEndian.PutUint64(b[8*i:], w) }
+
+// Fill implements Source.
+func (p Pattern) Fill(to []byte, position int64) {
+	for len(to) > 0 {
+		from, k := p.piece(position, len(to))
+		position += int64(len(from))
+		for ; len(from) >= 64 && len(to) >= 64; from, to = from[64:], to[64:] {
+			f, t := (*[64]byte)(from), (*[64]byte)(to)
+			putWord(t, 0, word(f, 0)^k)
+			putWord(t, 1, word(f, 1)^k)
+			putWord(t, 2, word(f, 2)^k)
+			putWord(t, 3, word(f, 3)^k)
+			putWord(t, 4, word(f, 4)^k)
+			putWord(t, 5, word(f, 5)^k)
+			putWord(t, 6, word(f, 6)^k)
+			putWord(t, 7, word(f, 7)^k)
+		}
+		for i, b := range from {
+			to[i] = b ^ byte(k>>(8*(i%4)))
+		}
+		to = to[len(from):]
+	}
+}
+
+// Equal implements Source.
+func (p Pattern) Equal(got []byte, position int64) bool {
+	var difference uint64
+	for len(got) > 0 && difference == 0 {
+		want, k := p.piece(position, len(got))
+		position += int64(len(want))
+		for ; len(want) >= 64 && len(got) >= 64; want, got = want[64:], got[64:] {
+			w, g := (*[64]byte)(want), (*[64]byte)(got)
+			difference |= (word(g, 0) ^ word(w, 0) ^ k) | (word(g, 1) ^ word(w, 1) ^ k) |
+				(word(g, 2) ^ word(w, 2) ^ k) | (word(g, 3) ^ word(w, 3) ^ k) |
+				(word(g, 4) ^ word(w, 4) ^ k) | (word(g, 5) ^ word(w, 5) ^ k) |
+				(word(g, 6) ^ word(w, 6) ^ k) | (word(g, 7) ^ word(w, 7) ^ k)
+		}
+		for i, b := range want {
+			difference |= uint64(got[i] ^ b ^ byte(k>>(8*(i%4))))
+		}
+		got = got[len(want):]
+	}
+	return difference == 0
+}
+
+// equalByFilling compares got with a source that has no faster way.
+func equalByFilling(s Source, got []byte, position int64) bool {
+	want := make([]byte, min(len(got), BlockSize))
+	for len(got) > 0 {
+		n := min(len(got), len(want))
+		if s.Fill(want[:n], position); !bytes.Equal(want[:n], got[:n]) {
+			return false
+		}
+		got, position = got[n:], position+int64(n)
+	}
+	return true
+}

@@ -1,0 +1,45 @@
+package data
+
+import "bytes"
+
+// Repeated is a run of bytes, over and over.
+type Repeated struct {
+	period int64
+	tile   []byte // whole periods
+}
+
+// Repeat makes a source of unit, which must not be empty.
+func Repeat(unit []byte) *Repeated {
+	const tileSize = 16 << 10 // long enough for copy to run at full speed, short enough to stay in cache
+	r := &Repeated{period: int64(len(unit)), tile: unit}
+	if len(unit) < tileSize/2 {
+		r.tile = bytes.Repeat(unit, tileSize/len(unit))
+	}
+	return r
+}
+
+// Period is the length of the repeated unit.
+func (r *Repeated) Period() int64 { return r.period }
+
+// Fill implements Source.
+func (r *Repeated) Fill(to []byte, position int64) {
+	if r.period == 1 && r.tile[0] == 0 {
+		clear(to)
+		return
+	}
+	for from := r.tile[position%r.period:]; len(to) > 0; from = r.tile {
+		to = to[copy(to, from):]
+	}
+}
+
+// Equal implements Source.
+func (r *Repeated) Equal(got []byte, position int64) bool {
+	for want := r.tile[position%r.period:]; len(got) > 0; want = r.tile {
+		n := min(len(got), len(want))
+		if !bytes.Equal(got[:n], want[:n]) {
+			return false
+		}
+		got = got[n:]
+	}
+	return true
+}

@@ -1,0 +1,197 @@
+// Package driver carries out commands on a real device, timing and checking them.
+package driver
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/clplan/clplan/device"
+	"github.com/clplan/clplan/steps/internal/command"
+	"github.com/clplan/clplan/steps/internal/record"
+)
+
+// Engine runs one case after another in one context, so that they share programs.
+type Engine struct {
+	context  *device.Context
+	programs programCache
+	// lent is host memory that has been released, but that the driver may still hold.
+	lent []*hostBlock
+
+	recorder *record.Recorder
+	onStep   func(*command.Step)
+	queues   map[*command.Queue]*device.Queue
+	objects  map[*command.Object]*allocation
+	spare    []*allocation
+	samplers map[device.SamplerState]device.Sampler
+	ops      map[*command.Op]*operation
+	marks    map[*command.Instant]mark
+	// cpuNS sums the time that the CPU has spent on the plan's data.
+	cpuNS int64
+}
+
+// Open creates a context over the devices.
+func Open(devices []device.Info) (*Engine, error) {
+	context, err := device.Open(devices...)
+	if err != nil {
+		return nil, err
+	}
+	return &Engine{
+		context:  context,
+		queues:   map[*command.Queue]*device.Queue{},
+		objects:  map[*command.Object]*allocation{},
+		samplers: map[device.SamplerState]device.Sampler{},
+		ops:      map[*command.Op]*operation{},
+		marks:    map[*command.Instant]mark{},
+	}, nil
+}
+
+// Devices lists the context's devices.
+func (e *Engine) Devices() []device.Info { return e.context.Devices() }
+
+// Begin starts a case. onStep hears of each step before the driver is called for it.
+func (e *Engine) Begin(recorder *record.Recorder, onStep func(*command.Step)) {
+	e.recorder, e.onStep = recorder, onStep
+}
+
+// StepError is what stopped a case, and the step that it happened in.
+type StepError struct {
+	Step *command.Step
+	Err  error
+}
+
+func (e *StepError) Error() string { return e.Err.Error() }
+
+func (e *StepError) Unwrap() error { return e.Err }
+
+// Run carries out commands until one fails. Wrong data is recorded, and is no reason to stop.
+func (e *Engine) Run(commands []command.Command) error {
+	var current *command.Step
+	for i := range commands {
+		c := &commands[i]
+		if c.Step != current {
+			current = c.Step
+			e.onStep(current)
+		}
+		if err := e.do(c); err != nil {
+			return &StepError{c.Step, err}
+		}
+	}
+	return nil
+}
+
+func (e *Engine) do(c *command.Command) error {
+	switch a := c.Action.(type) {
+	case command.CreateQueue:
+		return e.createQueue(c, a.Queue)
+	case command.ReleaseQueue:
+		return e.releaseQueue(a.Queue)
+	case command.Allocate:
+		return e.allocate(c, a.Object)
+	case command.Release:
+		return e.release(a.Object)
+	case command.Store:
+		return e.store(c, a)
+	case command.Poison:
+		e.poison(a)
+	case command.Check:
+		return e.check(c, a)
+	case command.Transfer:
+		return e.transfer(c, a)
+	case command.Map:
+		return e.mapObject(c, a)
+	case command.Unmap:
+		return e.unmap(c, a)
+	case command.Build:
+		_, err := e.programs.kernel(e.context, a.Kernel)
+		return err
+	case command.Launch:
+		return e.launch(c, a)
+	case command.Tally:
+		return e.tally(c, a)
+	case command.Wait:
+		return e.wait(c, a)
+	case command.Flush:
+		return e.timed(c, e.queues[a.Queue].Flush)
+	case command.Finish:
+		return e.timed(c, e.queues[a.Queue].Finish)
+	case command.Retire:
+		return e.retire(a.Op)
+	case command.Forget:
+		return e.forget(a.Op)
+	case command.Mark:
+		e.marks[a.Instant] = mark{now(), e.cpuNS}
+	case command.Elapsed:
+		e.elapsed(c, a)
+	default:
+		return fmt.Errorf("the driver cannot carry out %T", a)
+	}
+	return nil
+}
+
+// timed makes a call that has no event, and records how long it took.
+func (e *Engine) timed(c *command.Command, call func() error) error {
+	row, start := e.recorder.Row(c), now()
+	err := call()
+	if took := now() - start; err == nil {
+		row.Add(c.Step, record.Sample{HostNS: took})
+	}
+	return err
+}
+
+func (e *Engine) createQueue(c *command.Command, queue *command.Queue) error {
+	return e.timed(c, func() error {
+		created, err := e.context.CreateQueue(queue.Device, queue.Profiling)
+		if err == nil {
+			e.queues[queue] = created
+		}
+		return err
+	})
+}
+
+func (e *Engine) releaseQueue(queue *command.Queue) error {
+	defer delete(e.queues, queue)
+	return e.queues[queue].Release()
+}
+
+// End releases whatever the case has left, which after a failure may be anything.
+func (e *Engine) End() error {
+	var failures []error
+	for object, mapped := range e.objects {
+		if object.Kind == command.Mapping {
+			failures = append(failures, await(mapped.queue.Unmap(e.objects[object.Of.Object].memory, mapped.rows, nil)))
+			delete(e.objects, object)
+		}
+	}
+	for op, o := range e.ops {
+		if !o.retired && len(o.events) > 0 {
+			// The case has already failed; this only keeps memory from being freed under the driver.
+			_ = device.Wait(o.events...)
+		}
+		failures = append(failures, e.forget(op))
+	}
+	for object := range e.objects {
+		failures = append(failures, e.release(object))
+	}
+	for _, spare := range e.spare {
+		failures = append(failures, e.free(spare))
+	}
+	for _, sampler := range e.samplers {
+		failures = append(failures, sampler.Release())
+	}
+	for queue := range e.queues {
+		failures = append(failures, e.releaseQueue(queue))
+	}
+	e.spare = nil
+	clear(e.samplers)
+	clear(e.marks)
+	return errors.Join(append(failures, e.freeReturned())...)
+}
+
+// Close releases the programs and the context.
+func (e *Engine) Close() error {
+	failures := []error{e.programs.release(), e.context.Release()}
+	for _, block := range e.lent {
+		failures = append(failures, block.free())
+	}
+	return errors.Join(failures...)
+}

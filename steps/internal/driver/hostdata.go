@@ -1,0 +1,86 @@
+package driver
+
+import (
+	"iter"
+
+	"github.com/clplan/clplan/device"
+	"github.com/clplan/clplan/steps/internal/check"
+	"github.com/clplan/clplan/steps/internal/command"
+	"github.com/clplan/clplan/steps/internal/record"
+)
+
+// pieces yields the unbroken stretches of a place on the host, each with its
+// packed offset. The gaps between a mapping's rows may be live neighbours.
+func (e *Engine) pieces(at command.Place) iter.Seq2[int64, []byte] {
+	rows := e.objects[at.Object].rows
+	span := at.SpanAt(rows.Pitch).Joined()
+	return func(yield func(int64, []byte) bool) {
+		for y := range span.Rows {
+			if !yield(y*span.Width, rows.Bytes[span.Offset+y*span.Pitch:][:span.Width]) {
+				return
+			}
+		}
+	}
+}
+
+// onCPU times work on the plan's data.
+func (e *Engine) onCPU(c *command.Command, work func()) {
+	row, start := e.recorder.Row(c), now()
+	work()
+	took := now() - start
+	e.cpuNS += took
+	row.Add(c.Step, record.Sample{HostNS: took})
+}
+
+func (e *Engine) store(c *command.Command, s command.Store) error {
+	if !s.To.Object.OnHost() {
+		return e.upload(s)
+	}
+	pieces := e.pieces(s.To)
+	e.onCPU(c, func() {
+		for offset, piece := range pieces {
+			s.Data.Fill(piece, offset)
+		}
+	})
+	return nil
+}
+
+func (e *Engine) poison(p command.Poison) { check.Poison(e.objects[p.Object].rows.Bytes, p.Want, 0) }
+
+func (e *Engine) check(c *command.Command, k command.Check) error {
+	comparison := check.New(k.Want, max(k.Shown.Object.Unit(), k.Want.Type.Size()))
+	if k.At.Object.OnHost() {
+		pieces := e.pieces(k.At)
+		work := func() {
+			for offset, piece := range pieces {
+				comparison.Add(piece, offset)
+			}
+		}
+		if c.Row.Call == command.HostRead {
+			e.onCPU(c, work)
+		} else {
+			work() // the row's time is that of the read which brought the bytes
+		}
+	} else if err := e.readBack(k, comparison); err != nil {
+		return err
+	}
+	e.recorder.Row(c).Check(c.Step, describeComparison(k, comparison))
+	return nil
+}
+
+func (e *Engine) hostCopy(c *command.Command, t command.Transfer) {
+	from, to := e.hostRows(t.From), e.hostRows(t.To)
+	// A side without pixels is cut into rows like the other's.
+	shape := t.From.Span()
+	if t.To.Object.HasPixels() {
+		shape = t.To.Span()
+	}
+	row := func(rows device.Rows, y int64) []byte {
+		return rows.Bytes[y*max(rows.Pitch, shape.Width):][:shape.Width]
+	}
+	e.onCPU(c, func() {
+		for y := range shape.Rows {
+			copy(row(to, y), row(from, y))
+		}
+	})
+}

@@ -1,0 +1,71 @@
+package driver
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/clplan/clplan/device"
+	"github.com/clplan/clplan/steps/internal/command"
+)
+
+// maxPrograms bounds the cache, so that a sweep over generated kernels does not grow without end.
+const maxPrograms = 64
+
+// programCache holds built programs, the most recently used last.
+type programCache []*program
+
+type program struct {
+	source, options string
+	built           device.Program
+	kernels         map[string]*kernel
+}
+
+type kernel struct {
+	device.Kernel
+	parameters []device.Parameter
+}
+
+func (p *programCache) kernel(context *device.Context, wanted command.Kernel) (*kernel, error) {
+	found, err := p.program(context, wanted)
+	if err != nil {
+		return nil, err
+	}
+	if k := found.kernels[wanted.Name]; k != nil {
+		return k, nil
+	}
+	created, err := found.built.Kernel(wanted.Name)
+	if err != nil {
+		return nil, explainKernelName(err, wanted.Name)
+	}
+	found.kernels[wanted.Name] = &kernel{Kernel: created}
+	return found.kernels[wanted.Name], nil
+}
+
+func (p *programCache) program(context *device.Context, wanted command.Kernel) (*program, error) {
+	at := slices.IndexFunc(*p, func(c *program) bool { return c.source == wanted.Source && c.options == wanted.Options })
+	if at >= 0 {
+		found := (*p)[at]
+		*p = append(slices.Delete(*p, at, at+1), found)
+		return found, nil
+	}
+	built, err := context.Build(wanted.Source, wanted.Options)
+	if err != nil {
+		return nil, err
+	}
+	fresh := &program{wanted.Source, wanted.Options, built, map[string]*kernel{}}
+	if *p = append(*p, fresh); len(*p) > maxPrograms {
+		err = (*p)[:1].release()
+		*p = slices.Delete(*p, 0, 1)
+	}
+	return fresh, err
+}
+
+func (p programCache) release() (err error) {
+	for _, cached := range p {
+		for _, k := range cached.kernels {
+			err = errors.Join(err, k.Release())
+		}
+		err = errors.Join(err, cached.built.Release())
+	}
+	return err
+}

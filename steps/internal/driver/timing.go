@@ -1,0 +1,118 @@
+package driver
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/clplan/clplan/device"
+	"github.com/clplan/clplan/report"
+	"github.com/clplan/clplan/steps/internal/command"
+	"github.com/clplan/clplan/steps/internal/record"
+)
+
+// interval is a stretch of one device's clock.
+type interval struct{ start, end uint64 }
+
+func total(intervals []interval) (ns int64) {
+	for _, i := range intervals {
+		ns += int64(i.end - i.start)
+	}
+	return ns
+}
+
+// covered is the time that at least one of the intervals takes up.
+func covered(intervals []interval) (ns int64) {
+	var reached uint64
+	for _, i := range slices.SortedFunc(slices.Values(intervals), func(a, b interval) int { return cmp.Compare(a.start, b.start) }) {
+		if i.end > reached {
+			ns, reached = ns+int64(i.end-max(i.start, reached)), i.end
+		}
+	}
+	return ns
+}
+
+func credibleIntervals(events []device.Event, info *device.Info, hostNS int64) []interval {
+	intervals := make([]interval, len(events))
+	for i, event := range events {
+		intervals[i].start, intervals[i].end = event.Timestamps()
+	}
+	if !credible(intervals, info.Properties.Numbers["profiling_timer_resolution"], hostNS) {
+		return nil
+	}
+	return intervals
+}
+
+// credible refuses times near the timer's resolution, and more in all than passed on the host.
+func credible(intervals []interval, resolution, hostNS int64) bool {
+	const shortestCommand = 50 // some drivers give constants a nanosecond apart
+	for _, i := range intervals {
+		if i.end < i.start || i.end-i.start < uint64(max(2*resolution, shortestCommand)) || i.end-i.start > math.MaxInt64>>20 {
+			return false
+		}
+	}
+	return total(intervals) <= hostNS+resolution
+}
+
+// seenToMove decides whether a map or an unmap carried its bytes. Only a device
+// with memory of its own has a reason to, and it must have been at it for
+// longer than any bookkeeping takes, at a rate that a link can have.
+func seenToMove(info *device.Info, bytes, deviceNS int64) bool {
+	const leastBytes, leastNS, mostBytesPerNS = 256 << 10, 20_000, 500
+	shared := info.Type() == "cpu" || info.Properties.Bools["host_unified_memory"]
+	return !shared && bytes >= leastBytes && deviceNS >= leastNS && bytes/deviceNS <= mostBytesPerNS
+}
+
+// mark is the clock, and the CPU's work so far.
+type mark struct{ at, cpuNS int64 }
+
+func (e *Engine) elapsed(c *command.Command, a command.Elapsed) {
+	from, to := e.marks[a.From], e.marks[a.To]
+	delete(e.marks, a.From)
+	delete(e.marks, a.To)
+	sample := record.Sample{HostNS: to.at - from.at}
+	if a.Overlap {
+		sample.DeviceNS, sample.Overlap = e.splitOverlap(a.Ops, sample.HostNS, to.cpuNS-from.cpuNS)
+	}
+	e.recorder.Row(c).Add(c.Step, sample)
+}
+
+// splitOverlap treats the CPU and each queue as parts that could run side by
+// side. It compares durations across clocks, and instants only within one.
+func (e *Engine) splitOverlap(ops []*command.Op, wholeNS, cpuNS int64) (deviceNS int64, split *report.OverlapSample) {
+	split = &report.OverlapSample{HostNS: cpuNS}
+	perQueue, perDevice := map[*command.Queue]int64{}, map[int][]interval{}
+	for _, op := range ops {
+		busy := e.ops[op].busy
+		perQueue[op.Queue] += total(busy)
+		perDevice[op.Queue.Device] = append(perDevice[op.Queue.Device], busy...)
+		split.DeviceNS += total(busy)
+	}
+	if split.DeviceNS == 0 {
+		return 0, nil
+	}
+	longest := cpuNS
+	for _, ns := range perQueue {
+		longest = max(longest, ns)
+	}
+	for _, busy := range perDevice {
+		deviceNS = max(deviceNS, covered(busy))
+		split.ConcurrentNS += total(busy) - covered(busy)
+	}
+	split.HideableNS = cpuNS + split.DeviceNS - longest
+	split.HiddenNS = min(max(cpuNS+split.DeviceNS-wholeNS, 0), split.HideableNS)
+	return deviceNS, split
+}
+
+// TimerResolution is the smallest step that the host's clock is seen to take, in nanoseconds.
+func TimerResolution() int64 {
+	least := int64(math.MaxInt64)
+	for range 100 {
+		start, next := now(), now()
+		for next == start {
+			next = now()
+		}
+		least = min(least, next-start)
+	}
+	return least
+}

@@ -1,0 +1,151 @@
+// Package record gathers samples and findings into the report of one case.
+package record
+
+import (
+	"fmt"
+
+	"github.com/clplan/clplan/report"
+	"github.com/clplan/clplan/steps/internal/command"
+)
+
+// maxFindings bounds the report of a case whose every step fails. The counts go on.
+const maxFindings = 50
+
+// Recorder adds to a report.Case.
+type Recorder struct {
+	result *report.Case
+	rows   map[rowKey]*Row
+	// onFinding lets a finding be saved before the driver can crash.
+	onFinding func()
+}
+
+// rowKey keeps executions of different sizes apart, so that a rate never mixes them.
+type rowKey struct {
+	step           int
+	section, label string
+	command.Row
+}
+
+// Row is a row of the report that is being filled.
+type Row struct {
+	recorder *Recorder
+	list     *[]report.Row
+	index    int
+	wanted   command.Row
+	moved    int
+}
+
+// New returns a recorder that adds to result, and calls onFinding after each finding.
+func New(result *report.Case, onFinding func()) *Recorder {
+	return &Recorder{result: result, rows: map[rowKey]*Row{}, onFinding: onFinding}
+}
+
+// Row returns the row that a command feeds, or nil if it has none.
+func (r *Recorder) Row(c *command.Command) *Row {
+	if c.Row.Call == "" {
+		return nil
+	}
+	key := rowKey{c.Step.Number, c.Step.Section, c.Step.Label, c.Row}
+	row := r.rows[key]
+	if row == nil {
+		row = &Row{recorder: r, wanted: c.Row}
+		r.rows[key] = row
+	}
+	// An untimed row appears with its first check, and a timed one in the order of the calls.
+	if row.list == nil && !row.untimed(c.Step) {
+		row.appear(&r.result.Rows, c.Step)
+	}
+	return row
+}
+
+func (r *Row) untimed(step *command.Step) bool { return r.wanted.Untimed || step.Section != "steps" }
+
+func (r *Row) appear(list *[]report.Row, step *command.Step) {
+	r.list, r.index = list, len(*list)
+	*list = append(*list, report.Row{
+		Step: step.Number, Section: step.Section, Verb: step.Verb, Label: step.Label,
+		Call: r.wanted.Call, Bytes: r.wanted.Bytes, HostNS: []int64{},
+	})
+	if !r.untimed(step) {
+		r.entry().NoRate, r.entry().Caveat = r.wanted.NoRate, r.wanted.Caveat
+	}
+}
+
+func (r *Row) entry() *report.Row { return &(*r.list)[r.index] }
+
+// Sample is the timing of one execution.
+type Sample struct {
+	HostNS int64
+	// DeviceNS is 0 where there is no credible figure.
+	DeviceNS int64
+	// Moved says that a map or an unmap was seen to move its bytes.
+	Moved   bool
+	Overlap *report.OverlapSample
+}
+
+// Add records a sample, if there is a row and the step is being timed.
+func (r *Row) Add(step *command.Step, s Sample) {
+	if r == nil || !step.Timed || r.untimed(step) {
+		return
+	}
+	row := r.entry()
+	if s.DeviceNS > 0 && len(row.DeviceNS) == len(row.HostNS) {
+		row.DeviceNS = append(row.DeviceNS, s.DeviceNS)
+	} else {
+		row.DeviceNS = nil
+	}
+	row.HostNS = append(row.HostNS, s.HostNS)
+	if s.Overlap != nil {
+		row.Overlap = append(row.Overlap, *s.Overlap)
+	}
+	if !r.wanted.MayNotMove {
+		return
+	}
+	if s.Moved {
+		r.moved++
+	}
+	if row.Bytes, row.NoRate = r.wanted.Bytes, r.wanted.NoRate; 2*r.moved <= len(row.HostNS) {
+		row.Bytes, row.NoRate = 0, "a map or unmap that was not seen to move data"
+	}
+}
+
+// Check records a check, which failed if there is a finding.
+func (r *Row) Check(step *command.Step, finding *report.Finding) {
+	result := r.recorder.result
+	if r.list == nil {
+		r.appear(&result.Untimed, step)
+	}
+	result.Checks++
+	r.entry().Checks++
+	if finding == nil {
+		return
+	}
+	result.Failures++
+	if r.entry().Failures++; r.entry().Failures == 1 {
+		finding.Call = r.wanted.Call
+		r.recorder.Conclude(report.Fail, step, *finding)
+	}
+}
+
+// Conclude records a finding about a step, which may be nil. The first
+// verdict other than pass stands, unless clplan or the plan is then found at fault.
+func (r *Recorder) Conclude(status report.Status, step *command.Step, finding report.Finding) {
+	if step != nil {
+		finding.Label, finding.Position, finding.When = step.Label, step.Pos.String(), When(step)
+	}
+	if r.result.Status == report.Pass || status == report.Error && r.result.Status != status {
+		r.result.Status, r.result.Reason = status, finding.Summary()
+	}
+	if len(r.result.Findings) < maxFindings {
+		r.result.Findings = append(r.result.Findings, finding)
+	}
+	r.onFinding()
+}
+
+// When words the part of the run that a step belongs to.
+func When(step *command.Step) string {
+	if step.Section == "steps" {
+		return fmt.Sprintf("loop %d", step.Loop)
+	}
+	return step.Section
+}

@@ -1,0 +1,130 @@
+// Package shadow tracks what every byte of memory should hold, as runs that
+// point into sources rather than as a second copy.
+package shadow
+
+import (
+	"iter"
+	"sort"
+
+	"github.com/clplan/clplan/steps/internal/data"
+)
+
+// Run says that Length bytes from Offset hold Source from Position on. With no
+// Source, nothing is known of them.
+type Run struct {
+	Offset, Length int64
+	Source         data.Source
+	Position       int64
+}
+
+func (r Run) end() int64 { return r.Offset + r.Length }
+
+// Content is runs that follow each other from offset 0 without a gap.
+type Content []Run
+
+// Of is the first size bytes of a source, or size unknown bytes for nil.
+func Of(source data.Source, size int64) Content { return Content{{Length: size, Source: source}} }
+
+// Size is the content's length in bytes.
+func (c Content) Size() int64 {
+	if len(c) == 0 {
+		return 0
+	}
+	return c[len(c)-1].end()
+}
+
+// find returns the index of the run that holds offset.
+func (c Content) find(offset int64) int {
+	return sort.Search(len(c), func(i int) bool { return c[i].end() > offset })
+}
+
+// Within yields the runs, cut to the length bytes from offset.
+func (c Content) Within(offset, length int64) iter.Seq[Run] {
+	return func(yield func(Run) bool) {
+		end := offset + length
+		for i := c.find(offset); length > 0 && i < len(c) && c[i].Offset < end; i++ {
+			run := c[i]
+			start := max(run.Offset, offset)
+			if !yield(Run{start, min(run.end(), end) - start, run.Source, run.Position + start - run.Offset}) {
+				return
+			}
+		}
+	}
+}
+
+// extend appends part of another content, joining runs that continue each other.
+func (c Content) extend(from Content, offset, length int64) Content {
+	for run := range from.Within(offset, length) {
+		if last := len(c) - 1; last >= 0 && c[last].Source == run.Source &&
+			(run.Source == nil || c[last].Position+c[last].Length == run.Position) {
+			c[last].Length += run.Length
+		} else {
+			run.Offset = c.Size()
+			c = append(c, run)
+		}
+	}
+	return c
+}
+
+// FirstUnknown returns the offset of the first byte of which nothing is known.
+func (c Content) FirstUnknown() (offset int64, found bool) {
+	for _, run := range c {
+		if run.Source == nil {
+			return run.Offset, true
+		}
+	}
+	return 0, false
+}
+
+// Or is c, with its unknown bytes taken from other.
+func (c Content) Or(other Content) Content {
+	var merged Content
+	for _, run := range c {
+		from := c
+		if run.Source == nil {
+			from = other
+		}
+		merged = merged.extend(from, run.Offset, run.Length)
+	}
+	return merged
+}
+
+// Fill writes the bytes from offset on into to, leaving unknown ones alone.
+func (c Content) Fill(to []byte, offset int64) {
+	for run := range c.Within(offset, int64(len(to))) {
+		if run.Source != nil {
+			run.Source.Fill(to[run.Offset-offset:][:run.Length], run.Position)
+		}
+	}
+}
+
+// Equal reports whether got is known to be the bytes from offset on.
+func (c Content) Equal(got []byte, offset int64) bool {
+	for run := range c.Within(offset, int64(len(got))) {
+		if run.Source == nil || !run.Source.Equal(got[run.Offset-offset:][:run.Length], run.Position) {
+			return false
+		}
+	}
+	return offset+int64(len(got)) <= c.Size()
+}
+
+// Strided is content whose row y is Source from Position + y*Stride.
+type Strided struct {
+	Source           data.Source
+	Position, Stride int64
+}
+
+// AsRows describes the content as rows of one source, if it is that.
+func (c Content) AsRows(rowBytes int64) (Strided, bool) {
+	rows := Strided{c[0].Source, c[0].Position, rowBytes}
+	if len(c) == 1 {
+		return rows, rows.Source != nil
+	}
+	rows.Stride = c[1].Position - c[0].Position
+	for y, run := range c {
+		if run.Source != rows.Source || run.Length != rowBytes || run.Position != rows.Position+int64(y)*rows.Stride {
+			return Strided{}, false
+		}
+	}
+	return rows, rows.Source != nil && rows.Stride >= 0
+}

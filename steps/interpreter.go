@@ -1,0 +1,198 @@
+package steps
+
+import (
+	"errors"
+
+	"github.com/clplan/clplan/device"
+	"github.com/clplan/clplan/plan"
+	"github.com/clplan/clplan/steps/internal/command"
+	"github.com/clplan/clplan/steps/internal/model"
+)
+
+const (
+	maxRepeats = 1_000_000
+	// batchSize is how many commands may gather before they are carried out.
+	// Below it, a whole loop is lowered before any of it is timed.
+	batchSize = 4096
+)
+
+// interpreter lowers one case to commands. It needs no driver, and nothing
+// that a driver does changes what it emits.
+type interpreter struct {
+	testCase *plan.Case
+	*plan.Instance
+	devices []device.Info
+	// nominal devices have no limits worth a skip.
+	nominal bool
+	model   *model.Model
+	names
+	schedule
+
+	// carryOut takes each batch of commands; its error ends the case. betweenLoops follows each loop.
+	carryOut     func([]command.Command) error
+	betweenLoops func()
+
+	loop     int64
+	sources  int64 // how many fresh patterns and random streams have been handed out
+	primed   map[priming]bool
+	files    map[string][]byte
+	checks   int
+	mistakes []error
+	// halt is what ended the case early: a skip, or an error from carryOut.
+	halt error
+}
+
+func newInterpreter(c *plan.Case, devices []device.Info) (*interpreter, error) {
+	instance, err := c.Instantiate()
+	if err != nil {
+		return nil, err
+	}
+	return &interpreter{
+		testCase: c, Instance: instance, devices: devices, model: model.New(), names: newNames(),
+		carryOut: func([]command.Command) error { return nil }, betweenLoops: func() {},
+		primed: map[priming]bool{}, files: map[string][]byte{},
+	}, nil
+}
+
+// run goes through the whole case. After a mistake it emits nothing more, but
+// still looks at each step once, so that all mistakes are reported together.
+func (in *interpreter) run() error {
+	setup, steps, teardown := in.testCase.Plan().Steps()
+	in.runNodes(readSection("setup", setup), nil)
+	in.flush()
+	nodes := readSection("steps", steps)
+	for loop := int64(0); len(nodes) > 0 && loop < in.Warmup+in.Loops && in.halt == nil && (loop == 0 || in.mistakes == nil); loop++ {
+		in.loop = loop
+		in.runLoop(nodes)
+	}
+	in.runNodes(readSection("teardown", teardown), nil)
+	if in.halt == nil && in.mistakes == nil {
+		end := in.ownStep("teardown", "Clean-up", 0)
+		end.awaitAll()
+		end.releaseNames(false)
+		in.conclude(end)
+		in.flush()
+	}
+	if in.mistakes != nil {
+		return errors.Join(in.mistakes...)
+	}
+	return in.halt
+}
+
+func (in *interpreter) runLoop(nodes []*node) {
+	whole := in.ownStep("steps", "Whole loop", nodes[len(nodes)-1].lastNumber())
+	whole.origin.Verb, whole.origin.Pos = "loop", nodes[0].pos
+	start := whole.mark("start")
+	in.inLoop = true
+	in.runNodes(nodes, nil)
+	in.inLoop = false
+	if in.halt != nil {
+		return
+	}
+	whole.emit(command.Row{Call: "loop"}, command.Elapsed{From: start, To: whole.mark("end")})
+	whole.releaseNames(true)
+	in.conclude(whole)
+	if in.flush(); in.halt == nil {
+		in.betweenLoops()
+	}
+}
+
+func (n *node) lastNumber() int {
+	last := n.number
+	for _, nested := range n.nested {
+		for _, inner := range nested {
+			last = max(last, inner.lastNumber())
+		}
+	}
+	return last
+}
+
+// ownStep is a step for what clplan does between the plan's own.
+func (in *interpreter) ownStep(section, label string, number int) *step {
+	return &step{interpreter: in, origin: in.newOrigin(section, number, label)}
+}
+
+func (in *interpreter) newOrigin(section string, number int, label string) *command.Step {
+	return &command.Step{Number: number, Label: label, Section: section, Loop: in.loop, Timed: section == "steps" && in.loop >= in.Warmup}
+}
+
+func (in *interpreter) flush() {
+	if in.halt == nil && in.mistakes == nil {
+		in.halt = in.carryOut(in.batch)
+	}
+	in.batch = in.batch[:0]
+}
+
+// runNodes lowers steps. Those of an overlap take their queue and sync from outer.
+func (in *interpreter) runNodes(nodes []*node, outer *timing) {
+	for _, n := range nodes {
+		if in.halt != nil {
+			return
+		}
+		if err := in.runNode(n, outer); err != nil {
+			in.mistakes = append(in.mistakes, err)
+			in.doubt(n.args)
+		}
+	}
+}
+
+func (in *interpreter) runNode(n *node, outer *timing) error {
+	if n.mistake != nil {
+		return n.mistake
+	}
+	in.Scope.At(in.loop, 0)
+	condition := n.written.Field("if")
+	eachTime := condition.Uses("i")
+	holds := func() (bool, error) {
+		if condition.IsNull() {
+			return true, nil
+		}
+		return in.Scope.Condition(condition)
+	}
+	if !eachTime {
+		if ok, err := holds(); !ok {
+			return err
+		}
+	}
+	repeats, err := in.repeats(n)
+	for i := int64(0); i < repeats && err == nil && in.halt == nil; i++ {
+		in.Scope.At(in.loop, i)
+		ok := true
+		if eachTime {
+			ok, err = holds()
+		}
+		if ok && !in.execute(n, outer) {
+			break
+		}
+	}
+	return err
+}
+
+func (in *interpreter) repeats(n *node) (int64, error) {
+	count, err := in.Scope.Expand(n.written.Field("repeat"))
+	if err != nil || count.IsNull() {
+		return 1, err
+	}
+	return count.IntIn(0, maxRepeats)
+}
+
+// execute lowers one execution of a step, and reports whether that went well.
+func (in *interpreter) execute(n *node, outer *timing) bool {
+	s := &step{interpreter: in, node: n, origin: in.newOrigin(n.section, n.number, "")}
+	s.origin.Verb, s.origin.Pos = n.verb.name, n.pos
+	if s.expand(outer); !s.failed {
+		n.verb.lower(s)
+		s.nameEvent()
+	}
+	if s.failed {
+		in.doubt(n.args)
+		in.doubt(s.args)
+		in.doubtEvent(s.id)
+	}
+	if outer == nil {
+		if in.conclude(s); len(in.batch) >= batchSize {
+			in.flush()
+		}
+	}
+	return !s.failed
+}

@@ -1,0 +1,161 @@
+package steps
+
+import (
+	"slices"
+
+	"github.com/clplan/clplan/steps/internal/command"
+)
+
+// maxPending bounds the commands in flight, each of which holds an event and perhaps memory.
+const maxPending = 10_000
+
+// schedule decides when commands are carried out. What a step leaves to do,
+// such as a check, follows once the host knows that its op is complete.
+type schedule struct {
+	batch    []command.Command
+	deferred []deferral
+	inFlight []*command.Op
+	// spent ops have no name, so their events can go once they are complete.
+	spent     []*command.Op
+	ownQueues []*command.Queue
+	// overlapping is set while the steps of an overlap are lowered.
+	overlapping *overlapSpan
+}
+
+// overlapSpan keeps clplan's own work out of an overlap's time.
+type overlapSpan struct {
+	preparations []command.Command
+	ops          []*command.Op
+}
+
+type deferral struct {
+	ready   func() bool
+	command command.Command
+}
+
+// apply passes a command through the model and adds it to a list.
+func (s *step) apply(list *[]command.Command, c command.Command) {
+	if s.failed {
+		return
+	}
+	if err := s.model.Apply(c); err != nil {
+		s.refuseState(err)
+		return
+	}
+	*list = append(*list, c)
+}
+
+// emit adds a command. If the host is to carry it out, the host first waits for the step's wait list.
+func (s *step) emit(row command.Row, action command.Action) {
+	if ops := s.takeWaitList(); ops != nil {
+		s.emit(command.Row{}, command.Wait{Ops: ops})
+	}
+	s.apply(&s.batch, command.Command{Step: s.origin, Row: row, Action: action})
+}
+
+// prepare adds a command that touches only clplan's own objects, and so may be moved ahead of an overlap.
+func (s *step) prepare(action command.Action) {
+	list := &s.batch
+	if s.overlapping != nil {
+		list = &s.overlapping.preparations
+	}
+	s.apply(list, command.Command{Step: s.origin, Action: action})
+}
+
+// scratch prepares a nameless buffer or piece of host memory.
+func (s *step) scratch(kind command.Kind, size int64) *command.Object {
+	object := command.Scratch(kind, size)
+	s.prepare(command.Allocate{Object: object})
+	return object
+}
+
+func (s *step) mark(name string) *command.Instant {
+	instant := &command.Instant{Name: name}
+	s.emit(command.Row{}, command.Mark{Instant: instant})
+	return instant
+}
+
+// submit adds an enqueue, with its wait if it is awaited. It returns the row that the op feeds.
+func (s *step) submit(row command.Row, op *command.Op, action command.Action) command.Row {
+	if !op.Awaited {
+		row.NoRate = "only the enqueue is timed, since the step does not wait"
+	}
+	if len(s.inFlight) >= maxPending {
+		s.refuseStep("more than %d commands would be pending; add a wait or a finish", maxPending)
+	}
+	if s.emit(row, action); s.failed {
+		return row
+	}
+	s.lastOp, s.inFlight, s.spent = op, append(s.inFlight, op), append(s.spent, op)
+	if s.overlapping != nil {
+		s.overlapping.ops = append(s.overlapping.ops, op)
+	}
+	if op.Awaited {
+		s.emit(command.Row{}, command.Wait{Ops: []*command.Op{op}, Own: true})
+	}
+	s.afterwards(op, command.Row{}, command.Retire{Op: op})
+	return row
+}
+
+// afterwards adds a command once the op is known to be complete.
+func (s *step) afterwards(op *command.Op, row command.Row, action command.Action) {
+	s.when(func() bool { return s.model.Complete(op) }, row, action)
+}
+
+func (s *step) when(ready func() bool, row command.Row, action command.Action) {
+	if !s.failed {
+		s.deferred = append(s.deferred, deferral{ready, command.Command{Step: s.origin, Row: row, Action: action}})
+	}
+}
+
+func (s *step) release(object *command.Object) {
+	s.when(func() bool { return !s.model.Busy(object) }, command.Row{}, command.Release{Object: object})
+}
+
+func (s *step) releaseQueue(queue *command.Queue) {
+	idle := func() bool {
+		return !slices.ContainsFunc(s.inFlight, func(op *command.Op) bool { return op.Queue == queue })
+	}
+	s.when(idle, command.Row{}, command.ReleaseQueue{Queue: queue})
+}
+
+// pending lists the ops that the host does not know to be complete.
+func (in *interpreter) pending() []*command.Op {
+	in.inFlight = slices.DeleteFunc(in.inFlight, in.model.Complete)
+	return slices.Clone(in.inFlight)
+}
+
+func (s *step) awaitAll() { s.await(s.pending()) }
+
+func (s *step) await(ops []*command.Op) {
+	if ops = slices.DeleteFunc(slices.Clone(ops), s.model.Complete); len(ops) > 0 {
+		s.emit(command.Row{}, command.Wait{Ops: ops})
+	}
+}
+
+// settle adds the deferred commands that have become ready, in the order they were deferred.
+func (s *step) settle() {
+	if s.overlapping != nil {
+		return
+	}
+	s.inFlight = slices.DeleteFunc(s.inFlight, s.model.Complete)
+	s.deferred = slices.DeleteFunc(s.deferred, func(d deferral) bool {
+		ready := d.ready()
+		if ready {
+			s.apply(&s.batch, d.command)
+		}
+		return ready
+	})
+}
+
+// conclude ends a step that is not inside another.
+func (in *interpreter) conclude(s *step) {
+	if s.failed {
+		return
+	}
+	for _, op := range in.spent {
+		s.afterwards(op, command.Row{}, command.Forget{Op: op})
+	}
+	in.spent = in.spent[:0]
+	s.settle()
+}

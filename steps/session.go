@@ -1,0 +1,139 @@
+// Package steps runs the cases of a plan, on a device or, to check them, on none.
+//
+// Each verb lowers its arguments to a few primitive commands. A model judges
+// them and tracks what every byte should hold; a driver then carries them out.
+package steps
+
+import (
+	"errors"
+	"fmt"
+	"runtime"
+	"runtime/debug"
+	"slices"
+
+	"github.com/clplan/clplan/device"
+	"github.com/clplan/clplan/plan"
+	"github.com/clplan/clplan/report"
+	"github.com/clplan/clplan/steps/internal/command"
+	"github.com/clplan/clplan/steps/internal/driver"
+	"github.com/clplan/clplan/steps/internal/record"
+)
+
+// Cases expands a plan for a device.
+func Cases(p *plan.Plan, settings plan.Settings, on device.Info) ([]*plan.Case, error) {
+	return p.Cases(settings, plan.Facts{Device: plan.Device(on.Properties), Sizeof: sizeof})
+}
+
+// Session runs cases in this process, which a faulty driver or kernel can
+// kill. Cases share a context and built programs until one of them fails.
+type Session struct {
+	// OnStep hears of each step before the driver is called for it. It must be quick.
+	OnStep func(Activity)
+	// OnProgress sees the result so far, after each loop and each finding.
+	OnProgress func(*report.Case)
+
+	devices []device.Info
+	engine  *driver.Engine
+}
+
+// Activity is the step that a session is at.
+type Activity struct {
+	Section, Label string
+	Pos            plan.Pos
+	Loop           int64
+}
+
+// NewSession returns a session on the devices that device.Discover found.
+func NewSession(devices []device.Info) *Session {
+	return &Session{OnStep: func(Activity) {}, OnProgress: func(*report.Case) {}, devices: devices}
+}
+
+// Close releases the session's context. The session may be used again.
+func (s *Session) Close() error {
+	engine := s.engine
+	if s.engine = nil; engine == nil {
+		return nil
+	}
+	return engine.Close()
+}
+
+// Run runs a case that Cases expanded for the device.
+func (s *Session) Run(c *plan.Case, on device.Info) (result report.Case) {
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+	result = Describe(c, on)
+	recorder := record.New(&result, func() { s.OnProgress(&result) })
+	defer func() {
+		if cause := recover(); cause != nil {
+			s.engine = nil // in no state to be released
+			recorder.Conclude(report.Error, nil, report.Finding{Message: fmt.Sprint("clplan itself failed: ", cause), Log: string(debug.Stack())})
+		}
+	}()
+	devices, err := s.rehearse(c, on)
+	if err == nil {
+		err = s.open(devices)
+	}
+	if err != nil {
+		conclude(recorder, &result, err)
+		return result
+	}
+	s.engine.Begin(recorder, func(step *command.Step) { s.OnStep(Activity{step.Section, step.Label, step.Pos, step.Loop}) })
+	conclude(recorder, &result, s.perform(c, &result))
+	s.OnStep(Activity{Section: "teardown", Label: "Clean-up"})
+	conclude(recorder, &result, s.engine.End())
+	if result.Status != report.Pass && result.Status != report.Skip {
+		conclude(recorder, &result, s.Close())
+	}
+	return result
+}
+
+// rehearse finds the case's devices, and its mistakes and skips before the driver is touched.
+func (s *Session) rehearse(c *plan.Case, on device.Info) ([]device.Info, error) {
+	// A long run is rehearsed only in part. A mistake after that still ends it as the plan's.
+	const mostCommands = 200_000
+	errEnough := errors.New("rehearsed enough")
+
+	in, err := newInterpreter(c, nil)
+	if err != nil {
+		return nil, err
+	}
+	if in.devices, err = contextDevices(in.Requires, on, s.devices); err != nil {
+		return nil, err
+	}
+	commands := 0
+	in.carryOut = func(batch []command.Command) error {
+		if commands += len(batch); commands > mostCommands {
+			return errEnough
+		}
+		return nil
+	}
+	if err := in.run(); err != nil && !errors.Is(err, errEnough) {
+		return nil, err
+	}
+	return in.devices, nil
+}
+
+func (s *Session) open(devices []device.Info) (err error) {
+	same := func(a, b device.Info) bool { return a.Index == b.Index }
+	if s.engine != nil && slices.EqualFunc(s.engine.Devices(), devices, same) {
+		return nil
+	}
+	s.OnStep(Activity{Section: "setup", Label: "Creating the context"})
+	if err := s.Close(); err != nil {
+		return err
+	}
+	s.engine, err = driver.Open(devices)
+	return err
+}
+
+func (s *Session) perform(c *plan.Case, result *report.Case) error {
+	in, err := newInterpreter(c, s.engine.Devices())
+	if err != nil {
+		return err
+	}
+	in.carryOut, in.betweenLoops = s.engine.Run, func() { s.OnProgress(result) }
+	return in.run()
+}
+
+// TimerResolution is the smallest step that the host's clock is seen to take, in nanoseconds.
+func TimerResolution() int64 { return driver.TimerResolution() }

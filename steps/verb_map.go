@@ -1,0 +1,70 @@
+package steps
+
+import (
+	"slices"
+
+	"github.com/clplan/clplan/device"
+	"github.com/clplan/clplan/steps/internal/command"
+)
+
+var (
+	accessNames = []string{"read", "write", "read-write", "write-invalidate"}
+	accessFlags = []device.MapFlags{device.MapRead, device.MapWrite, device.MapRead | device.MapWrite, device.MapWriteInvalidate}
+)
+
+func accessArg(otherwise string) arg {
+	return arg{name: "access", doc: "`read`, `write`, `read-write` or `write-invalidate`. Default: `" + otherwise + "`.", choices: accessNames}
+}
+
+var mapVerb = verb{
+	name:    "map",
+	summary: "Maps part of an image or a buffer, as host memory that later steps can use until `unmap`.",
+	args: slices.Insert(withWhere("object", "The image or buffer.", accessArg("read-write")), 1,
+		arg{name: "as", doc: "The mapping's name.", required: true}),
+	lower: func(s *step) {
+		as := s.newName(objectName, s.arg("as"))
+		if mapping := s.mapPlace("object", as, device.MapRead|device.MapWrite, s.awaited); mapping != nil {
+			s.define(definition{name: name{objectName, as}, object: mapping, queue: s.queue()})
+		}
+	},
+}
+
+// mapPlace maps the place that key names. It returns nil after a mistake.
+func (s *step) mapPlace(key, as string, access device.MapFlags, awaited bool) *command.Object {
+	if s.has("access") {
+		access = accessFlags[s.choice(s.arg("access"), "access", accessNames, "CL_MAP_")]
+	}
+	at := s.place(key, command.Image, command.Buffer)
+	if s.failed {
+		return nil
+	}
+	mapping := &command.Object{Name: as, Kind: command.Mapping, Extent: at.Region, Format: at.Object.Format, Of: at, Access: access}
+	row := command.Row{Call: "clEnqueueMapBuffer", MayNotMove: true}
+	if at.Object.Kind == command.Image {
+		row.Call = "clEnqueueMapImage"
+	}
+	if access != device.MapWriteInvalidate {
+		row.Bytes = at.Size()
+	}
+	op := s.newOp()
+	op.Awaited = awaited
+	if s.submit(row, op, command.Map{Op: op, Mapping: mapping}); s.failed {
+		return nil
+	}
+	return mapping
+}
+
+// throughMapping maps the place that key names, waits, has use work on it, and unmaps it.
+func (s *step) throughMapping(key string, access device.MapFlags, use func(command.Place)) {
+	mapping := s.mapPlace(key, "the mapping of "+s.arg(key).String(), access, true)
+	if mapping == nil {
+		return
+	}
+	s.settle()
+	use(mapping.Whole())
+	if s.failed {
+		// Left mapped, the object would bring a false mistake at each later use.
+		s.doubted[mapping.Of.Object.Name] = true
+	}
+	s.unmap(mapping)
+}

@@ -1,0 +1,144 @@
+package steps
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/clplan/clplan/plan"
+	"github.com/clplan/clplan/steps/internal/check"
+	"github.com/clplan/clplan/steps/internal/command"
+	"github.com/clplan/clplan/steps/internal/data"
+	"github.com/clplan/clplan/steps/internal/shadow"
+)
+
+var wantForms = slices.Concat(dataForms, []arg{
+	{name: "same-as", doc: "What another object should hold, at the same place."},
+	{name: "crc32", doc: "The CRC-32 of the bytes in hexadecimal, as zip and gzip compute it."},
+})
+
+var wantArg = arg{
+	name: "want", doc: "What must be there. Default: what the earlier steps put there.",
+	choices: dataArg.choices,
+	fields: slices.Concat(wantForms, []arg{
+		typeArg,
+		{name: "ulp", doc: "Floats may be this many representable values off."},
+		{name: "abs", doc: "Floats may be this much off."},
+	}),
+}
+
+// want reads what a place must hold. An exact want also teaches the shadow
+// what it did not know, since the case fails if the want is not met.
+func (s *step) want(at command.Place) check.Want {
+	v := s.arg("want")
+	if s.failed {
+		return check.Want{}
+	}
+	s.checks++
+	w := s.statedWant(v, at)
+	switch modelled := s.content(at); {
+	case s.failed:
+	case w.Content == nil && v.Field("crc32").IsNull():
+		w.Content = s.known(at, modelled)
+	case w.Exact():
+		w.Modelled = modelled
+		if err := s.model.Learn(at, w.Content); err != nil {
+			s.refuseState(err)
+		}
+	default:
+		w.Modelled = modelled
+	}
+	return w
+}
+
+// statedWant has no Content where the want comes down to the shadow.
+func (s *step) statedWant(v plan.Value, at command.Place) check.Want {
+	if isNumber(v) {
+		return check.Want{Content: s.data(v, at), Type: defaultType(at)}
+	}
+	if !v.IsMapping() {
+		s.choice(v, "want", wantArg.choices)
+		return check.Want{}
+	}
+	if !s.ok(v.Only(argNames(wantArg.fields)...)) {
+		return check.Want{}
+	}
+	w := check.Want{Type: s.dataType(v, at)}
+	s.readTolerance(&w, v, at)
+	switch form := s.form(v, wantForms); form {
+	case "", "random": // fresh data cannot be written down again, so it means what was written
+	case "same-as":
+		w.Content = s.sameAs(v.Field(form), at)
+	case "crc32":
+		sum, err := strconv.ParseUint(strings.TrimPrefix(strings.ToLower(s.text(v.Field(form))), "0x"), 16, 32)
+		if w.CRC32 = uint32(sum); err != nil || w.ULP != 0 || w.Abs != 0 {
+			s.refuse(v.Field(form), "crc32 takes up to eight hexadecimal digits, and no tolerance")
+		}
+	default:
+		w.Content = shadow.Of(s.source(v, form, w.Type, at), at.Size())
+	}
+	return w
+}
+
+func (s *step) readTolerance(w *check.Want, v plan.Value, at command.Place) {
+	ulp, abs := v.Field("ulp"), v.Field("abs")
+	w.ULP = uint64(s.count(ulp, 0, 0, math.MaxInt64))
+	if !abs.IsNull() {
+		if w.Abs = s.float(abs); !(w.Abs >= 0) || math.IsInf(w.Abs, 0) {
+			s.refuse(abs, "abs must be finite, and not negative")
+		}
+	}
+	loose := !ulp.IsNull() || !abs.IsNull()
+	switch {
+	case s.failed:
+	case loose && w.Type.Class != data.Float:
+		s.refuse(v, "ulp and abs are for floats, and this is %s; give type: float", w.Type.Name)
+	case (loose || w.Type.Lanes == 3) && at.Span().Width%w.Type.Size() != 0:
+		s.refuse(v, "rows of %d bytes are not a whole number of %s", at.Span().Width, w.Type.Name)
+	}
+}
+
+// sameAs takes the same place in an object that counts alike, and otherwise its first bytes or all its pixels.
+func (s *step) sameAs(v plan.Value, at command.Place) shadow.Content {
+	other := s.object(v)
+	if other == nil {
+		return nil
+	}
+	there := command.Place{Object: other, Box: at.Box}
+	if other.Format != at.Object.Format || other.Size() == at.Size() && other.Extent != at.Object.Extent {
+		if there = other.Whole(); !other.HasPixels() {
+			there.Region[0] = at.Size()
+		}
+	}
+	if s.keepInside(there); !s.failed && there.Size() != at.Size() {
+		s.refuse(v, "%s has %d bytes, but %d are being checked", other.Name, there.Size(), at.Size())
+	}
+	return s.known(there, s.content(there))
+}
+
+func (s *step) content(at command.Place) shadow.Content {
+	if s.failed {
+		return nil
+	}
+	content, err := s.model.Content(at)
+	if err != nil {
+		s.refuseState(err)
+	}
+	return content
+}
+
+func (s *step) known(at command.Place, content shadow.Content) shadow.Content {
+	if offset, found := content.FirstUnknown(); found {
+		s.refuseState(fmt.Errorf("nothing is known of %s of %s; write it first, create the object with data, or give want",
+			at.Locate(offset), at.Object.Name))
+	}
+	return content
+}
+
+// checkOnHost has the CPU check host memory or a mapping.
+func (s *step) checkOnHost(at command.Place) {
+	want := s.want(at)
+	s.emit(cpuRow(command.HostRead, at, !want.Exact() || isComputed(want.Content)), command.Check{At: at, Shown: at.Underlying(), Want: want})
+}
