@@ -1,0 +1,95 @@
+package worker
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"regexp"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/clplan/clplan/report"
+)
+
+// Death is how and where a worker ended.
+type Death struct {
+	status       report.Status
+	finding      report.Finding
+	line, column int
+}
+
+func (d *Death) Error() string { return d.finding.Summary() }
+
+// bury kills the worker and reads its beacon. The status Error stands for an interrupt.
+func (w *Worker) bury(status report.Status, timeout time.Duration) *Death {
+	w.kill()
+	b := w.beacon
+	d := &Death{status, report.Finding{Label: b.label.String(), When: b.section.String(), Log: w.stderr.String()}, b.line, b.column}
+	if d.finding.When == "steps" {
+		d.finding.When = fmt.Sprintf("loop %d", b.loop.Load())
+	}
+	where := "on the host, after " + b.call.String()
+	if b.ticks.Load()%2 == 1 {
+		d.finding.Call, where = b.call.String(), "in "+b.call.String()
+	}
+	switch {
+	case status == report.Timeout:
+		d.finding.Message = fmt.Sprintf("%s did not return within %s", d.finding.Call, timeout)
+	case status == report.Error:
+		d.finding.Message = "interrupted"
+	case b.ticks.Load() == 0 || ownFailure.MatchString(d.finding.Log):
+		d.status, d.finding.Message = report.Error, fmt.Sprintf("clplan's worker failed (%s)", w.ending)
+	case strings.HasSuffix(w.ending, "killed"):
+		// No driver sends itself SIGKILL.
+		d.status, d.finding.Message = report.Error, fmt.Sprintf("the worker was killed from outside %s, perhaps for lack of memory", where)
+	default:
+		d.finding.Message = fmt.Sprintf("the process died %s (%s)", where, w.ending)
+	}
+	return d
+}
+
+// ownFailure is how the Go runtime reports trouble that is not a fault in memory.
+var ownFailure = regexp.MustCompile(`(?m)^(panic: |fatal error: (runtime: )?(out of memory|stack overflow))`)
+
+// Blame makes an error from this package the verdict of a case from the given plan file.
+func Blame(result *report.Case, err error, file string) {
+	d, ok := errors.AsType[*Death](err)
+	if !ok {
+		d = &Death{status: report.Error, finding: report.Finding{Message: err.Error()}}
+	}
+	finding := d.finding
+	if d.line > 0 {
+		finding.Position = fmt.Sprintf("%s:%d:%d", file, d.line, d.column)
+	}
+	result.Status, result.Reason, result.Findings = d.status, finding.Summary(), append(result.Findings, finding)
+}
+
+// tail passes a worker's stderr on, and keeps the end of it.
+type tail struct {
+	also io.Writer
+	lock sync.Mutex
+	kept []byte
+}
+
+func (t *tail) Write(p []byte) (int, error) {
+	const most = 2000
+	t.lock.Lock()
+	defer t.lock.Unlock()
+	t.kept = append(t.kept, p...)
+	t.kept = t.kept[max(len(t.kept)-most, 0):]
+	_, _ = t.also.Write(p) // a closed stderr must not stop the worker
+	return len(p), nil
+}
+
+func (t *tail) reset() {
+	t.lock.Lock()
+	defer t.lock.Unlock()
+	t.kept = nil
+}
+
+func (t *tail) String() string {
+	t.lock.Lock()
+	defer t.lock.Unlock()
+	return strings.TrimSpace(strings.ToValidUTF8(string(t.kept), "?"))
+}

@@ -1,0 +1,39 @@
+// Package worker keeps the driver out of clplan's own process. A bad kernel
+// kills the process it runs in, a hung call cannot be cancelled, and drivers
+// replace Go's signal handlers, so clplan supervises copies of itself.
+package worker
+
+import (
+	"github.com/clplan/clplan/device"
+	"github.com/clplan/clplan/plan"
+	"github.com/clplan/clplan/report"
+)
+
+// Command is the hidden subcommand that makes clplan a worker. Its argument is a folder to share.
+const Command = "worker"
+
+// The files in that folder.
+const beaconFile, journalFile = "beacon", "journal"
+
+// Batch is a plan on a device. A worker expands it to the same cases as its supervisor.
+type Batch struct {
+	File, Text string
+	Settings   plan.Settings
+	Device     device.Info
+}
+
+// request is one line of JSON on a worker's stdin. The worker ends when that closes.
+type request struct {
+	// Batch is sent when it changes. Case is an index into its cases.
+	Batch *Batch `json:",omitempty"`
+	Case  int
+	// Close asks for the context to be released instead.
+	Close bool
+}
+
+// reply answers a request. The first comes unasked, with the devices.
+type reply struct {
+	Devices []device.Info `json:",omitempty"`
+	Result  *report.Case  `json:",omitempty"`
+	Error   string        `json:",omitempty"`
+}

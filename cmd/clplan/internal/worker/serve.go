@@ -1,0 +1,115 @@
+package worker
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"runtime"
+	"strings"
+
+	"github.com/clplan/clplan/device"
+	"github.com/clplan/clplan/plan"
+	"github.com/clplan/clplan/report"
+	"github.com/clplan/clplan/steps"
+)
+
+// server is the worker's side.
+type server struct {
+	beacon  *beacon
+	journal *journal
+	devices []device.Info
+	session *steps.Session
+	batch   *Batch
+	cases   []*plan.Case
+}
+
+// Serve makes this process a worker. It returns only with an error.
+func Serve(folder string) error {
+	runtime.LockOSThread()
+	replies, stdoutErr := takeStdout()
+	beacon, _, beaconErr := openBeacon(folder)
+	journal, journalErr := openJournal(folder)
+	if err := errors.Join(stdoutErr, beaconErr, journalErr); err != nil {
+		return err
+	}
+	requests := make(chan request)
+	go listen(requests, folder)
+
+	s := &server{beacon: beacon, journal: journal}
+	encoder := json.NewEncoder(replies)
+	for answer := s.discover(); ; answer = s.answer(<-requests) {
+		if err := encoder.Encode(answer); err != nil {
+			return err
+		}
+	}
+}
+
+// listen ends the process when the supervisor is gone, even if the driver is hanging.
+func listen(requests chan<- request, folder string) {
+	for decoder := json.NewDecoder(os.Stdin); ; {
+		var r request
+		if decoder.Decode(&r) != nil {
+			_ = os.RemoveAll(folder) // a killed supervisor cannot
+			os.Exit(0)
+		}
+		requests <- r
+	}
+}
+
+func (s *server) discover() reply {
+	device.Watch(s.beacon.onCall)
+	s.beacon.onStep(steps.Activity{Label: "Looking for devices"})
+	var err error
+	if s.devices, err = device.Discover(); err != nil {
+		return reply{Error: err.Error()}
+	}
+	s.session = steps.NewSession(s.devices)
+	s.session.OnStep = s.beacon.onStep
+	s.session.OnProgress = func(result *report.Case) {
+		// The result itself goes through the pipe; without the journal only a crash would lose it.
+		_ = s.journal.save(result)
+	}
+	return reply{Devices: s.devices}
+}
+
+func (s *server) answer(r request) reply {
+	var answer reply
+	var err error
+	if r.Close {
+		s.beacon.onStep(steps.Activity{Section: "teardown", Label: "Releasing the context"})
+		err = s.session.Close()
+	} else {
+		answer.Result, err = s.run(r)
+	}
+	if err != nil {
+		answer.Error = err.Error()
+	}
+	return answer
+}
+
+func (s *server) run(r request) (*report.Case, error) {
+	s.beacon.onStep(steps.Activity{Label: "Reading the plan"})
+	s.beacon.loop.Store(0)
+	s.journal.reset()
+	if r.Batch != nil {
+		if err := s.expand(r.Batch); err != nil {
+			return nil, err
+		}
+	}
+	result := s.session.Run(s.cases[r.Case], s.batch.Device)
+	return &result, nil
+}
+
+func (s *server) expand(batch *Batch) error {
+	if on := batch.Device; on.Index >= len(s.devices) || s.devices[on.Index].Name() != on.Name() {
+		return fmt.Errorf("device %d is no longer %s", on.Index, on.Name())
+	}
+	p, err := plan.Load(batch.File, strings.NewReader(batch.Text))
+	if err != nil {
+		return err
+	}
+	s.batch = batch
+	s.cases, err = steps.Cases(p, batch.Settings, batch.Device)
+	return err
+}

@@ -1,0 +1,44 @@
+// Command clplan runs YAML test plans on OpenCL devices.
+package main
+
+import (
+	"context"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/clplan/clplan/cmd/clplan/internal/worker"
+)
+
+func main() {
+	if len(os.Args) == 3 && os.Args[1] == worker.Command {
+		os.Exit(exitCode(worker.Serve(os.Args[2]), os.Stderr))
+	}
+	os.Exit(exitCode(newRootCommand().Execute(), os.Stderr))
+}
+
+func newRootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "clplan",
+		Short: "Run YAML test plans on OpenCL devices, check every byte and time every call",
+		Example: `  clplan run imagecopy                  run a bundled plan
+  clplan show imagecopy > mine.yaml     start your own from it
+  clplan run mine.yaml --format markdown`,
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.CompletionOptions.HiddenDefaultCmd = true
+	cobra.EnableCommandSorting = false
+	root.AddCommand(newRunCommand(), newCheckCommand(), newListCommand(), newShowCommand(), newSchemaCommand(),
+		newDevicesCommand(), newVersionCommand(), newImageBandwidthCommand(), newTransferOverlapCommand())
+	return root
+}
+
+// interruptible ends on Ctrl-C, so that a partial report can be printed. A second one kills.
+func interruptible(parent context.Context) (context.Context, context.CancelFunc) {
+	ctx, stop := signal.NotifyContext(parent, os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop)
+	return ctx, stop
+}

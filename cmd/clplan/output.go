@@ -1,0 +1,108 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/clplan/clplan/plan"
+	"github.com/clplan/clplan/report"
+)
+
+var formatsByExtension = map[string]string{".txt": "table", ".md": "markdown", ".json": "json"}
+
+// output is --format, --out and --log.
+type output struct {
+	format string
+	paths  []string
+	log    bool
+}
+
+func formatOf(path string) string { return formatsByExtension[strings.ToLower(filepath.Ext(path))] }
+
+// validate refuses before the run what could not be written after it.
+func (o *output) validate() error {
+	if !slices.Contains(report.Formats(), o.format) {
+		return errors.New("--format: " + plan.Unknown("format", o.format, report.Formats()))
+	}
+	for _, path := range o.paths {
+		if formatOf(path) == "" {
+			return fmt.Errorf("--out %s: the name must end in .txt, .md or .json", path)
+		}
+		if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+			return fmt.Errorf("--out %s: not an ordinary file", path)
+		}
+		probe, err := createBeside(path)
+		if err != nil {
+			return err
+		}
+		if err := errors.Join(probe.Close(), os.Remove(probe.Name())); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func createBeside(path string) (*os.File, error) {
+	file, err := os.OpenFile(fmt.Sprintf("%s.%d.tmp", path, os.Getpid()), os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o666)
+	if err != nil {
+		return nil, fmt.Errorf("--out %s cannot be written: %w", path, errors.Unwrap(err))
+	}
+	return file, nil
+}
+
+// write saves the files first, so that a closed pipe on stdout cannot lose them.
+func (o *output) write(cmd *cobra.Command, results *report.Results) error {
+	var failures []error
+	for _, path := range o.paths {
+		failures = append(failures, o.save(path, results))
+	}
+	// A table of nothing but the plan's mistakes would only bury them.
+	onlyMistakes := len(results.Cases) > 0 && !slices.ContainsFunc(results.Cases, func(c report.Case) bool { return !isMistake(c) })
+	if onlyMistakes || o.format != "table" {
+		printFindings(cmd.ErrOrStderr(), results.Cases)
+	}
+	if stdout := cmd.OutOrStdout(); !onlyMistakes || o.format != "table" {
+		options := report.Options{Color: isTerminal(stdout) && os.Getenv("NO_COLOR") == "", Log: o.log}
+		failures = append(failures, report.Render(stdout, results, o.format, options))
+	}
+	return errors.Join(failures...)
+}
+
+// save replaces the file in one step, so that it is never half written.
+func (o *output) save(path string, results *report.Results) error {
+	file, err := createBeside(path)
+	if err != nil {
+		return err
+	}
+	if err = errors.Join(report.Render(file, results, formatOf(path), report.Options{Log: o.log}), file.Sync(), file.Close()); err == nil {
+		err = os.Rename(file.Name(), path)
+	}
+	if err != nil {
+		return errors.Join(err, os.Remove(file.Name()))
+	}
+	return nil
+}
+
+// isMistake reports whether a case was refused before anything of it ran.
+func isMistake(c report.Case) bool {
+	return c.Status == report.Error && len(c.Rows) == 0 && c.Findings[0].Position != "" && c.Findings[0].Label == ""
+}
+
+func printFindings(stderr io.Writer, cases []report.Case) {
+	seen := map[string]bool{}
+	for _, c := range cases {
+		for _, f := range c.Findings {
+			if isMistake(c) && !seen[f.Position] {
+				seen[f.Position] = true
+				fmt.Fprintln(stderr, strings.TrimSpace(f.Summary()+"\n"+f.Log))
+			}
+		}
+	}
+}

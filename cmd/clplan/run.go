@@ -1,0 +1,191 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"runtime"
+	"slices"
+	"time"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/clplan/clplan/cmd/clplan/internal/worker"
+	"github.com/clplan/clplan/device"
+	"github.com/clplan/clplan/plan"
+	"github.com/clplan/clplan/report"
+	"github.com/clplan/clplan/steps"
+)
+
+type runFlags struct {
+	settingFlags
+	selection
+	output
+	device   string
+	jobs     int
+	failFast bool
+}
+
+func newRunCommand() *cobra.Command {
+	var f runFlags
+	cmd := &cobra.Command{
+		Use:   "run PLAN...",
+		Short: "Run plans on a device",
+		Long: `Run plans on a device. A plan is a file, a folder, - for stdin, or a name from clplan list.
+
+Exit codes: 0 passed, 1 the driver failed, 2 a mistake in the plan or the command line,
+3 nothing could run.`,
+		Example: `  clplan run imagecopy --device gpu --set format=RGBA/UNSIGNED_INT8
+  clplan run imagereadwrite --sweep width=256,1024,4096
+  clplan run plans/ --out results.json`,
+		Args: needsPlans,
+		RunE: f.run,
+	}
+	flags := cmd.Flags()
+	flags.SortFlags = false
+	flags.StringVar(&f.device, "device", "", "`SEL`: an index, platform:device, gpu, cpu, part of a name, or all (default: the first GPU, else the first device)")
+	f.addTo(cmd)
+	flags.StringVar(&f.pattern, "case", "", "run only the cases whose id matches `REGEXP`")
+	flags.DurationVar(&f.settings.Timeout, "timeout", 0, "allow any one driver call `D`, such as 10s (default: the plan's, else 60s)")
+	flags.StringVar(&f.format, "format", "table", "print as `FORMAT`: table, markdown or json")
+	flags.StringArrayVar(&f.paths, "out", nil, "also write `FILE`: .txt, .md or .json")
+	flags.BoolVar(&f.log, "log", false, "show every sample")
+	flags.IntVar(&f.jobs, "jobs", 1, "run `N` cases at a time, which disturbs the timings")
+	flags.StringVar(&f.shard, "shard", "1/1", "run only part `I/N` of the cases, with I from 1")
+	flags.BoolVar(&f.failFast, "fail-fast", false, "stop after the first case that does not pass")
+	return cmd
+}
+
+func (f *runFlags) validate(cmd *cobra.Command) error {
+	const mostJobs = 256
+	switch {
+	case f.jobs < 1 || f.jobs > mostJobs:
+		return fmt.Errorf("--jobs must be from 1 to %d", mostJobs)
+	case cmd.Flags().Changed("timeout") && f.settings.Timeout <= 0:
+		return errors.New("--timeout must be more than 0")
+	}
+	return cmp.Or(f.settle(cmd), f.parse(), f.output.validate())
+}
+
+func (f *runFlags) run(cmd *cobra.Command, args []string) error {
+	if err := f.validate(cmd); err != nil {
+		return err
+	}
+	loaded, failures := loadPlans(args, cmd.InOrStdin())
+	if failures != nil {
+		return failures
+	}
+	results := f.newResults(cmd, args)
+	ctx, stop := interruptible(cmd.Context())
+	defer stop()
+	if err := f.gather(ctx, cmd, loaded, results); err != nil {
+		return err
+	}
+	if err := f.write(cmd, results); err != nil {
+		return err
+	}
+	if ctx.Err() != nil {
+		return exitInterrupted
+	}
+	return verdict(results.Cases)
+}
+
+// gather runs the plans. Its error means that there is nothing to report.
+func (f *runFlags) gather(ctx context.Context, cmd *cobra.Command, loaded []*plan.Plan, results *report.Results) error {
+	first, err := worker.Start(ctx, cmd.ErrOrStderr(), discoveryTimeout(f.settings.Timeout))
+	if _, died := errors.AsType[*worker.Death](err); died {
+		// Without a device the plans have no cases, so each stands for its own.
+		for _, p := range loaded {
+			result := report.Case{ID: p.File(), Plan: p.File(), Rows: []report.Row{}}
+			worker.Blame(&result, err, p.File())
+			results.Cases = append(results.Cases, result)
+		}
+		return nil
+	}
+	if err != nil {
+		return f.mistakesBefore(err, loaded)
+	}
+	jobs, err := f.planJobs(loaded, first.Devices)
+	if err != nil {
+		first.Stop()
+		return err
+	}
+	s := supervisor{jobs: jobs, parallel: f.jobs, failFast: f.failFast, stderr: cmd.ErrOrStderr()}
+	results.Cases = s.run(ctx, first)
+	results.NotRun = len(jobs) - len(results.Cases)
+	return nil
+}
+
+// mistakesBefore puts the plans' own mistakes before the lack of a device, since they can be mended anywhere.
+func (f *runFlags) mistakesBefore(noDevice error, loaded []*plan.Plan) error {
+	for _, p := range loaded {
+		if _, err := steps.Check(p, f.forPlan(p, loaded)); err != nil {
+			return err
+		}
+	}
+	return noDevice
+}
+
+func (f *runFlags) planJobs(loaded []*plan.Plan, devices []device.Info) ([]job, error) {
+	chosen, err := device.Select(devices, f.device)
+	if err != nil {
+		return nil, err
+	}
+	var jobs []job
+	matched := 0
+	for _, d := range chosen {
+		var all []job
+		for _, p := range loaded {
+			batch := &worker.Batch{File: p.File(), Text: p.Text(), Settings: f.forPlan(p, loaded), Device: d}
+			cases, err := steps.Cases(p, batch.Settings, d)
+			if err != nil {
+				return nil, err
+			}
+			for index, c := range cases {
+				all = append(all, job{batch, index, c})
+			}
+		}
+		all = slices.DeleteFunc(all, func(j job) bool { return !f.matches(j.testCase.ID) })
+		jobs, matched = append(jobs, f.share(all)...), matched+len(all)
+	}
+	if matched == 0 && f.pattern != "" {
+		return nil, fmt.Errorf("no case's id matches --case %s; an id is name/axis=value/axis=value", f.pattern)
+	}
+	return jobs, nil
+}
+
+func (f *runFlags) newResults(cmd *cobra.Command, args []string) *report.Results {
+	results := &report.Results{
+		FormatVersion: report.FormatVersion, Seed: f.settings.Seed, Version: version(), Started: time.Now().UTC().Truncate(time.Second),
+		Command: repeatCommand(cmd, args), Cases: []report.Case{},
+		Host: report.Host{OS: systemName(), Arch: runtime.GOARCH, CPUs: runtime.NumCPU(), TimerNS: steps.TimerResolution()},
+	}
+	for _, sweep := range f.settings.Sweep {
+		results.Swept = append(results.Swept, assignedName(sweep))
+	}
+	return results
+}
+
+// repeatCommand has the flags that bear on what runs, and always the seed.
+func repeatCommand(cmd *cobra.Command, args []string) []string {
+	command := append([]string{"clplan", "run"}, args...)
+	cmd.Flags().VisitAll(func(flag *pflag.Flag) {
+		if flag.Name != "seed" && (!flag.Changed || flag.Name == "format" || flag.Name == "out") {
+			return
+		}
+		values := []string{flag.Value.String()}
+		if list, repeatable := flag.Value.(pflag.SliceValue); repeatable {
+			values = list.GetSlice()
+		}
+		for _, value := range values {
+			if flag.NoOptDefVal == "" {
+				command = append(command, "--"+flag.Name, value)
+			} else if value == flag.NoOptDefVal {
+				command = append(command, "--"+flag.Name)
+			}
+		}
+	})
+	return command
+}

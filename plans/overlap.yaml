@@ -1,0 +1,49 @@
+# yaml-language-server: $schema=../schema/plan.schema.json
+# AMD's TransferOverlap: two buffers take turns on one in-order queue.
+version: 1
+name: overlap
+description: Fill one buffer through a mapping while a kernel checks the other.
+
+params:
+  size: 16MiB
+  passes: 45       # enough to keep the kernel busy while the host writes
+  wavefronts: 7    # of 64 work-items, for each compute unit
+  flags: "$(device.vendor contains 'Advanced Micro Devices' ? 'USE_PERSISTENT_MEM_AMD' : 'ALLOC_HOST_PTR')"
+  items: "$(device.max_compute_units * wavefronts * 64)"
+
+matrix:
+  serial: [false, true]
+
+warmup: 3
+loops: 47
+
+setup:
+  - create-buffer: {name: a, size: $size, flags: $flags, data: pattern}
+  - create-buffer: {name: b, size: $size, flags: $flags, data: pattern}
+
+# Each map comes before the kernel. Behind it in the queue, it would wait for the kernel too.
+steps:
+  - map: {object: b, as: next, access: write}
+  - overlap:
+      serial: $serial
+      device:
+        - kernel-read-verify: {from: a, passes: $passes, global: $items, local: 64}
+          label: Kernel checks a
+      host:
+        - write: {to: next}
+          label: Host fills b
+  - unmap: next
+
+  - map: {object: a, as: next, access: write}
+  - overlap:
+      serial: $serial
+      device:
+        - kernel-read-verify: {from: b, passes: $passes, global: $items, local: 64}
+          label: Kernel checks b
+      host:
+        - write: {to: next}
+          label: Host fills a
+  - unmap: next
+
+teardown:
+  - verify: {object: a}

@@ -1,0 +1,13 @@
+// Package plans holds the bundled plans.
+package plans
+
+import (
+	"embed"
+	"io/fs"
+)
+
+//go:embed *.yaml
+var files embed.FS
+
+// Files returns the plans. A plan's name is its path without .yaml.
+func Files() fs.FS { return files }
