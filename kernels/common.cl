@@ -4,6 +4,12 @@
 //   PATTERN, CONSTANT or UPLOADED: where the data comes from
 // and the places in the result buffer, which kernels.go describes.
 
+uint4 mix4(uint4 x)
+{
+    x *= 0x9E3779B1u;
+    return (x ^ (x >> 15)) * 0x85EBCA77u;
+}
+
 uint mix32(uint x)
 {
     x *= 0x9E3779B1u;
@@ -15,7 +21,7 @@ uint4 pattern(uint block, uint at)
 {
     uint k = mix32(block + (at >> 12)), w = (at >> 2) & 1023;
 #if UNIT == 16
-    return (uint4)(mix32(w), mix32(w + 1), mix32(w + 2), mix32(w + 3)) ^ k;
+    return mix4(w + (uint4)(0, 1, 2, 3)) ^ k;
 #elif UNIT == 8
     return (uint4)(mix32(w) ^ k, mix32(w + 1) ^ k, 0, 0);
 #else

@@ -18,15 +18,14 @@ setup:
   - create-buffer: {name: resident, size: $size, flags: READ_ONLY, data: pattern}
   - create-buffer: {name: incoming, size: $size}
   # Most GPUs copy beside a kernel only from pinned memory.
-  - create-buffer: {name: pinned, size: $size, flags: ALLOC_HOST_PTR}
+  - create-buffer: {name: pinned, size: "$(size + 4 * KiB)", flags: ALLOC_HOST_PTR, data: pattern}
   - map: {object: pinned, as: source}
 
 steps:
-  - write: {to: source}
-    label: Fill the source
   - overlap:
       device:
-        - copy: {from: source, to: incoming}
+        # Two starts take turns, so that a lost transfer leaves the wrong data.
+        - copy: {from: source, from-offset: "$(loop % 2 * 4 * KiB)", to: incoming}
           label: Transfer
           queue: transfers
           id: transfer

@@ -10,6 +10,7 @@ params:
   wavefronts: 7    # of 64 work-items, for each compute unit
   flags: "$(device.vendor contains 'Advanced Micro Devices' ? 'USE_PERSISTENT_MEM_AMD' : 'ALLOC_HOST_PTR')"
   items: "$(device.max_compute_units * wavefronts * 64)"
+  group: "$(device.type == 'gpu' ? 64 : nil)"
 
 matrix:
   serial: [false, true]
@@ -27,7 +28,7 @@ steps:
   - overlap:
       serial: $serial
       device:
-        - kernel-read-verify: {from: a, passes: $passes, global: $items, local: 64}
+        - kernel-read-verify: {from: a, passes: $passes, global: $items, local: $group}
           label: Kernel checks a
       host:
         - write: {to: next}
@@ -38,7 +39,7 @@ steps:
   - overlap:
       serial: $serial
       device:
-        - kernel-read-verify: {from: b, passes: $passes, global: $items, local: 64}
+        - kernel-read-verify: {from: b, passes: $passes, global: $items, local: $group}
           label: Kernel checks b
       host:
         - write: {to: next}

@@ -133,7 +133,7 @@ func rowNotes(c *Case, rows []Row) []string {
 		texts[i] = strings.Replace(text, "%s", noun+strings.Join(steps[text], ", "), 1)
 	}
 	if c.Status != Pass && slices.ContainsFunc(rows, func(r Row) bool { return len(r.HostNS) > 0 }) {
-		texts = append(texts, "No rates, since a call that went wrong may not have moved its data.")
+		texts = append(texts, "No rates: in a case that did not pass, a call may not have moved its data.")
 	}
 	if c.Disturbed {
 		texts = append(texts, disturbedNote)

@@ -16,18 +16,15 @@ type shape struct {
 
 // The shapes that measured best; docs/performance.md has the figures.
 var (
-	gpuImageShape  = shape{[3]int64{16, 8, 1}, 4}
+	gpuImageShape  = shape{[3]int64{8, 16, 1}, 4}
 	gpuBufferShape = shape{[3]int64{256, 1, 1}, 4}
-	cpuImageShape  = shape{[3]int64{64, 1, 1}, 4}
-	cpuBufferShape = shape{[3]int64{64, 1, 1}, 8}
+	cpuShape       = shape{[3]int64{256, 1, 1}, 8}
 )
 
 func shapeFor(d *device.Info, image bool) shape {
-	switch cpu := d.Type() == "cpu"; {
-	case cpu && image:
-		return cpuImageShape
-	case cpu:
-		return cpuBufferShape
+	switch {
+	case d.Type() == "cpu":
+		return cpuShape
 	case image:
 		return gpuImageShape
 	}

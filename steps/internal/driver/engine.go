@@ -27,6 +27,9 @@ type Engine struct {
 	marks    map[*command.Instant]mark
 	// cpuNS sums the time that the CPU has spent on the plan's data.
 	cpuNS int64
+	// asideNS sums the time of clplan's own work while none of the plan's ops was in flight.
+	asideNS  int64
+	inFlight int
 }
 
 // Open creates a context over the devices.
@@ -72,8 +75,16 @@ func (e *Engine) Run(commands []command.Command) error {
 			current = c.Step
 			e.onStep(current)
 		}
+		aside := e.inFlight == 0 && !isTimed(c)
+		var start int64
+		if aside {
+			start = now()
+		}
 		if err := e.do(c); err != nil {
 			return &StepError{c.Step, err}
+		}
+		if aside {
+			e.asideNS += now() - start
 		}
 	}
 	return nil
@@ -119,7 +130,7 @@ func (e *Engine) do(c *command.Command) error {
 	case command.Forget:
 		return e.forget(a.Op)
 	case command.Mark:
-		e.marks[a.Instant] = mark{now(), e.cpuNS}
+		e.marks[a.Instant] = mark{now(), e.cpuNS, e.asideNS}
 	case command.Elapsed:
 		e.elapsed(c, a)
 	default:
@@ -181,7 +192,7 @@ func (e *Engine) End() error {
 	for queue := range e.queues {
 		failures = append(failures, e.releaseQueue(queue))
 	}
-	e.spare = nil
+	e.spare, e.inFlight = nil, 0
 	clear(e.samplers)
 	clear(e.marks)
 	return errors.Join(append(failures, e.freeReturned())...)

@@ -56,10 +56,10 @@ func (e *Engine) check(c *command.Command, k command.Check) error {
 				comparison.Add(piece, offset)
 			}
 		}
-		if c.Row.Call == command.HostRead {
+		if isTimed(c) {
 			e.onCPU(c, work)
 		} else {
-			work() // the row's time is that of the read which brought the bytes
+			work()
 		}
 	} else if err := e.readBack(k, comparison); err != nil {
 		return err

@@ -30,7 +30,9 @@ func (e *Engine) prepare(c *command.Command, op *command.Op, events int64) *oper
 	for _, earlier := range op.After {
 		o.after = append(o.after, e.ops[earlier].last())
 	}
-	e.ops[op] = o
+	if e.ops[op] = o; o.row != nil {
+		e.inFlight++
+	}
 	return o
 }
 
@@ -74,7 +76,9 @@ func (e *Engine) wait(c *command.Command, w command.Wait) error {
 
 func (e *Engine) retire(op *command.Op) error {
 	o := e.ops[op]
-	o.retired = true
+	if o.retired = true; o.row != nil {
+		e.inFlight--
+	}
 	for _, event := range o.events {
 		if err := event.Outcome(); err != nil {
 			return err

@@ -63,14 +63,26 @@ func seenToMove(info *device.Info, bytes, deviceNS int64) bool {
 	return !shared && bytes >= leastBytes && deviceNS >= leastNS && bytes/deviceNS <= mostBytesPerNS
 }
 
-// mark is the clock, and the CPU's work so far.
-type mark struct{ at, cpuNS int64 }
+// isTimed reports whether a command's own duration is a sample. A check after
+// a read or a launch shares that call's row, but not its time.
+func isTimed(c *command.Command) bool {
+	switch c.Action.(type) {
+	case command.Tally:
+		return false
+	case command.Check:
+		return c.Row.Call == command.HostRead && !c.Row.Untimed
+	}
+	return c.Row.Call != ""
+}
+
+// mark is the clock, and the engine's sums so far.
+type mark struct{ at, cpuNS, asideNS int64 }
 
 func (e *Engine) elapsed(c *command.Command, a command.Elapsed) {
 	from, to := e.marks[a.From], e.marks[a.To]
 	delete(e.marks, a.From)
 	delete(e.marks, a.To)
-	sample := record.Sample{HostNS: to.at - from.at}
+	sample := record.Sample{HostNS: to.at - from.at - (to.asideNS - from.asideNS)}
 	if a.Overlap {
 		sample.DeviceNS, sample.Overlap = e.splitOverlap(a.Ops, sample.HostNS, to.cpuNS-from.cpuNS)
 	}

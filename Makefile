@@ -1,0 +1,24 @@
+COMMIT := $(shell git describe --always --dirty 2>/dev/null)
+
+.PHONY: build run test lint generate
+
+build:
+	CGO_ENABLED=0 go build -ldflags "-X main.commit=$(COMMIT)" -o bin/clplan ./cmd/clplan
+
+run: build
+	@.ci/install driver
+	bin/clplan run plans/imagecopy.yaml
+
+# Go's cache cannot see a change of driver, hence -count=1.
+test:
+	@.ci/install test
+	go test -count=1 ./...
+
+lint:
+	@unformatted=$$(gofmt -l .); test -z "$$unformatted" || { echo "gofmt would change: $$unformatted"; exit 1; }
+	go vet ./...
+	golangci-lint run ./...
+
+# Rewrites the schema and docs/steps.md from the table of verbs.
+generate:
+	go test ./steps -run TestGenerated -update
