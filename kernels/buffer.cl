@@ -35,7 +35,7 @@ kernel void check_data(global const element *buffer, uint4 box, uint4 data, glob
                 if (ELEMENT(k) < box.z) {
                     uint4 want = data_at(data, uploaded, 0, ELEMENT(k), 0);
                     if (differ(want, got[k]))
-                        report(result, ELEMENT(k), want, got[k]);
+                        report(result, 0, ELEMENT(k), 0, want, got[k]);
                     checked++;
                 }
         }

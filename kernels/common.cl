@@ -7,13 +7,15 @@
 uint4 mix4(uint4 x)
 {
     x *= 0x9E3779B1u;
-    return (x ^ (x >> 15)) * 0x85EBCA77u;
+    x = (x ^ (x >> 15)) * 0x85EBCA77u;
+    return x ^ (x >> 16);
 }
 
 uint mix32(uint x)
 {
     x *= 0x9E3779B1u;
-    return (x ^ (x >> 15)) * 0x85EBCA77u;
+    x = (x ^ (x >> 15)) * 0x85EBCA77u;
+    return x ^ (x >> 16);
 }
 
 // The element that lies `at` bytes past the start of a 4 KiB block of the pattern.
@@ -71,9 +73,14 @@ bool differ(uint4 a, uint4 b)
 
 // Counts a wrong element. Each one that is the lowest so far is logged, so the
 // lowest of all is among the last entries.
-void report(global uint *result, uint index, uint4 want, uint4 got)
+void report(global uint *result, uint width, uint x, uint y, uint4 want, uint4 got)
 {
+    uint index = y * width + x;
     atomic_inc(result + WRONG);
+    atomic_max(result + BOX, ~x);
+    atomic_max(result + BOX + 1, ~y);
+    atomic_max(result + BOX + 2, x);
+    atomic_max(result + BOX + 3, y);
     if (atomic_max(result + LOWEST, ~index) < ~index) {
         global uint *entry = result + LOG + atomic_inc(result + LOGGED) % LOG_ENTRIES * 9;
         entry[0] = ~index;

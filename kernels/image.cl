@@ -74,7 +74,7 @@ kernel void check_data(read_only image2d_t image, uint4 box, uint4 data, global 
                     if (ROW(k) < box.w) {
                         uint4 want = colour(data_at(data, uploaded, box.z, x, ROW(k)));
                         if (differ(want, got[k]))
-                            report(result, ROW(k) * box.z + x, want, got[k]);
+                            report(result, box.z, x, ROW(k), want, got[k]);
                         checked++;
                     }
             }

@@ -6,6 +6,7 @@ import (
 	"embed"
 	"encoding/binary"
 	"fmt"
+	"slices"
 )
 
 //go:embed *.cl
@@ -17,6 +18,7 @@ const (
 	wrong  = 1
 	lowest = 2 // the complement of the first wrong element's index
 	logged = 3
+	box    = 4 // the complements of the lowest wrong x and y, then the highest
 	// Work-groups add what they checked to counters that lie a cache line apart.
 	counts, counters, counterStride = 32, 32, 32
 	// An entry is the complement of an index, then want and got.
@@ -38,13 +40,14 @@ func Source(target string) (string, error) {
 #define WRONG %d
 #define LOWEST %d
 #define LOGGED %d
+#define BOX %d
 #define COUNTS %d
 #define COUNTERS %d
 #define COUNTER_STRIDE %d
 #define LOG %d
 #define LOG_ENTRIES %d
 %s
-%s`, nonce, wrong, lowest, logged, counts, counters, counterStride, log, logEntries, common, own), err
+%s`, nonce, wrong, lowest, logged, box, counts, counters, counterStride, log, logEntries, common, own), err
 }
 
 // Result is what check_data found. Its counts wrap around at 2^32.
@@ -53,6 +56,8 @@ type Result struct {
 	// Mismatch is set if any element was wrong, and First is the lowest index of one.
 	Mismatch bool
 	First    uint32
+	// Low and High are the corners of the box around the wrong elements, inclusive.
+	Low, High [2]int64
 	// Want and Got are that element as the kernel saw it, or nil if the log lost it.
 	Want, Got []byte
 }
@@ -61,12 +66,13 @@ type Result struct {
 func ReadResult(buffer []byte) Result {
 	word := func(i int) uint32 { return binary.LittleEndian.Uint32(buffer[4*i:]) }
 	r := Result{Nonce: word(nonce), Wrong: word(wrong), Mismatch: word(lowest) != 0 || word(wrong) != 0, First: ^word(lowest)}
+	r.Low, r.High = [2]int64{int64(^word(box)), int64(^word(box + 1))}, [2]int64{int64(word(box + 2)), int64(word(box + 3))}
 	for i := range counters {
 		r.Checked += word(counts + i*counterStride)
 	}
 	for i := 0; r.Mismatch && i < logEntries; i++ {
 		if entry := log + i*entryWords; word(entry) == word(lowest) {
-			r.Want, r.Got = buffer[4*(entry+1):][:16], buffer[4*(entry+5):][:16]
+			r.Want, r.Got = slices.Clone(buffer[4*(entry+1):][:16]), slices.Clone(buffer[4*(entry+5):][:16])
 		}
 	}
 	return r

@@ -28,7 +28,7 @@ type Case struct {
 	ID string
 	// Seed derives from the run's seed and the ID, so no other case affects it.
 	Seed   uint64
-	Axes   []Axis
+	Axes   []*Axis
 	family *family
 }
 
@@ -36,6 +36,7 @@ type Case struct {
 type Axis struct {
 	Binding
 	Label string
+	id    string
 }
 
 // Plan is the plan that the case comes from.
@@ -60,6 +61,7 @@ type Instance struct {
 	Warmup, Loops int64
 	Timeout       time.Duration
 	Requires      Requirements
+	ProveWrites   bool
 }
 
 // Requirements are what a case needs in order to run.
@@ -77,7 +79,11 @@ func (c *Case) Instantiate() (*Instance, error) {
 	var mistakes []error
 	for _, param := range c.family.params {
 		value, err := in.Scope.lookup(reference{param.Name, param.Value.pos})
-		in.Params, mistakes = append(in.Params, Binding{param.Name, value}), append(mistakes, err)
+		if in.Params = append(in.Params, Binding{param.Name, value}); err != nil {
+			if mistakes = append(mistakes, err); len(mistakes) >= maxMistakes {
+				break
+			}
+		}
 	}
 	if err := errors.Join(mistakes...); err != nil {
 		return nil, err
@@ -95,6 +101,7 @@ func (c *Case) Instantiate() (*Instance, error) {
 	setting("warmup", func(v Value) (err error) { in.Warmup, err = v.IntIn(0, maxLoops); return err })
 	setting("loops", func(v Value) (err error) { in.Loops, err = v.IntIn(1, maxLoops); return err })
 	setting("timeout", func(v Value) (err error) { in.Timeout, err = duration(v); return err })
+	setting("prove-writes", func(v Value) (err error) { in.ProveWrites, err = v.Bool(); return err })
 	mistakes = append(mistakes, in.Requires.read(root.Field("requires"), in.Scope))
 
 	in.Description = strings.TrimSpace(in.Description)

@@ -9,8 +9,8 @@ import (
 	"strings"
 )
 
-// maxCases bounds the matrix, before exclude and sample.
-const maxCases = 100_000
+// Limits on the matrix, before exclude and sample.
+const maxCases, maxAxes, maxIDBytes = 100_000, 64, 1024
 
 // Cases expands the matrix, in written order with the last axis fastest. The
 // result depends on nothing but the plan, the settings and the facts.
@@ -24,15 +24,9 @@ func (p *Plan) Cases(settings Settings, facts Facts) ([]*Case, error) {
 	if err != nil {
 		return nil, err
 	}
-	common := &family{plan: p, name: name, settings: settings, facts: facts, params: params}
-	cases := []*Case{{ID: name, family: common}}
-	for _, axis := range axes {
-		if cases, err = multiply(cases, axis, scope); err != nil {
-			return nil, err
-		}
-	}
-	for _, c := range cases {
-		c.Seed = derive(settings.Seed, c.ID)
+	cases, err := combine(&family{plan: p, name: name, settings: settings, facts: facts, params: params}, axes, scope)
+	if err != nil {
+		return nil, err
 	}
 	if cases, err = exclude(cases, p.root.Field("exclude")); err != nil {
 		return nil, err
@@ -48,39 +42,51 @@ func (p *Plan) name(scope *Scope) (string, error) {
 	return name.Text()
 }
 
-// multiply gives each case one copy for every value of the axis.
-func multiply(cases []*Case, axis Binding, scope *Scope) ([]*Case, error) {
-	values, err := scope.Expand(axis.Value)
-	switch {
-	case err != nil:
-		return nil, err
-	case values.kind != list || len(values.items) == 0:
-		return nil, values.Errorf("the axis %s needs a list of one or more values", axis.Name)
-	case len(cases)*len(values.items) > maxCases:
-		return nil, values.Errorf("the matrix has more than %d cases", maxCases)
+// combine returns a case for each combination of the axes' values.
+func combine(common *family, axes []Binding, scope *Scope) ([]*Case, error) {
+	choices, count := make([][]*Axis, len(axes)), 1
+	for i, axis := range axes {
+		var err error
+		if choices[i], err = expandAxis(axis, scope); err != nil {
+			return nil, err
+		}
+		if count *= len(choices[i]); count > maxCases || i >= maxAxes {
+			return nil, axis.Value.Errorf("the matrix has more than %d cases, or more than %d axes", maxCases, maxAxes)
+		}
 	}
-	choices := make([]Axis, len(values.items))
-	seen := map[string]bool{}
+	cases := make([]*Case, count)
+	for n := range cases {
+		c, id := &Case{family: common, Axes: make([]*Axis, len(axes))}, make([]string, len(axes))
+		for i, rest := len(axes)-1, n; i >= 0; i, rest = i-1, rest/len(choices[i]) {
+			c.Axes[i] = choices[i][rest%len(choices[i])]
+			id[i] = c.Axes[i].id
+		}
+		c.ID = common.name + strings.Join(id, "")
+		if len(c.ID) > maxIDBytes {
+			return nil, common.plan.root.Field("matrix").Errorf("a case's id is longer than %d bytes; make long values mappings with a name", maxIDBytes)
+		}
+		c.Seed, cases[n] = derive(common.settings.Seed, c.ID), c
+	}
+	return cases, nil
+}
+
+func expandAxis(axis Binding, scope *Scope) ([]*Axis, error) {
+	values, err := scope.Expand(axis.Value)
+	if err != nil {
+		return nil, err
+	}
+	if values.kind != list || len(values.items) == 0 {
+		return nil, values.Errorf("the axis %s needs a list of one or more values", axis.Name)
+	}
+	choices, seen := make([]*Axis, len(values.items)), map[string]bool{}
 	for i, value := range values.items {
-		choices[i] = Axis{Binding{axis.Name, value}, label(value, i, Value.String)}
-		id := idPart(value, i)
+		id := strings.ReplaceAll(label(value, i, Value.Spliced), "/", "-")
 		if seen[id] {
 			return nil, value.Errorf("the axis %s has %s twice, so two cases would share an id", axis.Name, id)
 		}
-		seen[id] = true
+		seen[id], choices[i] = true, &Axis{Binding{axis.Name, value}, label(value, i, Value.String), "/" + axis.Name + "=" + id}
 	}
-	product := make([]*Case, 0, len(cases)*len(choices))
-	for _, c := range cases {
-		for i, choice := range choices {
-			id := c.ID + "/" + axis.Name + "=" + idPart(choice.Value, i)
-			product = append(product, &Case{ID: id, Axes: append(slices.Clip(c.Axes), choice), family: c.family})
-		}
-	}
-	return product, nil
-}
-
-func idPart(value Value, index int) string {
-	return strings.ReplaceAll(label(value, index, Value.Spliced), "/", "-")
+	return choices, nil
 }
 
 // label is the short form of an axis's index-th value.

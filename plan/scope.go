@@ -56,8 +56,12 @@ var (
 	builtIn   = slices.Concat([]string{"device"}, stepNames, slices.Sorted(maps.Keys(units)))
 )
 
-// maxTextBytes bounds text that is built by splicing.
-const maxTextBytes = 1 << 20
+const (
+	// maxTextBytes bounds text that is built by splicing.
+	maxTextBytes = 1 << 20
+	// maxMistakes is where looking for more stops being of use.
+	maxMistakes = 20
+)
 
 // Scope expands $names and $(expressions) for one run of one case.
 type Scope struct {
@@ -68,7 +72,9 @@ type Scope struct {
 	known       map[string]Value
 	resolving   []string
 	environment map[string]any
-	spent       int
+	meter       meter
+	// spent counts the values in the params that were expanded.
+	spent int
 }
 
 func newScope(facts Facts, seed uint64, params []Binding) *Scope {
@@ -104,15 +110,21 @@ func (s *Scope) Expand(v Value) (Value, error) {
 	case v.template != nil:
 		return s.fill(v)
 	}
-	var mistakes error
+	var mistakes []error
+	size := 0
 	v.items, v.dynamic = slices.Clone(v.items), false
 	for i, item := range v.items {
 		var err error
 		if v.items[i], err = s.Expand(item); err != nil {
-			mistakes = errors.Join(mistakes, err)
+			if mistakes = append(mistakes, err); len(mistakes) >= maxMistakes {
+				break
+			}
+		}
+		if size += v.items[i].size(); size > maxNodes {
+			return Value{}, v.Errorf("this grows past %d values", maxNodes)
 		}
 	}
-	return v, mistakes
+	return v, errors.Join(mistakes...)
 }
 
 func (s *Scope) fill(v Value) (Value, error) {
@@ -204,7 +216,7 @@ func (s *Scope) resolve(used reference, written Value) (Value, error) {
 
 // size counts the values in v, and gives up once they are past the limit.
 func (v Value) size() int {
-	total := 1
+	total := 1 + len(v.written)/64
 	for i := 0; i < len(v.items) && total <= maxNodes; i++ {
 		total += v.items[i].size()
 	}

@@ -139,7 +139,12 @@ func (v Value) Split(separators string) []Value {
 
 // within is the position of a byte of a scalar's text, as far as its line shows it.
 func (v Value) within(offset int) Pos {
-	pos, line := v.pos, []rune(v.pos.source.line(v.pos.Line))
+	const longestLine = 4096 // a search of each longer one would take quadratic time
+	pos, written := v.pos, v.pos.source.line(v.pos.Line)
+	if len(written) > longestLine {
+		return pos
+	}
+	line := []rune(written)
 	if pos.Column < 1 || pos.Column > len(line) {
 		return pos
 	}

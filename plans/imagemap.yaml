@@ -21,6 +21,7 @@ params:
 
 warmup: 2
 loops: 8
+prove-writes: true   # so that a lost write shows even with repeats or constant data
 
 # Everything starts with known data, so that a stray write shows in teardown.
 setup:

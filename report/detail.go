@@ -22,9 +22,7 @@ func (l layout) detail(c *Case) {
 			l.samples(rows)
 		}
 	}
-	for _, f := range c.Findings {
-		l.finding(f)
-	}
+	l.findings(c)
 	switch {
 	case c.Status == Pass:
 		l.verdict(Pass, c.ID+", "+showChecks(c.Checks))
@@ -189,25 +187,4 @@ func (l layout) samples(rows []Row) {
 		}
 	}
 	l.code(log.String())
-}
-
-func (l layout) finding(f Finding) {
-	var pairs []Param
-	add := func(name string, values ...string) {
-		if values = slices.DeleteFunc(values, func(v string) bool { return v == "" }); len(values) > 0 {
-			pairs = append(pairs, Param{name, strings.Join(values, ", ")})
-		}
-	}
-	add("Problem", f.Message)
-	add("Step", f.Label, f.Call, f.When)
-	add("Plan", f.Position)
-	if m := f.Mismatch; m != nil {
-		add("First", m.First)
-		add("Want", m.Want)
-		add("Got", m.Got)
-	}
-	l.fields(pairs)
-	if f.Log != "" {
-		l.code(f.Log)
-	}
 }

@@ -45,7 +45,11 @@ func (p *markdownPage) verdict(status Status, text string) {
 
 func (p *markdownPage) fields(pairs []Param) {
 	for _, pair := range pairs {
-		fmt.Fprintf(p.out, "- **%s:** %s\n", pair.Name, escape(pair.Value))
+		if pair.Name == "" {
+			fmt.Fprintf(p.out, "  - %s\n", escape(pair.Value))
+		} else {
+			fmt.Fprintf(p.out, "- **%s:** %s\n", pair.Name, escape(pair.Value))
+		}
 	}
 	p.out.WriteByte('\n')
 }

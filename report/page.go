@@ -13,6 +13,7 @@ type page interface {
 	notes(lines []string)
 	// verdict is a line that starts with a word that stands out.
 	verdict(status Status, text string)
+	// fields are labelled lines. One with no label belongs to the one before.
 	fields(pairs []Param)
 	command(label string, args []string)
 	code(text string)

@@ -3,6 +3,7 @@ package report
 
 import (
 	"fmt"
+	"strings"
 	"time"
 )
 
@@ -128,9 +129,11 @@ type Finding struct {
 	Position string `json:"position,omitempty"`
 	Call     string `json:"call,omitempty"`
 	// When is "setup", "teardown" or "loop N", counted from 0 with the warm-up.
-	When     string    `json:"when,omitempty"`
-	Message  string    `json:"message"`
-	Mismatch *Mismatch `json:"mismatch,omitempty"`
+	When string `json:"when,omitempty"`
+	// FailedLoops counts the loops in which this check failed.
+	FailedLoops int       `json:"failed_loops,omitempty"`
+	Message     string    `json:"message"`
+	Mismatch    *Mismatch `json:"mismatch,omitempty"`
 	// Log is a compiler's log, the end of a dead worker's stderr, or the plan's line.
 	Log string `json:"log,omitempty"`
 }
@@ -138,8 +141,10 @@ type Finding struct {
 // Summary is the finding on one line.
 func (f Finding) Summary() string {
 	text := f.Message
-	if m := f.Mismatch; m != nil {
-		text += fmt.Sprintf("; first at %s: want %s, got %s", m.First, m.Want, m.Got)
+	if m := f.Mismatch; m != nil && len(m.Examples) > 0 {
+		first := m.Examples[0]
+		text += fmt.Sprintf("; first at %s: want %s, got %s", first.At, first.Want, first.Got)
+		text = strings.Join(append([]string{text}, m.Diagnosis...), "; ")
 	}
 	if f.Label != "" {
 		text = f.Label + ": " + text
@@ -152,10 +157,28 @@ func (f Finding) Summary() string {
 
 // Mismatch is wrong data.
 type Mismatch struct {
-	Wrong int64 `json:"wrong"`
-	Total int64 `json:"total"`
-	// First locates the first wrong element: "pixel (3, 4)" or "byte 17".
-	First string `json:"first"`
-	Want  string `json:"want"`
-	Got   string `json:"got"`
+	// Wrong of Total are counted in Unit: pixels, values or bytes.
+	Wrong int64  `json:"wrong"`
+	Total int64  `json:"total"`
+	Unit  string `json:"unit"`
+	// Low and High are the corners of the box around the wrong pixels, or the first and last wrong byte.
+	Low  []int64 `json:"low"`
+	High []int64 `json:"high"`
+	// Examples are the first few. There is at least one.
+	Examples []Example `json:"examples"`
+	// Diagnosis is what happened, if the bytes could be traced.
+	Diagnosis []string `json:"diagnosis,omitempty"`
+	// Route lists the steps that the first wrong byte passed through, and Since says from when.
+	Route []string `json:"route,omitempty"`
+	Since string   `json:"since,omitempty"`
+	// Map draws the checked region: # is wrong, + partly wrong and . right.
+	Map []string `json:"map,omitempty"`
+}
+
+// Example is one wrong element.
+type Example struct {
+	// At is "pixel (3, 4)" or "byte 17".
+	At   string `json:"at"`
+	Want string `json:"want"`
+	Got  string `json:"got"`
 }

@@ -1,7 +1,6 @@
 package steps
 
 import (
-	"fmt"
 	"strings"
 
 	"github.com/clplan/clplan/device"
@@ -48,9 +47,6 @@ func (s *step) argument(v plan.Value) command.Arg {
 			a.Value = s.hexBytes(v.Field(form))
 		case "local":
 			a.Local = s.count(v.Field(form), 0, 1, maxBytes)
-			if most := s.devices[s.queue().Device].Properties.Numbers["local_mem_size"]; a.Local > most {
-				s.skip(fmt.Sprintf("the kernel needs %d bytes of local memory, and the device has %d", a.Local, most))
-			}
 		case "sampler":
 			a.Sampler = s.sampler(v.Field(form))
 		}

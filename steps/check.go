@@ -52,7 +52,7 @@ func checkOn(on device.Info, p *plan.Plan, settings plan.Settings) (Checked, err
 	for _, c := range cases {
 		in, err := newInterpreter(c, nil)
 		if err == nil {
-			in.devices, in.nominal = slices.Repeat([]device.Info{on}, in.Requires.Devices), true
+			in.devices, in.nominal, in.rehearsal = slices.Repeat([]device.Info{on}, in.Requires.Devices), true, true
 			err = in.run()
 			checked.Checks += in.checks
 			if in.Requires.Unmet != "" {

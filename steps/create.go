@@ -46,6 +46,7 @@ func (s *step) createMemory(object *command.Object, call string) {
 func (s *step) createOverOwnMemory(object *command.Object, row command.Row) {
 	object.Backing = command.Scratch(command.Host, object.Size())
 	object.Backing.Name = "the host memory of " + object.Name
+	s.requireHostRoom(object.Backing)
 	s.emit(command.Row{}, command.Allocate{Object: object.Backing})
 	if s.has("data") {
 		s.emit(command.Row{}, command.Store{To: object.Backing.Whole(), Data: s.data(s.arg("data"), object.Whole())})
@@ -66,12 +67,8 @@ func (s *step) judgeBacking(object *command.Object) {
 
 // requireRoom skips the case unless every device can hold the object beside the others.
 func (s *step) requireRoom(object *command.Object) {
-	total := object.Size()
-	for _, d := range s.defined {
-		if d.object != nil && !d.object.OnHost() {
-			total += d.object.Size()
-		}
-	}
+	_, total := s.model.Allocated()
+	total += object.Size()
 	for _, d := range s.devices {
 		limits := d.Properties.Numbers
 		switch {

@@ -39,16 +39,15 @@ func (s *step) data(v plan.Value, at command.Place) shadow.Content {
 		source = s.repeated(v, defaultType(at), at)
 	case !v.IsMapping():
 		s.choice(v, "data", dataArg.choices)
-		source = data.NthPattern(s.testCase.Seed, s.nextSource())
+		source = s.freshPattern()
 	case s.ok(v.Only(argNames(dataArg.fields)...)):
 		source = s.source(v, s.form(v, dataForms), s.dataType(v, at), at)
 	}
 	return shadow.Of(source, at.Size())
 }
 
-// writeOnHost has the CPU write the step's data into host memory or a mapping.
-func (s *step) writeOnHost(at command.Place) {
-	content := s.data(s.arg("data"), at)
+// writeOnHost has the CPU write into host memory or a mapping.
+func (s *step) writeOnHost(at command.Place, content shadow.Content) {
 	s.emit(cpuRow(command.HostWrite, at, isComputed(content)), command.Store{To: at, Data: content})
 }
 
@@ -67,6 +66,8 @@ func isComputed(content shadow.Content) bool {
 		return computed
 	})
 }
+
+func (s *step) freshPattern() data.Pattern { return data.NthPattern(s.testCase.Seed, s.nextSource()) }
 
 func (s *step) nextSource() int64 {
 	s.sources++

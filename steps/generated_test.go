@@ -91,6 +91,7 @@ var planKeys = []arg{
 	{name: "warmup", doc: "Runs of `steps` that are checked but not timed. Default: 0."},
 	{name: "loops", doc: "Runs of `steps` that are checked and timed. Default: 1."},
 	{name: "timeout", doc: "The longest that one driver call may take. Default: 60s."},
+	{name: "prove-writes", doc: "Add untimed calls so that every write is seen to arrive, even if it is repeated or constant."},
 	{name: "setup", doc: "Steps to run once, first.", steps: true},
 	{name: "steps", doc: "Steps to run in every loop. Names made here are released after each.", steps: true},
 	{name: "teardown", doc: "Steps to run once, last.", steps: true},

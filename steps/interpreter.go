@@ -10,7 +10,6 @@ import (
 )
 
 const (
-	maxRepeats = 1_000_000
 	// batchSize is how many commands may gather before they are carried out.
 	// Below it, a whole loop is lowered before any of it is timed.
 	batchSize = 4096
@@ -24,7 +23,9 @@ type interpreter struct {
 	devices []device.Info
 	// nominal devices have no limits worth a skip.
 	nominal bool
-	model   *model.Model
+	// A rehearsal may leave out loops that can show nothing new.
+	rehearsal bool
+	model     *model.Model
 	names
 	schedule
 
@@ -32,12 +33,13 @@ type interpreter struct {
 	carryOut     func([]command.Command) error
 	betweenLoops func()
 
-	loop     int64
-	sources  int64 // how many fresh patterns and random streams have been handed out
-	primed   map[priming]bool
-	files    map[string][]byte
-	checks   int
-	mistakes []error
+	loop       int64
+	sources    int64 // how many fresh patterns and random streams have been handed out
+	primed     map[priming]bool
+	files      map[string][]byte
+	checks     int
+	executions int64
+	mistakes   []error
 	// halt is what ended the case early: a skip, or an error from carryOut.
 	halt error
 }
@@ -57,15 +59,20 @@ func newInterpreter(c *plan.Case, devices []device.Info) (*interpreter, error) {
 // run goes through the whole case. After a mistake it emits nothing more, but
 // still looks at each step once, so that all mistakes are reported together.
 func (in *interpreter) run() error {
-	setup, steps, teardown := in.testCase.Plan().Steps()
-	in.runNodes(readSection("setup", setup), nil)
-	in.flush()
-	nodes := readSection("steps", steps)
-	for loop := int64(0); len(nodes) > 0 && loop < in.Warmup+in.Loops && in.halt == nil && (loop == 0 || in.mistakes == nil); loop++ {
-		in.loop = loop
-		in.runLoop(nodes)
+	setup, steps, teardown := readSections(in.testCase.Plan())
+	if err := in.refuseEndless(setup, steps, teardown); err != nil {
+		return err
 	}
-	in.runNodes(readSection("teardown", teardown), nil)
+	in.runNodes(setup, nil)
+	in.flush()
+	for loop := range in.rehearsedLoops(steps) {
+		if len(steps) == 0 || in.halt != nil || loop > 0 && in.mistakes != nil {
+			break
+		}
+		in.loop = loop
+		in.runLoop(steps)
+	}
+	in.runNodes(teardown, nil)
 	if in.halt == nil && in.mistakes == nil {
 		end := in.ownStep("teardown", "Clean-up", 0)
 		end.awaitAll()
@@ -126,7 +133,7 @@ func (in *interpreter) flush() {
 // runNodes lowers steps. Those of an overlap take their queue and sync from outer.
 func (in *interpreter) runNodes(nodes []*node, outer *timing) {
 	for _, n := range nodes {
-		if in.halt != nil {
+		if in.halt != nil || len(in.mistakes) >= maxMistakes {
 			return
 		}
 		if err := in.runNode(n, outer); err != nil {
@@ -154,7 +161,10 @@ func (in *interpreter) runNode(n *node, outer *timing) error {
 			return err
 		}
 	}
-	repeats, err := in.repeats(n)
+	repeats, err := n.repeats(in.Scope)
+	if in.executions += repeats; in.executions > maxExecutions {
+		return tooManyExecutions(n)
+	}
 	for i := int64(0); i < repeats && err == nil && in.halt == nil; i++ {
 		in.Scope.At(in.loop, i)
 		ok := true
@@ -168,12 +178,12 @@ func (in *interpreter) runNode(n *node, outer *timing) error {
 	return err
 }
 
-func (in *interpreter) repeats(n *node) (int64, error) {
-	count, err := in.Scope.Expand(n.written.Field("repeat"))
+func (n *node) repeats(scope *plan.Scope) (int64, error) {
+	count, err := scope.Expand(n.written.Field("repeat"))
 	if err != nil || count.IsNull() {
 		return 1, err
 	}
-	return count.IntIn(0, maxRepeats)
+	return count.IntIn(0, maxExecutions)
 }
 
 // execute lowers one execution of a step, and reports whether that went well.

@@ -2,7 +2,6 @@ package steps
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 
 	"github.com/clplan/clplan/plan"
@@ -111,11 +110,14 @@ func (s *step) object(v plan.Value, kinds ...command.Kind) *command.Object {
 
 // releaseNames releases the loop's names, or all of them, the newest first.
 func (s *step) releaseNames(onlyLoop bool) {
-	newestFirst := func(a, b *definition) int { return cmp.Compare(b.order, a.order) }
-	for _, d := range slices.SortedFunc(maps.Values(s.defined), newestFirst) {
-		if onlyLoop && !d.inLoop {
-			break
+	var ending []*definition
+	for _, d := range s.defined {
+		if d.inLoop || !onlyLoop {
+			ending = append(ending, d)
 		}
+	}
+	slices.SortFunc(ending, func(a, b *definition) int { return cmp.Compare(b.order, a.order) })
+	for _, d := range ending {
 		delete(s.defined, d.name)
 		switch {
 		case d.op != nil:

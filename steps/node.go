@@ -26,8 +26,12 @@ type nodeReader struct {
 	count   int
 }
 
-func readSection(section string, written []plan.Value) []*node {
-	return (&nodeReader{section: section}).list(written)
+func readSections(p *plan.Plan) (setup, steps, teardown []*node) {
+	read := func(section string, written []plan.Value) []*node {
+		return (&nodeReader{section: section}).list(written)
+	}
+	first, looped, last := p.Steps()
+	return read("setup", first), read("steps", looped), read("teardown", last)
 }
 
 func (r *nodeReader) list(written []plan.Value) []*node {

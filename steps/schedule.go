@@ -14,7 +14,10 @@ const maxPending = 10_000
 type schedule struct {
 	batch    []command.Command
 	deferred []deferral
-	inFlight []*command.Op
+	// The first notReady deferrals stay so until the host waits again.
+	notReady     int
+	settledWaits int64
+	inFlight     []*command.Op
 	// spent ops have no name, so their events can go once they are complete.
 	spent     []*command.Op
 	ownQueues []*command.Queue
@@ -65,6 +68,9 @@ func (s *step) prepare(action command.Action) {
 // scratch prepares a nameless buffer or piece of host memory.
 func (s *step) scratch(kind command.Kind, size int64) *command.Object {
 	object := command.Scratch(kind, size)
+	if kind == command.Host {
+		s.requireHostRoom(object)
+	}
 	s.prepare(command.Allocate{Object: object})
 	return object
 }
@@ -80,7 +86,7 @@ func (s *step) submit(row command.Row, op *command.Op, action command.Action) co
 	if !op.Awaited {
 		row.NoRate = "only the enqueue is timed, since the step does not wait"
 	}
-	if len(s.inFlight) >= maxPending {
+	if len(s.inFlight) >= maxPending && len(s.pending()) >= maxPending {
 		s.refuseStep("more than %d commands would be pending; add a wait or a finish", maxPending)
 	}
 	if s.emit(row, action); s.failed {
@@ -138,14 +144,18 @@ func (s *step) settle() {
 	if s.overlapping != nil {
 		return
 	}
-	s.inFlight = slices.DeleteFunc(s.inFlight, s.model.Complete)
-	s.deferred = slices.DeleteFunc(s.deferred, func(d deferral) bool {
+	if waits := s.model.Waits(); waits != s.settledWaits {
+		s.inFlight, s.settledWaits, s.notReady = slices.DeleteFunc(s.inFlight, s.model.Complete), waits, 0
+	}
+	left := slices.DeleteFunc(s.deferred[s.notReady:], func(d deferral) bool {
 		ready := d.ready()
 		if ready {
 			s.apply(&s.batch, d.command)
 		}
 		return ready
 	})
+	s.notReady += len(left)
+	s.deferred = s.deferred[:s.notReady]
 }
 
 // conclude ends a step that is not inside another.

@@ -38,9 +38,9 @@ type Session struct {
 
 // Activity is the step that a session is at.
 type Activity struct {
-	Section, Label string
-	Pos            plan.Pos
-	Loop           int64
+	Section, Verb, Label string
+	Pos                  plan.Pos
+	Loop                 int64
 }
 
 // NewSession returns a session on the devices that device.Discover found.
@@ -77,7 +77,7 @@ func (s *Session) Run(c *plan.Case, on device.Info) (result report.Case) {
 		conclude(recorder, &result, err)
 		return result
 	}
-	s.engine.Begin(recorder, func(step *command.Step) { s.OnStep(Activity{step.Section, step.Label, step.Pos, step.Loop}) })
+	s.engine.Begin(recorder, func(step *command.Step) { s.OnStep(Activity{step.Section, step.Verb, step.Label, step.Pos, step.Loop}) })
 	conclude(recorder, &result, s.perform(c, &result))
 	s.OnStep(Activity{Section: "teardown", Label: "Clean-up"})
 	conclude(recorder, &result, s.engine.End())
@@ -101,6 +101,7 @@ func (s *Session) rehearse(c *plan.Case, on device.Info) ([]device.Info, error) 
 		return nil, err
 	}
 	commands := 0
+	in.rehearsal = true
 	in.carryOut = func(batch []command.Command) error {
 		if commands += len(batch); commands > mostCommands {
 			return errEnough

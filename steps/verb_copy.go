@@ -31,6 +31,9 @@ var copyVerb = verb{
 		if s.keepInside(from); !s.failed {
 			s.keepInside(to)
 		}
+		if s.ProveWrites {
+			s.proveWrite(to, s.content(from))
+		}
 		if !s.failed {
 			s.transfer(from, to)
 		}

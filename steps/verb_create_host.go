@@ -28,6 +28,7 @@ var createHost = verb{
 		if host.Untouched && s.has("data") {
 			s.refuse(s.arg("touch"), "memory with data has been touched; keep one of the two")
 		}
+		s.requireHostRoom(host)
 		s.emit(command.Row{}, command.Allocate{Object: host})
 		if s.has("data") {
 			s.emit(command.Row{}, command.Store{To: host.Whole(), Data: s.data(s.arg("data"), host.Whole())})

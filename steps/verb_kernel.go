@@ -31,8 +31,13 @@ var kernel = verb{
 	lower: func(s *step) {
 		s.requireCompiler()
 		l := command.Launch{Kernel: s.ownKernel(), Times: 1}
-		for _, v := range s.arg("args").Items() {
+		var local int64
+		for i, v := range s.arg("args").Items() {
 			l.Args = append(l.Args, s.argument(v))
+			local += l.Args[i].Local
+		}
+		if most := s.devices[s.queue().Device].Properties.Numbers["local_mem_size"]; local > most {
+			s.skip(fmt.Sprintf("the kernel needs %d bytes of local memory, and the device has %d", local, most))
 		}
 		l.Range = s.ownRange(l.Kernel.Options)
 		if s.failed {

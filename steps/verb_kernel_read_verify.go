@@ -30,12 +30,13 @@ var kernelReadVerify = verb{
 		}
 		b := s.newBundledLaunch("check_data", from, want.Content)
 		result := s.scratchWith(b, shadow.Of(zeros, kernels.ResultSize))
-		nonce := data.NthPattern(s.testCase.Seed, s.nextSource()).Key | 1<<31
+		nonce := s.freshPattern().Key | 1<<31
 		b.Args = append(b.Args, command.Arg{Object: result}, words(int64(nonce)))
 		b.Reads = append(b.Reads, from)
 		row := s.launchBundled(b)
 		s.afterwards(b.Op, row, command.Tally{
-			Result: result, Queue: s.privateQueue(), Nonce: nonce, At: from, Unit: b.unit, Passes: b.passes, Launches: b.Times,
+			Result: result, Queue: s.privateQueue(), Nonce: nonce, Want: want,
+			Unit: b.unit, Passes: b.passes, Launches: b.Times, Unchanged: s.awaited && s.overlapping == nil,
 		})
 		s.releaseScratch(b)
 	},

@@ -20,6 +20,7 @@ var kernelWrite = verb{
 		if to.Object.Flags.Any(device.ReadOnly) {
 			s.refuse(s.arg("to"), "%s is READ_ONLY, so a kernel may not write it", to.Object.Name)
 		}
+		s.proveWrite(to, content)
 		b := s.newBundledLaunch("write_data", to, content)
 		b.Writes = []command.Effect{{At: to, Data: content}}
 		s.launchBundled(b)

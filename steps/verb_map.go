@@ -23,18 +23,17 @@ var mapVerb = verb{
 		arg{name: "as", doc: "The mapping's name.", required: true}),
 	lower: func(s *step) {
 		as := s.newName(objectName, s.arg("as"))
-		if mapping := s.mapPlace("object", as, device.MapRead|device.MapWrite, s.awaited); mapping != nil {
+		if mapping := s.mapPlace(s.place("object", command.Image, command.Buffer), as, device.MapRead|device.MapWrite, s.awaited); mapping != nil {
 			s.define(definition{name: name{objectName, as}, object: mapping, queue: s.queue()})
 		}
 	},
 }
 
-// mapPlace maps the place that key names. It returns nil after a mistake.
-func (s *step) mapPlace(key, as string, access device.MapFlags, awaited bool) *command.Object {
+// mapPlace returns nil after a mistake.
+func (s *step) mapPlace(at command.Place, as string, access device.MapFlags, awaited bool) *command.Object {
 	if s.has("access") {
 		access = accessFlags[s.choice(s.arg("access"), "access", accessNames, "CL_MAP_")]
 	}
-	at := s.place(key, command.Image, command.Buffer)
 	if s.failed {
 		return nil
 	}
@@ -54,9 +53,12 @@ func (s *step) mapPlace(key, as string, access device.MapFlags, awaited bool) *c
 	return mapping
 }
 
-// throughMapping maps the place that key names, waits, has use work on it, and unmaps it.
-func (s *step) throughMapping(key string, access device.MapFlags, use func(command.Place)) {
-	mapping := s.mapPlace(key, "the mapping of "+s.arg(key).String(), access, true)
+// throughMapping maps a place, waits, has use work on it, and unmaps it.
+func (s *step) throughMapping(at command.Place, access device.MapFlags, use func(command.Place)) {
+	if s.failed {
+		return
+	}
+	mapping := s.mapPlace(at, "the mapping of "+at.Object.Name, access, true)
 	if mapping == nil {
 		return
 	}

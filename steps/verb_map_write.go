@@ -10,11 +10,14 @@ var mapWrite = verb{
 	summary: "Maps, fills and unmaps: three timed rows.",
 	args:    withWhere("to", "The image or buffer.", dataArg, accessArg("write")),
 	lower: func(s *step) {
-		s.throughMapping("to", device.MapWrite, func(at command.Place) {
+		to := s.place("to", command.Image, command.Buffer)
+		content := s.data(s.arg("data"), to)
+		s.proveWrite(to, content)
+		s.throughMapping(to, device.MapWrite, func(at command.Place) {
 			if !at.Object.Access.Writes() {
 				s.refuse(s.arg("access"), "map-write needs an access that writes")
 			}
-			s.writeOnHost(at)
+			s.writeOnHost(at, content)
 		})
 	},
 }

@@ -18,7 +18,7 @@ var read = verb{
 		want, staging := s.want(from), s.scratch(command.Host, from.Size())
 		s.prepare(command.Poison{Object: staging, Want: want.Content})
 		row := s.transfer(from, staging.Whole())
-		s.afterwards(s.lastOp, row, command.Check{At: staging.Whole(), Shown: from, Want: want})
+		s.afterwards(s.lastOp, row, command.Check{At: staging.Whole(), Want: want})
 		s.release(staging)
 	},
 }

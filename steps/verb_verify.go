@@ -7,19 +7,21 @@ var verify = verb{
 	summary: "Reads back and checks, untimed, by whatever route the flags allow.",
 	args:    withWhere("object", "The object.", wantArg),
 	lower: func(s *step) {
-		at := s.place("object")
-		if s.failed {
-			return
+		if at := s.place("object"); !s.failed {
+			s.emit(s.verification(at, s.want(at)))
 		}
-		check := command.Check{At: at, Shown: at.Underlying(), Want: s.want(at)}
-		row := command.Row{Call: command.HostRead, Bytes: at.Size(), Untimed: true}
-		if !at.Object.OnHost() {
-			route := command.Host
-			if !command.HostMayRead(at.Object.Flags) {
-				route = command.Buffer
-			}
-			check.Queue, row.Call = s.queue(), command.Transfer{From: at, To: command.Scratch(route, 1).Whole()}.Call()
-		}
-		s.emit(row, check)
 	},
+}
+
+// verification is an untimed check, with a row that names the call which brings the bytes.
+func (s *step) verification(at command.Place, want command.Expectation) (command.Row, command.Check) {
+	row, check := command.Row{Call: command.HostRead, Bytes: at.Size(), Untimed: true}, command.Check{At: at, Want: want}
+	if !at.Object.OnHost() {
+		route := command.Host
+		if !command.HostMayRead(at.Object.Flags) {
+			route = command.Buffer
+		}
+		check.Queue, row.Call = s.queue(), command.Transfer{From: at, To: command.Scratch(route, 1).Whole()}.Call()
+	}
+	return row, check
 }

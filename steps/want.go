@@ -31,10 +31,10 @@ var wantArg = arg{
 
 // want reads what a place must hold. An exact want also teaches the shadow
 // what it did not know, since the case fails if the want is not met.
-func (s *step) want(at command.Place) check.Want {
+func (s *step) want(at command.Place) command.Expectation {
 	v := s.arg("want")
 	if s.failed {
-		return check.Want{}
+		return command.Expectation{}
 	}
 	s.checks++
 	w := s.statedWant(v, at)
@@ -50,7 +50,7 @@ func (s *step) want(at command.Place) check.Want {
 	default:
 		w.Modelled = modelled
 	}
-	return w
+	return s.model.Expect(s.origin, at, w)
 }
 
 // statedWant has no Content where the want comes down to the shadow.
@@ -140,5 +140,5 @@ func (s *step) known(at command.Place, content shadow.Content) shadow.Content {
 // checkOnHost has the CPU check host memory or a mapping.
 func (s *step) checkOnHost(at command.Place) {
 	want := s.want(at)
-	s.emit(cpuRow(command.HostRead, at, !want.Exact() || isComputed(want.Content)), command.Check{At: at, Shown: at.Underlying(), Want: want})
+	s.emit(cpuRow(command.HostRead, at, !want.Exact() || isComputed(want.Content)), command.Check{At: at, Want: want})
 }

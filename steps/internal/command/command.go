@@ -5,7 +5,6 @@ package command
 
 import (
 	"github.com/clplan/clplan/device"
-	"github.com/clplan/clplan/steps/internal/check"
 	"github.com/clplan/clplan/steps/internal/shadow"
 )
 
@@ -51,18 +50,20 @@ type (
 		To    Place
 		Data  shadow.Content
 		Queue *Queue
+		// Scramble marks a write of clplan's own, made so that the next one shows.
+		Scramble bool
 	}
 	// Poison fills host memory with the opposite of what should be read into it.
 	Poison struct {
 		Object *Object
 		Want   shadow.Content
 	}
-	// Check compares a place with Want, taking the same routes as Store. Shown
-	// is the place that the bytes came from, which a mismatch is reported in.
+	// Check compares a place with Want, taking the same routes as Store. A mismatch
+	// is reported in the want's own place, which the bytes were read or mapped from.
 	Check struct {
-		At, Shown Place
-		Want      check.Want
-		Queue     *Queue
+		At    Place
+		Want  Expectation
+		Queue *Queue
 	}
 
 	// Transfer enqueues and flushes a copy, read or write. Between two places

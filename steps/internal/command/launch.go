@@ -47,8 +47,10 @@ type (
 		Result *Object
 		Queue  *Queue
 		Nonce  uint32
-		// At was read in elements of Unit bytes, Passes times in each of Launches.
-		At                     Place
+		Want   Expectation
+		// The place was read in elements of Unit bytes, Passes times in each of Launches.
 		Unit, Passes, Launches int64
+		// Unchanged is set if nothing has touched the place since, so that the host may look at it too.
+		Unchanged bool
 	}
 )

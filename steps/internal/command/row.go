@@ -28,6 +28,8 @@ type Row struct {
 	Bytes int64
 	// Untimed rows only show the outcome of a check.
 	Untimed bool
+	// Silent rows are checks that the plan did not ask for by name. They show and count only if they fail.
+	Silent bool
 	// MayNotMove is set on maps and unmaps, whose bytes count only if they demonstrably moved.
 	MayNotMove bool
 	// NoRate says why bytes over time would mislead, and Caveat what to bear in mind about it.

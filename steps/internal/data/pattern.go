@@ -28,7 +28,8 @@ func NthPattern(seed uint64, n int64) Pattern {
 
 func mix(x uint32) uint32 {
 	x *= 0x9E3779B1
-	return (x ^ x>>15) * 0x85EBCA77
+	x = (x ^ x>>15) * 0x85EBCA77
+	return x ^ x>>16
 }
 
 var table = func() (t [BlockSize]byte) {

@@ -70,9 +70,8 @@ func (e *Engine) create(c *command.Command, a *allocation) error {
 		}
 		return err
 	})
-	const invalidValue = -30
 	unnamed := object.Flags &^ (1<<len(device.MemFlagNames()) - 1)
-	if refusal, ok := errors.AsType[*device.Error](err); ok && refusal.Code == invalidValue && unnamed != 0 {
+	if isStatus(err, invalidValue) && unnamed != 0 {
 		return &command.Skip{Reason: fmt.Sprintf("the driver does not take the flags %s", unnamed)}
 	}
 	return err

@@ -13,12 +13,40 @@ import (
 
 // The mistakes found here are the plan's, but show only once its kernel is built.
 
+// The statuses that can mean a mistake in the plan.
+const invalidValue, invalidKernelName, invalidArgSize, invalidWorkGroupSize = -30, -46, -51, -54
+
+func isStatus(err error, code int32) bool {
+	refusal, ok := errors.AsType[*device.Error](err)
+	return ok && refusal.Code == code
+}
+
 func explainKernelName(err error, name string) error {
-	const invalidKernelName = -46
-	if refusal, ok := errors.AsType[*device.Error](err); ok && refusal.Code == invalidKernelName {
+	if isStatus(err, invalidKernelName) {
 		return fmt.Errorf("the source has no kernel named %q", name)
 	}
 	return err
+}
+
+// explainLaunch takes the driver's word for what only the compiler knows.
+func explainLaunch(err error, l command.Launch) error {
+	switch {
+	case l.Bundled:
+	case isStatus(err, invalidArgSize):
+		return fmt.Errorf("a value in args is not the size that %s takes; mind the padding of structs", l.Kernel.Name)
+	case isStatus(err, invalidWorkGroupSize) && strings.Contains(l.Kernel.Source, "reqd_work_group_size"):
+		return fmt.Errorf("local must be the reqd_work_group_size of %s", l.Kernel.Name)
+	}
+	return err
+}
+
+// typeNamed finds the type of a parameter, or what it points to.
+func typeNamed(name string) (data.Type, bool) {
+	name = strings.Replace(strings.TrimRight(name, "* "), "unsigned ", "u", 1)
+	if at := slices.IndexFunc(data.Types, func(t data.Type) bool { return t.Name == name }); at >= 0 {
+		return data.Types[at], true
+	}
+	return data.Type{}, false
 }
 
 // judgeArguments refuses arguments that do not fit the kernel, some of which would crash a correct driver.
@@ -35,6 +63,11 @@ func (k *kernel) judgeArguments(l command.Launch) (err error) {
 		if needed := misfit(p, l.Args[i]); needed != "" {
 			return l.Args[i].Pos.Errorf("argument %d of %s is %s %s, and needs %s", i, l.Kernel.Name, p.Space, p.Type, needed)
 		}
+		for j, earlier := range k.parameters[:i] {
+			if p.Access != earlier.Access && p.Access != "" && l.Args[j].Object == l.Args[i].Object {
+				return l.Args[i].Pos.Errorf("one kernel may not both read and write the image %s", l.Args[i].Object.Name)
+			}
+		}
 	}
 	return nil
 }
@@ -48,7 +81,7 @@ func misfit(p device.Parameter, arg command.Arg) string {
 		return needed
 	}
 	is := func(kind command.Kind) bool { return arg.Object != nil && arg.Object.Kind == kind }
-	switch {
+	switch t, known := typeNamed(p.Type); {
 	case p.Space == "":
 		return ""
 	case p.Access == "read_only":
@@ -59,13 +92,13 @@ func misfit(p device.Parameter, arg command.Arg) string {
 		return unless(arg.Sampler != nil, "{sampler: ...}")
 	case p.Space == "local":
 		return unless(arg.Local != 0, "{local: BYTES}")
+	case p.Space != "private" && is(command.Buffer) && known:
+		return unless(arg.Object.Whole().AlignedTo(t.Size()), fmt.Sprintf("host memory aligned to %d bytes", t.Size()))
 	case p.Space != "private":
 		isNull := arg.Object == nil && arg.Value == nil && arg.Local == 0 && arg.Sampler == nil
 		return unless(is(command.Buffer) || isNull, "a buffer, or null")
-	}
-	name := strings.Replace(p.Type, "unsigned ", "u", 1)
-	if at := slices.IndexFunc(data.Types, func(t data.Type) bool { return t.Name == name }); at >= 0 {
-		return unless(int64(len(arg.Value)) == data.Types[at].Size(), fmt.Sprintf("{type: %s, value: ...}", name))
+	case known:
+		return unless(int64(len(arg.Value)) == t.Size(), fmt.Sprintf("{type: %s, value: ...}", t.Name))
 	}
 	// A typedef may hide a sampler.
 	return unless(arg.Value != nil || arg.Sampler != nil, "a value, or {hex: ...}")

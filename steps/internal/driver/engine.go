@@ -116,7 +116,7 @@ func (e *Engine) do(c *command.Command) error {
 		_, err := e.programs.kernel(e.context, a.Kernel)
 		return err
 	case command.Launch:
-		return e.launch(c, a)
+		return explainLaunch(e.launch(c, a), a)
 	case command.Tally:
 		return e.tally(c, a)
 	case command.Wait:

@@ -4,8 +4,10 @@ import (
 	"iter"
 
 	"github.com/clplan/clplan/device"
+	"github.com/clplan/clplan/report"
 	"github.com/clplan/clplan/steps/internal/check"
 	"github.com/clplan/clplan/steps/internal/command"
+	"github.com/clplan/clplan/steps/internal/diagnose"
 	"github.com/clplan/clplan/steps/internal/record"
 )
 
@@ -48,7 +50,8 @@ func (e *Engine) store(c *command.Command, s command.Store) error {
 func (e *Engine) poison(p command.Poison) { check.Poison(e.objects[p.Object].rows.Bytes, p.Want, 0) }
 
 func (e *Engine) check(c *command.Command, k command.Check) error {
-	comparison := check.New(k.Want, max(k.Shown.Object.Unit(), k.Want.Type.Size()))
+	row, comparison := e.recorder.Row(c), check.New(k.Want.Want, diagnose.Layout(k.Want))
+	comparison.Quick = row.HasFailed()
 	if k.At.Object.OnHost() {
 		pieces := e.pieces(k.At)
 		work := func() {
@@ -64,7 +67,10 @@ func (e *Engine) check(c *command.Command, k command.Check) error {
 	} else if err := e.readBack(k, comparison); err != nil {
 		return err
 	}
-	e.recorder.Row(c).Check(c.Step, describeComparison(k, comparison))
+	k.Want.Check.Right = comparison.Passed()
+	row.Check(c.Step, comparison.Passed(), func() report.Finding {
+		return diagnose.Comparison(k.Want, comparison, c.Row.Call != command.HostRead)
+	})
 	return nil
 }
 

@@ -5,7 +5,10 @@ import (
 
 	"github.com/clplan/clplan/device"
 	"github.com/clplan/clplan/kernels"
+	"github.com/clplan/clplan/report"
+	"github.com/clplan/clplan/steps/internal/check"
 	"github.com/clplan/clplan/steps/internal/command"
+	"github.com/clplan/clplan/steps/internal/diagnose"
 )
 
 func (e *Engine) launch(c *command.Command, l command.Launch) error {
@@ -93,12 +96,26 @@ func (e *Engine) fitRange(k *kernel, l command.Launch) (device.Range, error) {
 }
 
 func (e *Engine) tally(c *command.Command, t command.Tally) error {
-	return e.inBands(t.Result.Whole(), func(b band) error {
+	var result kernels.Result
+	err := e.inBands(t.Result.Whole(), func(b band) error {
 		clear(b.rows.Bytes)
 		if err := await(e.queues[t.Queue].Read(e.objects[t.Result].memory, b.box, b.rows, nil)); err != nil {
 			return err
 		}
-		e.recorder.Row(c).Check(c.Step, describeTally(t, kernels.ReadResult(b.rows.Bytes)))
+		result = kernels.ReadResult(b.rows.Bytes)
 		return b.host.intact()
 	})
+	if err != nil {
+		return err
+	}
+	t.Want.Check.Right = diagnose.KernelPassed(t, result)
+	e.recorder.Row(c).Check(c.Step, t.Want.Check.Right, func() report.Finding {
+		// The kernel keeps one wrong element, and tracing needs many.
+		again := check.New(t.Want.Want, diagnose.Layout(t.Want))
+		if !result.Mismatch || !t.Unchanged || e.readBack(command.Check{At: t.Want.Check.At, Want: t.Want, Queue: t.Queue}, again) != nil {
+			again = nil
+		}
+		return diagnose.Kernel(t, result, again)
+	})
+	return nil
 }

@@ -28,6 +28,9 @@ func (m *Model) access(who actor, at command.Place, writes bool) error {
 			return fmt.Errorf("%s is still mapped as %s, so this would be undefined; unmap it first", object.Name, mapping.Name)
 		}
 	}
+	if !writes {
+		m.objects[at.Underlying().Object].unread = false
+	}
 	return m.touch(who, at, writes)
 }
 
@@ -59,6 +62,7 @@ func (m *Model) mapObject(who actor, mapping *command.Object) error {
 		return err
 	}
 	owner.mappings = append(owner.mappings, mapping)
+	m.remember(&command.Event{Kind: command.Carried, Step: who.step, Call: who.call, At: of})
 	if mapping.Access == device.MapWriteInvalidate {
 		return owner.store.Write(of.Span(), shadow.Of(nil, of.Size()))
 	}
@@ -70,5 +74,6 @@ func (m *Model) unmap(who actor, mapping *command.Object) error {
 	owner := m.objects[mapping.Of.Object]
 	owner.mappings = slices.DeleteFunc(owner.mappings, func(other *command.Object) bool { return other == mapping })
 	delete(m.objects, mapping)
+	m.remember(&command.Event{Kind: command.Carried, Step: who.step, Call: who.call, At: mapping.Of})
 	return err
 }

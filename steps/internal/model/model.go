@@ -16,6 +16,9 @@ import (
 type Model struct {
 	objects map[*command.Object]*state
 	order   order
+	history []*command.Event
+	// allocated sums the objects' sizes, by kind.
+	allocated map[command.Kind]int64
 }
 
 type state struct {
@@ -23,37 +26,52 @@ type state struct {
 	mappings []*command.Object
 	lentTo   *command.Object // the USE_HOST_PTR object over this host memory
 	uses     []use
+	// lastWrite replaced before, and is unread until something reads the object.
+	lastWrite *command.Event
+	before    shadow.Content
+	unread    bool
 }
 
 // New returns a model with no objects.
-func New() *Model { return &Model{map[*command.Object]*state{}, newOrder()} }
+func New() *Model {
+	return &Model{objects: map[*command.Object]*state{}, order: newOrder(), allocated: map[command.Kind]int64{}}
+}
+
+// Allocated is the bytes that live objects take.
+func (m *Model) Allocated() (onHost, onDevice int64) {
+	return m.allocated[command.Host], m.allocated[command.Buffer] + m.allocated[command.Image]
+}
 
 // Apply judges one command and takes on its effects.
 func (m *Model) Apply(c command.Command) error {
 	switch a := c.Action.(type) {
 	case command.Allocate:
-		return m.allocate(c.Step, a.Object)
+		return m.allocate(c, a.Object)
 	case command.Release:
 		m.release(a.Object)
 	case command.Store:
-		return m.write(m.waitingActor(c.Step, a.To, a.Queue), a.To, a.Data)
+		event := command.Event{At: a.To, Source: a.Data[0].Source}
+		if a.Scramble {
+			event.Kind = command.Scrambled
+		}
+		return m.write(m.waitingActor(c, a.To, a.Queue), event, a.Data)
 	case command.Check:
-		_, err := m.read(m.waitingActor(c.Step, a.At, a.Queue), a.At)
+		_, err := m.read(m.waitingActor(c, a.At, a.Queue), a.At)
 		return err
 	case command.Transfer:
-		return m.transfer(c.Step, a)
+		return m.transfer(c, a)
 	case command.Map:
-		return m.mapObject(m.order.enqueue(c.Step, a.Op), a.Mapping)
+		return m.mapObject(m.order.enqueue(c, a.Op), a.Mapping)
 	case command.Unmap:
-		return m.unmap(m.order.enqueue(c.Step, a.Op), a.Mapping)
+		return m.unmap(m.order.enqueue(c, a.Op), a.Mapping)
 	case command.Launch:
-		return m.launch(m.order.enqueue(c.Step, a.Op), a)
+		return m.launch(m.order.enqueue(c, a.Op), a)
 	case command.Wait:
 		for _, op := range a.Ops {
-			m.order.host.join(m.order.ops[op])
+			m.order.learn(m.order.ops[op])
 		}
 	case command.Finish:
-		m.order.host.join(m.order.queues[a.Queue])
+		m.order.learn(m.order.queues[a.Queue])
 	case command.Forget:
 		delete(m.order.ops, a.Op)
 	}
@@ -61,11 +79,11 @@ func (m *Model) Apply(c command.Command) error {
 }
 
 // waitingActor is the host, which for a place on the device goes through a queue and waits.
-func (m *Model) waitingActor(step *command.Step, at command.Place, queue *command.Queue) actor {
+func (m *Model) waitingActor(c command.Command, at command.Place, queue *command.Queue) actor {
 	if !at.Object.OnHost() {
-		m.order.host.join(m.order.queues[queue])
+		m.order.learn(m.order.queues[queue])
 	}
-	return m.order.enqueue(step, nil)
+	return m.order.enqueue(c, nil)
 }
 
 // Content is what the place should hold once everything enqueued so far is over.
@@ -102,15 +120,18 @@ func (m *Model) read(who actor, at command.Place) (shadow.Content, error) {
 	return m.Content(at)
 }
 
-func (m *Model) write(who actor, at command.Place, content shadow.Content) error {
-	store, span, err := m.locate(at)
-	if err := cmp.Or(err, m.access(who, at, true)); err != nil {
+func (m *Model) write(who actor, event command.Event, content shadow.Content) error {
+	store, span, err := m.locate(event.At)
+	if err := cmp.Or(err, m.access(who, event.At, true)); err != nil {
 		return err
 	}
+	event.Step, event.Call, event.At = who.step, who.call, event.At.Underlying()
+	state := m.objects[event.At.Object]
+	state.lastWrite, state.before, state.unread = m.remember(&event), store.Read(span), true
 	return store.Write(span, content)
 }
 
-func (m *Model) allocate(step *command.Step, object *command.Object) error {
+func (m *Model) allocate(c command.Command, object *command.Object) error {
 	own := &state{store: shadow.NewStore(object.Size())}
 	if host := object.Backing; host != nil {
 		start := command.Place{Object: host, Box: device.Box{Region: [3]int64{object.Size(), 1, 1}}}
@@ -118,18 +139,21 @@ func (m *Model) allocate(step *command.Step, object *command.Object) error {
 		if owner := m.objects[host].lentTo; owner != nil && lends {
 			return fmt.Errorf("%s already backs %s; two objects over the same host memory are undefined", host.Name, owner.Name)
 		}
-		if err := m.access(m.order.enqueue(step, nil), start, lends); err != nil {
+		if err := m.access(m.order.enqueue(c, nil), start, lends); err != nil {
 			return err
 		}
 		content, err := m.Content(start)
 		if err := cmp.Or(err, own.store.Write(object.Whole().Span(), content)); err != nil {
 			return err
 		}
+		own.lastWrite = m.remember(&command.Event{Step: c.Step, Call: c.Row.Call, At: object.Whole(), From: start})
+		own.unread = true
 		if lends {
 			m.objects[host].lentTo = object
 		}
 	}
 	m.objects[object] = own
+	m.allocated[object.Kind] += object.Size()
 	return nil
 }
 
@@ -139,10 +163,11 @@ func (m *Model) release(object *command.Object) {
 		host.lentTo, host.store = nil, shadow.NewStore(object.Backing.Size())
 	}
 	delete(m.objects, object)
+	m.allocated[object.Kind] -= object.Size()
 }
 
-func (m *Model) transfer(step *command.Step, t command.Transfer) error {
-	who := m.order.enqueue(step, t.Op)
+func (m *Model) transfer(c command.Command, t command.Transfer) error {
+	who := m.order.enqueue(c, t.Op)
 	if err := judgeTransfer(t); err != nil {
 		return err
 	}
@@ -150,7 +175,7 @@ func (m *Model) transfer(step *command.Step, t command.Transfer) error {
 	if err != nil {
 		return err
 	}
-	return m.write(who, t.To, content)
+	return m.write(who, command.Event{At: t.To, From: t.From.Underlying()}, content)
 }
 
 func (m *Model) launch(who actor, l command.Launch) error {
@@ -160,7 +185,7 @@ func (m *Model) launch(who actor, l command.Launch) error {
 		}
 	}
 	for _, effect := range l.Writes {
-		if err := m.write(who, effect.At, effect.Data); err != nil {
+		if err := m.write(who, command.Event{At: effect.At, Source: effect.Data[0].Source}, effect.Data); err != nil {
 			return err
 		}
 	}

@@ -23,23 +23,31 @@ type order struct {
 	host   clock
 	queues map[*command.Queue]clock // as of each queue's last op
 	ops    map[*command.Op]clock    // as of each op's end
+	waits  int64
+}
+
+// learn tells the host that everything up to c is over.
+func (o *order) learn(c clock) {
+	o.host.join(c)
+	o.waits++
 }
 
 func newOrder() order {
-	return order{clock{}, map[*command.Queue]clock{}, map[*command.Op]clock{}}
+	return order{host: clock{}, queues: map[*command.Queue]clock{}, ops: map[*command.Op]clock{}}
 }
 
 // actor is who touches memory: an op, or the host where queue is nil.
 type actor struct {
 	step  *command.Step
+	call  string
 	queue *command.Queue
 	clock clock
 }
 
 // enqueue adds an op to its queue. A nil op stands for the host.
-func (o *order) enqueue(step *command.Step, op *command.Op) actor {
+func (o *order) enqueue(c command.Command, op *command.Op) actor {
 	if op == nil {
-		return actor{step: step, clock: o.host}
+		return actor{step: c.Step, call: c.Row.Call, clock: o.host}
 	}
 	own := maps.Clone(o.host)
 	own.join(o.queues[op.Queue])
@@ -48,7 +56,7 @@ func (o *order) enqueue(step *command.Step, op *command.Op) actor {
 	}
 	own[op.Queue]++
 	o.queues[op.Queue], o.ops[op] = own, own
-	return actor{step, op.Queue, own}
+	return actor{c.Step, c.Row.Call, op.Queue, own}
 }
 
 // use is an op's access to an object, kept until the host knows that it is over.
@@ -87,6 +95,9 @@ func (m *Model) touch(who actor, at command.Place, writes bool) error {
 func (m *Model) Complete(op *command.Op) bool {
 	return m.order.host[op.Queue] >= m.order.ops[op][op.Queue]
 }
+
+// Waits counts the host's waits. Between two of them, no op becomes complete.
+func (m *Model) Waits() int64 { return m.order.waits }
 
 // Busy reports whether an op may still be using the object.
 func (m *Model) Busy(object *command.Object) bool {

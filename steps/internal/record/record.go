@@ -33,6 +33,9 @@ type Row struct {
 	index    int
 	wanted   command.Row
 	moved    int
+	// finding is the index of the first failure's finding, and failedLoop the last failure's loop.
+	finding    int
+	failedLoop int64
 }
 
 // New returns a recorder that adds to result, and calls onFinding after each finding.
@@ -109,21 +112,33 @@ func (r *Row) Add(step *command.Step, s Sample) {
 	}
 }
 
-// Check records a check, which failed if there is a finding.
-func (r *Row) Check(step *command.Step, finding *report.Finding) {
+// HasFailed reports whether one of the row's checks has failed already.
+func (r *Row) HasFailed() bool { return r.list != nil && r.entry().Failures > 0 }
+
+// Check records a check. describe is called only for the row's first failure.
+func (r *Row) Check(step *command.Step, passed bool, describe func() report.Finding) {
+	if passed && r.wanted.Silent {
+		return
+	}
 	result := r.recorder.result
 	if r.list == nil {
 		r.appear(&result.Untimed, step)
 	}
 	result.Checks++
-	r.entry().Checks++
-	if finding == nil {
+	if r.entry().Checks++; passed {
 		return
 	}
 	result.Failures++
 	if r.entry().Failures++; r.entry().Failures == 1 {
-		finding.Call = r.wanted.Call
-		r.recorder.Conclude(report.Fail, step, *finding)
+		finding := describe()
+		if finding.Call = r.wanted.Call; step.Section == "steps" {
+			finding.FailedLoops = 1
+		}
+		r.finding, r.failedLoop = len(result.Findings), step.Loop
+		r.recorder.Conclude(report.Fail, step, finding)
+	} else if step.Loop != r.failedLoop && r.finding < len(result.Findings) {
+		r.failedLoop = step.Loop
+		result.Findings[r.finding].FailedLoops++
 	}
 }
 

@@ -20,6 +20,15 @@ func (s Span) Size() int64 { return s.Width * s.Rows }
 // End is the offset just past the span's last byte.
 func (s Span) End() int64 { return s.Offset + (s.Rows-1)*s.Pitch + s.Width }
 
+// At is the offset of the span's index-th byte.
+func (s Span) At(index int64) int64 { return s.Offset + index/s.Width*s.Pitch + index%s.Width }
+
+// Index is the inverse of At, for an offset inside the span.
+func (s Span) Index(offset int64) (index int64, inside bool) {
+	y, x := (offset-s.Offset)/s.Pitch, (offset-s.Offset)%s.Pitch
+	return y*s.Width + x, offset >= s.Offset && y < s.Rows && x < s.Width
+}
+
 // Joined is the span as one row, if there are no gaps between its rows.
 func (s Span) Joined() Span {
 	if s.Rows == 1 || s.Width == s.Pitch {

@@ -19,7 +19,9 @@ type beacon struct {
 	ticks atomic.Uint64
 	loop  atomic.Int64
 	// The rest is read only once the worker is dead.
-	line, column         int
+	line, column int
+	// ownKernel is set once the case has launched a kernel of the plan's.
+	ownKernel            bool
 	call, section, label text
 }
 
@@ -56,6 +58,7 @@ func (b *beacon) onCall(call string) {
 
 func (b *beacon) onStep(a steps.Activity) {
 	b.line, b.column = a.Pos.Line, a.Pos.Column
+	b.ownKernel = b.ownKernel || a.Verb == "kernel"
 	b.section.set(a.Section)
 	b.label.set(a.Label)
 	if a.Section == "steps" {

@@ -3,10 +3,8 @@ package worker
 import (
 	"errors"
 	"fmt"
-	"io"
 	"regexp"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/clplan/clplan/report"
@@ -46,6 +44,9 @@ func (w *Worker) bury(status report.Status, timeout time.Duration) *Death {
 	default:
 		d.finding.Message = fmt.Sprintf("the process died %s (%s)", where, w.ending)
 	}
+	if b.ownKernel && d.status != report.Error {
+		d.finding.Message += "; a correct driver does this too if the plan's own kernel goes out of bounds or never ends"
+	}
 	return d
 }
 
@@ -65,31 +66,3 @@ func Blame(result *report.Case, err error, file string) {
 	result.Status, result.Reason, result.Findings = d.status, finding.Summary(), append(result.Findings, finding)
 }
 
-// tail passes a worker's stderr on, and keeps the end of it.
-type tail struct {
-	also io.Writer
-	lock sync.Mutex
-	kept []byte
-}
-
-func (t *tail) Write(p []byte) (int, error) {
-	const most = 2000
-	t.lock.Lock()
-	defer t.lock.Unlock()
-	t.kept = append(t.kept, p...)
-	t.kept = t.kept[max(len(t.kept)-most, 0):]
-	_, _ = t.also.Write(p) // a closed stderr must not stop the worker
-	return len(p), nil
-}
-
-func (t *tail) reset() {
-	t.lock.Lock()
-	defer t.lock.Unlock()
-	t.kept = nil
-}
-
-func (t *tail) String() string {
-	t.lock.Lock()
-	defer t.lock.Unlock()
-	return strings.TrimSpace(strings.ToValidUTF8(string(t.kept), "?"))
-}

@@ -13,8 +13,9 @@ import (
 // journal saves a case as it runs, so that a crash loses at most one loop.
 // Each entry holds what is new since the last.
 type journal struct {
-	file     *os.File
-	saved    []progress // of each row
+	file  *os.File
+	saved []progress // of each row
+	// findings changes whenever the findings do.
 	findings int
 }
 
@@ -37,8 +38,10 @@ type entry struct {
 }
 
 func (j *journal) save(result *report.Case) error {
-	e := entry{result.Checks, result.Failures, map[int]report.Row{}, result.Untimed, result.Findings[j.findings:]}
-	j.findings = len(result.Findings)
+	e := entry{result.Checks, result.Failures, map[int]report.Row{}, result.Untimed, nil}
+	if changes := len(result.Findings) + result.Failures; changes != j.findings {
+		e.Findings, j.findings = result.Findings, changes
+	}
 	for i, row := range result.Rows {
 		now := progress{len(row.HostNS), len(row.Overlap), row.Checks}
 		if i == len(j.saved) {
@@ -66,7 +69,9 @@ func replay(folder string, result *report.Case) {
 			return
 		}
 		result.Checks, result.Failures, result.Untimed = e.Checks, e.Failures, e.Untimed
-		result.Findings = append(result.Findings, e.Findings...)
+		if e.Findings != nil {
+			result.Findings = e.Findings
+		}
 		for _, i := range slices.Sorted(maps.Keys(e.Rows)) {
 			if i >= len(result.Rows) {
 				result.Rows = append(result.Rows, e.Rows[i])

@@ -20,3 +20,6 @@ func takeStdout() (*os.File, error) {
 	}
 	return os.NewFile(uintptr(own), "replies"), unix.Dup2(2, 1)
 }
+
+// killGroup also kills what the driver has started, such as a linker.
+func killGroup(p *os.Process) error { return unix.Kill(-p.Pid, unix.SIGKILL) }

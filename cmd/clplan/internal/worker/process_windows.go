@@ -16,3 +16,5 @@ func ownGroup() *syscall.SysProcAttr {
 func takeStdout() (*os.File, error) {
 	return os.Stdout, windows.SetStdHandle(windows.STD_OUTPUT_HANDLE, windows.Stderr)
 }
+
+func killGroup(p *os.Process) error { return p.Kill() }

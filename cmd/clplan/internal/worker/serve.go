@@ -91,6 +91,7 @@ func (s *server) answer(r request) reply {
 func (s *server) run(r request) (*report.Case, error) {
 	s.beacon.onStep(steps.Activity{Label: "Reading the plan"})
 	s.beacon.loop.Store(0)
+	s.beacon.ownKernel = false
 	s.journal.reset()
 	if r.Batch != nil {
 		if err := s.expand(r.Batch); err != nil {

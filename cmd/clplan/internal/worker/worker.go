@@ -73,8 +73,6 @@ func (w *Worker) spawn() error {
 		return err
 	}
 	w.process = exec.Command(self, Command, w.folder)
-	// Go's stacks would bury what the driver said as it died.
-	w.process.Env = append(os.Environ(), "GOTRACEBACK=none")
 	w.process.Stderr, w.process.SysProcAttr, w.process.WaitDelay = w.stderr, ownGroup(), time.Second
 	requests, inErr := w.process.StdinPipe()
 	replies, outErr := w.process.StdoutPipe()
@@ -186,7 +184,7 @@ func (w *Worker) kill() {
 		return
 	}
 	w.dead = true
-	_ = w.process.Process.Kill() // it may have died already
+	_ = killGroup(w.process.Process) // it may have died already
 	// A process that is stuck inside a kernel driver may never be reaped.
 	const patience = 5 * time.Second
 	reaped := make(chan string, 1)

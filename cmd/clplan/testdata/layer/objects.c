@@ -1,0 +1,81 @@
+// Counts the objects that the program holds, and lets the calls that make and release them go wrong.
+#include "layer.h"
+
+static long live;
+
+static cl_int before(const char *call) { return due(call, NULL) ? strike() : CL_SUCCESS; }
+
+cl_int created_event(cl_int status, const cl_event *event)
+{
+    live += status == CL_SUCCESS && event != NULL;
+    return status;
+}
+
+static void log_live(void)
+{
+    FILE *log = getenv("CLPLAN_LIVE_LOG") ? fopen(getenv("CLPLAN_LIVE_LOG"), "a") : NULL;
+    if (!log)
+        return;
+    long pages = 0;
+    FILE *memory = fopen("/proc/self/statm", "r");
+    if (memory && fscanf(memory, "%*d %ld", &pages) == 1)
+        fprintf(log, "%ld %ld\n", live, pages * 4096);
+    if (memory)
+        fclose(memory);
+    fclose(log);
+}
+
+#define CREATE(type, name, parameters, arguments)  \
+    static type CL_API_CALL my_##name parameters   \
+    {                                              \
+        if ((*status = before(#name)))             \
+            return NULL;                           \
+        type made = next->name arguments;          \
+        live += made != NULL;                      \
+        return made;                               \
+    }
+
+#define RELEASE(type, name, then)                  \
+    static cl_int CL_API_CALL my_##name(type held) \
+    {                                              \
+        cl_int status = before(#name);             \
+        if (!status && !(status = next->name(held))) \
+            live--;                                \
+        then;                                      \
+        return status;                             \
+    }
+
+#define CALL(name, parameters, arguments)          \
+    static cl_int CL_API_CALL my_##name parameters \
+    {                                              \
+        cl_int status = before(#name);             \
+        return status ? status : next->name arguments; \
+    }
+
+typedef void(CL_CALLBACK *context_callback)(const char *, const void *, size_t, void *);
+
+CREATE(cl_context, clCreateContext, (const cl_context_properties *p, cl_uint n, const cl_device_id *d, context_callback f, void *u, cl_int *status), (p, n, d, f, u, status))
+CREATE(cl_command_queue, clCreateCommandQueue, (cl_context c, cl_device_id d, cl_command_queue_properties p, cl_int *status), (c, d, p, status))
+CREATE(cl_mem, clCreateBuffer, (cl_context c, cl_mem_flags f, size_t n, void *h, cl_int *status), (c, f, n, h, status))
+CREATE(cl_mem, clCreateImage, (cl_context c, cl_mem_flags f, const cl_image_format *t, const cl_image_desc *d, void *h, cl_int *status), (c, f, t, d, h, status))
+CREATE(cl_sampler, clCreateSampler, (cl_context c, cl_bool n, cl_addressing_mode a, cl_filter_mode f, cl_int *status), (c, n, a, f, status))
+CREATE(cl_program, clCreateProgramWithSource, (cl_context c, cl_uint n, const char **s, const size_t *l, cl_int *status), (c, n, s, l, status))
+CREATE(cl_kernel, clCreateKernel, (cl_program p, const char *n, cl_int *status), (p, n, status))
+RELEASE(cl_context, clReleaseContext, log_live())
+RELEASE(cl_command_queue, clReleaseCommandQueue, log_live())
+RELEASE(cl_mem, clReleaseMemObject, )
+RELEASE(cl_sampler, clReleaseSampler, )
+RELEASE(cl_program, clReleaseProgram, )
+RELEASE(cl_kernel, clReleaseKernel, )
+RELEASE(cl_event, clReleaseEvent, )
+CALL(clGetDeviceIDs, (cl_platform_id p, cl_device_type t, cl_uint n, cl_device_id *d, cl_uint *r), (p, t, n, d, r))
+CALL(clWaitForEvents, (cl_uint n, const cl_event *e), (n, e))
+
+void count_objects(void)
+{
+#define USE(name) own.name = my_##name
+    USE(clCreateContext), USE(clCreateCommandQueue), USE(clCreateBuffer), USE(clCreateImage), USE(clCreateSampler);
+    USE(clCreateProgramWithSource), USE(clCreateKernel), USE(clReleaseContext), USE(clReleaseCommandQueue);
+    USE(clReleaseMemObject), USE(clReleaseSampler), USE(clReleaseProgram), USE(clReleaseKernel), USE(clReleaseEvent);
+    USE(clGetDeviceIDs), USE(clWaitForEvents);
+}

@@ -1,0 +1,90 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+func (l layout) findings(c *Case) {
+	// Later mismatches mostly follow from the first ones.
+	const mostInFull = 3
+	mismatches := 0
+	for _, f := range c.Findings {
+		if f.Mismatch != nil {
+			mismatches++
+		}
+		l.finding(c, f, mismatches <= mostInFull)
+	}
+}
+
+func (l layout) finding(c *Case, f Finding, inFull bool) {
+	var pairs []Param
+	add := func(name string, values ...string) {
+		if values = slices.DeleteFunc(values, func(v string) bool { return v == "" }); len(values) > 0 {
+			pairs = append(pairs, Param{name, strings.Join(values, ", ")})
+		}
+	}
+	when := f.When
+	if f.FailedLoops > 0 {
+		when = fmt.Sprintf("first in %s; %d of %d loops failed", f.When, f.FailedLoops, c.Warmup+c.Loops)
+	}
+	add("Problem", f.Message)
+	add("Step", f.Label, f.Call, when)
+	add("Plan", f.Position)
+	m := f.Mismatch
+	if m == nil {
+		if l.fields(pairs); f.Log != "" {
+			l.code(f.Log)
+		}
+		return
+	}
+	add("Where", m.bounds())
+	add("Diagnosis", strings.Join(m.Diagnosis, "; "))
+	if len(m.Route) == 0 && m.Since != "" {
+		add("Route", "no step has touched the first wrong byte "+m.Since)
+	} else if m.Since != "" {
+		add("Route", fmt.Sprintf("the first wrong byte's, %s:", m.Since))
+		for _, step := range m.Route {
+			add("", step)
+		}
+	}
+	if l.fields(pairs); inFull {
+		l.code(m.picture())
+	}
+}
+
+func (m *Mismatch) bounds() string {
+	switch {
+	case len(m.Low) == 0 || len(m.High) != len(m.Low):
+		return ""
+	case len(m.Low) == 1:
+		return fmt.Sprintf("from byte %d to byte %d", m.Low[0], m.High[0])
+	}
+	point := func(p []int64) string {
+		return "(" + strings.ReplaceAll(strings.Trim(fmt.Sprint(p), "[]"), " ", ", ") + ")"
+	}
+	return fmt.Sprintf("within the box from %s to %s", point(m.Low), point(m.High))
+}
+
+// picture is the examples, then the map.
+func (m *Mismatch) picture() string {
+	width := 0
+	for _, e := range m.Examples {
+		width = max(width, len(e.At))
+	}
+	var out strings.Builder
+	for _, e := range m.Examples {
+		if len(e.Want) < 16 {
+			fmt.Fprintf(&out, "%-*s  want %s  got %s\n", width, e.At, e.Want, e.Got)
+		} else {
+			fmt.Fprintf(&out, "%-*s  want %s\n%*s  got  %s\n", width, e.At, e.Want, width, "", e.Got)
+		}
+	}
+	if all := strings.Join(m.Map, ""); all != "" && strings.Trim(all, "#") == "" {
+		out.WriteString("\nThe errors cover the whole checked region.\n")
+	} else if all != "" {
+		fmt.Fprintf(&out, "\nThe checked region (# wrong, + partly wrong):\n%s\n", strings.Join(m.Map, "\n"))
+	}
+	return out.String()
+}

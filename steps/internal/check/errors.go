@@ -1,0 +1,89 @@
+package check
+
+import (
+	"math/rand/v2"
+	"slices"
+)
+
+// Layout is Rows rows of Columns elements of Unit bytes: pixels, values or bytes.
+type Layout struct{ Unit, Columns, Rows int64 }
+
+// The errors' map has at most this many cells.
+const mapColumns, mapRows = 48, 12
+
+const (
+	// FirstKept wrong elements are sampled in order, and the other samples at random.
+	FirstKept  = 8
+	sampleSize = 256
+	// windowSize is the bytes sampled around an element that is too short to be traced.
+	windowSize = 16
+)
+
+// Sample is some bytes that hold a wrong element.
+type Sample struct {
+	// Element is the wrong element's offset, and Offset that of Want and Got.
+	Element, Offset int64
+	Want, Got       []byte
+}
+
+// Errors sums up wrong elements in bounded memory.
+type Errors struct {
+	Layout
+	Wrong int64
+	// Low and High are the corners of the box around them, inclusive.
+	Low, High [2]int64
+	Samples   []Sample
+	cells     []int64
+	random    *rand.Rand
+}
+
+// note counts the element at index at of a chunk that starts at offset.
+func (e *Errors) note(offset, at int64, wanted, seen []byte) {
+	index := (offset + at) / e.Unit
+	x, y := index%e.Columns, min(index/e.Columns, e.Rows-1)
+	columns, rows := e.mapSize()
+	if e.Wrong++; e.Wrong == 1 {
+		e.Low, e.High = [2]int64{x, y}, [2]int64{x, y}
+		e.cells, e.random = make([]int64, columns*rows), rand.New(rand.NewPCG(1, 1))
+	}
+	e.Low[0], e.High = min(e.Low[0], x), [2]int64{max(e.High[0], x), y}
+	e.cells[y*rows/e.Rows*columns+x*columns/e.Columns]++
+
+	slot := int64(len(e.Samples))
+	if slot < sampleSize {
+		e.Samples = append(e.Samples, Sample{})
+	} else if slot = FirstKept + e.random.Int64N(e.Wrong-FirstKept); slot >= sampleSize {
+		return
+	}
+	start, size := at, e.Unit
+	if size < 4 {
+		start, size = at&^(windowSize-1), windowSize
+	}
+	end := min(start+size, int64(len(seen)))
+	e.Samples[slot] = Sample{offset + at, offset + start, slices.Clone(wanted[start:end]), slices.Clone(seen[start:end])}
+}
+
+func (e *Errors) mapSize() (columns, rows int64) {
+	return min(e.Columns, mapColumns), min(e.Rows, mapRows)
+}
+
+// Map draws where the errors lie: # for a cell that is nearly all wrong, + for one that is partly.
+func (e *Errors) Map() []string {
+	columns, rows := e.mapSize()
+	// share is how many of n things fall in cell i of so many.
+	share := func(i, cells, n int64) int64 { return ((i+1)*n+cells-1)/cells - (i*n+cells-1)/cells }
+	lines := make([]string, rows)
+	for y := range rows {
+		line := slices.Repeat([]byte{'.'}, int(columns))
+		for x := range columns {
+			// One wrong byte in 256 is right by chance.
+			if wrong := e.cells[y*columns+x]; 10*wrong >= 9*share(x, columns, e.Columns)*share(y, rows, e.Rows) {
+				line[x] = '#'
+			} else if wrong > 0 {
+				line[x] = '+'
+			}
+		}
+		lines[y] = string(line)
+	}
+	return lines
+}

@@ -1,0 +1,28 @@
+package data
+
+import "encoding/binary"
+
+// The inverses of mix's multipliers.
+const firstInverse, secondInverse = 0x0E8B2F51, 0xB6C92F47
+
+func unmix(x uint32) uint32 {
+	x = (x ^ x>>16) * secondInverse
+	return (x ^ x>>15 ^ x>>30) * firstInverse
+}
+
+// Find lists the positions below size at which the pattern holds got, which
+// must cover one of its words. Four bytes alone often match by chance.
+func (p Pattern) Find(got []byte, size int64) []int64 {
+	var found []int64
+	for skip := 0; skip < 4 && skip+4 <= len(got); skip++ {
+		word := binary.LittleEndian.Uint32(got[skip:])
+		for at := 0; at < BlockSize; at += 4 {
+			block := unmix(word^binary.LittleEndian.Uint32(table[at:])) - p.Key
+			position := int64(block)*BlockSize + int64(at-skip)
+			if position >= 0 && position < size && p.Equal(got, position) {
+				found = append(found, position)
+			}
+		}
+	}
+	return found
+}

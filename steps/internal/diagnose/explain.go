@@ -1,0 +1,169 @@
+package diagnose
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/clplan/clplan/device"
+	"github.com/clplan/clplan/steps/internal/check"
+	"github.com/clplan/clplan/steps/internal/command"
+	"github.com/clplan/clplan/steps/internal/data"
+)
+
+// theory is one way in which samples may have gone wrong.
+type theory struct {
+	text string
+	// explains reports whether the theory accounts for a sample.
+	explains func(check.Sample) bool
+	// fact is set where the text only describes the bytes, and so cannot be true by chance.
+	fact bool
+}
+
+// inquiry holds what theories are made from.
+type inquiry struct {
+	command.Expectation
+	*check.Errors
+	// format and rowBytes are those of the pixels, in the checked image or in the one they came from.
+	format   device.Format
+	rowBytes int64
+}
+
+// explain says what happened, if a few theories account for every sample, and otherwise nothing.
+func explain(want command.Expectation, errors *check.Errors, poisoned bool) []string {
+	const mostTheories = 3
+	q := newInquiry(want, errors)
+	known := q.valueTheories(poisoned)
+	var texts []string
+	left := slices.Clone(errors.Samples)
+	for len(left) > 0 && len(texts) < mostTheories {
+		best, found := bestOf(known, left)
+		if !found || count(best, left) < len(left) {
+			best, found = bestOf(slices.Concat(known, q.positionTheories(left)), left)
+		}
+		if !found {
+			break
+		}
+		texts, left = append(texts, best.text), slices.DeleteFunc(left, best.explains)
+	}
+	if len(left) > 0 {
+		texts = nil
+	}
+	if q.outsideLastWrite() {
+		texts = slices.Insert(texts, 0, "outside the region that "+stepName(q.LastWrite.Step)+" wrote")
+	}
+	return slices.Compact(texts)
+}
+
+func newInquiry(want command.Expectation, errors *check.Errors) *inquiry {
+	q := &inquiry{Expectation: want, Errors: errors}
+	source, _ := q.wanted(errors.Samples[0].Element)
+	if at := want.Check.At; at.Object.HasPixels() {
+		q.format, q.rowBytes = at.Object.Format, at.Span().Width
+		if rows, strided := want.Content.AsRows(q.rowBytes); strided && rows.Stride > 0 {
+			q.rowBytes = rows.Stride
+		}
+	} else if made := q.maker(source); made != nil && made.At.Object.HasPixels() {
+		q.format, q.rowBytes = made.At.Object.Format, made.At.Span().Width
+	}
+	return q
+}
+
+func count(t theory, samples []check.Sample) (n int) {
+	for _, s := range samples {
+		if t.explains(s) {
+			n++
+		}
+	}
+	return n
+}
+
+// bestOf picks the first theory that explains the most samples, on enough bytes to rule out chance.
+func bestOf(theories []theory, samples []check.Sample) (best theory, found bool) {
+	const leastEvidence = 3
+	most := 0
+	for _, t := range theories {
+		n, evidence := 0, map[int64]bool{}
+		for _, s := range samples {
+			if !t.explains(s) {
+				continue
+			}
+			n++
+			for i := range s.Got {
+				if s.Got[i] != s.Want[i] && len(evidence) < leastEvidence {
+					evidence[s.Offset+int64(i)] = true
+				}
+			}
+		}
+		// A fact about only some of the samples is no more than a coincidence.
+		if n > most && (len(evidence) >= leastEvidence && !t.fact || t.fact && n == len(samples)) {
+			best, most = t, n
+		}
+	}
+	return best, most > 0
+}
+
+// predicting makes a theory of a function that says what a sample would then hold.
+// Elements of the sample that are right count for nothing either way.
+func (q *inquiry) predicting(text string, predict func(s check.Sample, into []byte) bool) theory {
+	return theory{text: text, explains: func(s check.Sample) bool {
+		predicted := slices.Clone(s.Want)
+		if !predict(s, predicted) {
+			return false
+		}
+		for at := 0; at < len(predicted); at += int(q.Unit) {
+			end := min(at+int(q.Unit), len(predicted))
+			if got := s.Got[at:end]; !bytes.Equal(got, s.Want[at:end]) && !bytes.Equal(got, predicted[at:end]) {
+				return false
+			}
+		}
+		return true
+	}}
+}
+
+// wanted is where the byte at offset should have come from.
+func (q *inquiry) wanted(offset int64) (data.Source, int64) {
+	for run := range q.Content.Within(offset, 1) {
+		return run.Source, run.Position
+	}
+	return nil, 0
+}
+
+// maker is the event in which a source's data was first written, if the history still has it.
+func (q *inquiry) maker(source data.Source) *command.Event {
+	if at := slices.IndexFunc(q.History, func(e *command.Event) bool { return e.Source == source }); at >= 0 && source != nil {
+		return q.History[at]
+	}
+	return nil
+}
+
+// whatWasPut words whose data a source is.
+func (q *inquiry) whatWasPut(source data.Source, verb string) string {
+	switch made := q.maker(source); {
+	case made == nil:
+		return "older data"
+	case made.Kind == command.Scrambled:
+		return fmt.Sprintf("what clplan %s just before %s", verb, stepName(made.Step))
+	default:
+		return fmt.Sprintf("what %s %s", stepName(made.Step), verb)
+	}
+}
+
+// intoLastWrite turns an offset into the checked place into one into the object's last write.
+func (q *inquiry) intoLastWrite(offset int64) (int64, bool) {
+	if q.LastWrite == nil {
+		return 0, false
+	}
+	return q.LastWrite.At.Span().Index(q.Check.At.Span().At(offset))
+}
+
+func (q *inquiry) outsideLastWrite() bool {
+	return q.LastWrite != nil && !slices.ContainsFunc(q.Samples, func(s check.Sample) bool {
+		source, _ := q.wanted(s.Element)
+		_, inside := q.intoLastWrite(s.Element)
+		// Bytes of a later write than the object's first data are inside that write's region.
+		made := q.maker(source)
+		return inside || made == nil || !strings.HasPrefix(made.Step.Verb, "create-")
+	})
+}

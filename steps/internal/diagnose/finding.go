@@ -1,0 +1,144 @@
+// Package diagnose turns a failed check into words that a driver engineer can act on.
+package diagnose
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/clplan/clplan/kernels"
+	"github.com/clplan/clplan/report"
+	"github.com/clplan/clplan/steps/internal/check"
+	"github.com/clplan/clplan/steps/internal/command"
+	"github.com/clplan/clplan/steps/internal/data"
+)
+
+const examplesShown = 4
+
+// Layout is how a check of the place counts: in pixels, the want's values, or bytes.
+func Layout(want command.Expectation) check.Layout {
+	at := want.Check.At
+	if span := at.Span(); at.Object.HasPixels() && (want.Exact() || want.Type.Size() <= at.Object.Unit()) {
+		return check.Layout{Unit: at.Object.Unit(), Columns: at.Region[0], Rows: at.Region[1]}
+	} else if unit := max(want.Type.Size(), 1); at.Object.HasPixels() {
+		return check.Layout{Unit: unit, Columns: max(span.Width/unit, 1), Rows: span.Rows}
+	}
+	unit := max(want.Type.Size(), 1)
+	return check.Layout{Unit: unit, Columns: at.Size() / unit, Rows: 1}
+}
+
+// Comparison describes a failed check on the host. poisoned says that the
+// bytes were read into memory that held their opposite.
+func Comparison(want command.Expectation, c *check.Comparison, poisoned bool) report.Finding {
+	at := want.Check.At
+	var finding report.Finding
+	switch {
+	case want.Content == nil:
+		finding.Message = fmt.Sprintf("the CRC-32 of %s is %08x, not %08x", at.Object.Name, c.CRC32, want.CRC32)
+	case c.Wrong == 0:
+		finding.Message = fmt.Sprintf("%s was wrong at first and right a moment later: it was still being written", at.Object.Name)
+	default:
+		finding.Mismatch = mismatch(want, &c.Errors)
+		finding.Message = countWrong(finding.Mismatch, at.Object)
+		if !c.AsModelled {
+			finding.Mismatch.Diagnosis = explain(want, &c.Errors, poisoned)
+		}
+	}
+	if c.AsModelled && !c.Unsteady {
+		finding.Message += "; it holds what the plan's own steps put there, so suspect the want, not the driver"
+	}
+	return finding
+}
+
+func mismatch(want command.Expectation, e *check.Errors) *report.Mismatch {
+	at := want.Check.At
+	m := &report.Mismatch{Wrong: e.Wrong, Total: at.Size() / e.Unit, Unit: "bytes", Map: e.Map()}
+	show := hexBytes
+	if want.Type.Size() > 1 || want.Type.Class != data.Unsigned {
+		m.Unit, show = "values", func(b []byte) string { return lanes(want.Type, b, want.Type.Show) }
+	}
+	if at.Object.HasPixels() && e.Unit == at.Object.Unit() {
+		if m.Unit == "bytes" || want.Type.Size() > e.Unit {
+			size := at.Object.Format.ChannelSize()
+			show = func(b []byte) string { return hexChannels(size, size, b) }
+		}
+		m.Unit = "pixels"
+	}
+	for _, s := range e.Samples[:min(len(e.Samples), examplesShown)] {
+		start := s.Element - s.Offset
+		end := min(start+e.Unit, int64(len(s.Got)))
+		m.Examples = append(m.Examples, report.Example{At: at.Locate(s.Element), Want: show(s.Want[start:end]), Got: show(s.Got[start:end])})
+	}
+	m.Low, m.High = corners(at, e.Unit, e.Low, e.High)
+	m.Route, m.Since = route(want, e.Samples[0].Element)
+	return m
+}
+
+// corners moves a box of elements into the object's own coordinates.
+func corners(at command.Place, unit int64, low, high [2]int64) (from, to []int64) {
+	own := at.Object.Unit()
+	from, to = []int64{at.Origin[0] + low[0]*unit/own}, []int64{at.Origin[0] + ((high[0]+1)*unit-1)/own}
+	if at.Object.HasPixels() {
+		from, to = append(from, at.Origin[1]+low[1]), append(to, at.Origin[1]+high[1])
+	}
+	return from, to
+}
+
+// KernelPassed reports whether a check kernel ran in full and found nothing wrong.
+func KernelPassed(t command.Tally, r kernels.Result) bool {
+	return r.Nonce == t.Nonce && !r.Mismatch && r.Checked == uint32(reads(t))
+}
+
+func reads(t command.Tally) int64 { return t.Want.Check.At.Size() / t.Unit * t.Passes * t.Launches }
+
+// Kernel describes a failed check kernel. again is what the host then read from the same place, if it could.
+func Kernel(t command.Tally, r kernels.Result, again *check.Comparison) report.Finding {
+	at := t.Want.Check.At
+	switch {
+	case r.Nonce != t.Nonce:
+		return report.Finding{Message: "the check kernel left no trace of having run, or its result did not come back"}
+	case !r.Mismatch:
+		return report.Finding{Message: fmt.Sprintf("the check kernel made %d reads of %s, not %d: not all of its work was done", r.Checked, at.Object.Name, reads(t))}
+	case again != nil && again.Wrong > 0:
+		return Comparison(t.Want, again, true)
+	}
+	m := &report.Mismatch{Wrong: int64(r.Wrong), Total: reads(t), Unit: fmt.Sprintf("%d-byte pieces", t.Unit)}
+	show := func(b []byte) string { return hexBytes(b[:t.Unit]) }
+	if at.Object.HasPixels() {
+		m.Unit, show = "pixels", func(b []byte) string { return hexChannels(4, at.Object.Format.ChannelSize(), b) }
+	}
+	if t.Passes*t.Launches > 1 {
+		m.Unit = "reads of " + m.Unit
+	}
+	first := min(int64(r.First)*t.Unit, at.Size()-1)
+	m.Examples = []report.Example{{At: at.Locate(first), Want: "unknown", Got: "unknown"}}
+	if r.Got != nil {
+		m.Examples[0].Want, m.Examples[0].Got = show(r.Want), show(r.Got)
+	}
+	m.Low, m.High = corners(at, t.Unit, r.Low, r.High)
+	m.Route, m.Since = route(t.Want, first)
+	if again != nil {
+		m.Diagnosis = []string{"the host then read the right data, so it came late or only the kernel sees it wrong"}
+	}
+	return report.Finding{Message: countWrong(m, at.Object), Mismatch: m}
+}
+
+func countWrong(m *report.Mismatch, object *command.Object) string {
+	return fmt.Sprintf("wrong data in %d of %d %s of %s", m.Wrong, m.Total, m.Unit, object.Name)
+}
+
+func hexBytes(b []byte) string { return fmt.Sprintf("% x", b) }
+
+// hexChannels shows channels that take up stored bytes each, at least as wide as shown bytes.
+func hexChannels(stored, shown int64, pixel []byte) string {
+	return lanes(data.Type{ScalarSize: stored}, pixel, func(bits uint64) string { return fmt.Sprintf("%0*x", 2*shown, bits) })
+}
+
+func lanes(t data.Type, element []byte, show func(uint64) string) string {
+	var parts []string
+	for lane := range int64(len(element)) / t.ScalarSize {
+		if t.Lanes != 3 || lane%4 != 3 {
+			parts = append(parts, show(t.Lane(element, lane)))
+		}
+	}
+	return strings.Join(parts, " ")
+}

@@ -1,0 +1,60 @@
+package diagnose
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/clplan/clplan/steps/internal/command"
+)
+
+// stepName words a step as the report's table does.
+func stepName(step *command.Step) string {
+	if step.Section == "steps" {
+		return fmt.Sprintf("step %d (%s) of loop %d", step.Number, step.Label, step.Loop)
+	}
+	return fmt.Sprintf("%s step %d (%s)", step.Section, step.Number, step.Label)
+}
+
+// route follows the byte at offset into the checked place back through the
+// history, to where it was made or last seen right. It lists the oldest step first.
+func route(want command.Expectation, offset int64) (steps []string, since string) {
+	const longest = 12
+	object, at := want.Check.At.Object, want.Check.At.Span().At(offset)
+	var passed []*command.Event
+	since = "as far back as is known"
+search:
+	for _, e := range slices.Backward(want.History) {
+		if e.Kind == command.Forgotten || len(passed) > 3*longest {
+			break
+		}
+		if e.At.Object != object {
+			continue
+		}
+		index, inside := e.At.Span().Index(at)
+		switch {
+		case !inside || e.Kind == command.Checked && !e.Right:
+		case e.Kind == command.Checked:
+			since = "since it was seen right by " + stepName(e.Step)
+			break search
+		case e.Kind == command.Carried:
+			passed = append(passed, e)
+		case e.From.Object == nil:
+			passed, since = append(passed, e), "since it was made"
+			break search
+		default:
+			passed, object, at = append(passed, e), e.From.Object, e.From.Span().At(index)
+		}
+	}
+	slices.Reverse(passed)
+	for len(passed) > 0 {
+		step, calls := passed[0].Step, []string{}
+		for ; len(passed) > 0 && passed[0].Step == step; passed = passed[1:] {
+			if passed[0].Call != "" {
+				calls = append(calls, passed[0].Call)
+			}
+		}
+		steps = append(steps, strings.TrimSuffix(stepName(step)+": "+strings.Join(calls, ", "), ": "))
+	}
+	return steps, since
+}

@@ -1,0 +1,35 @@
+package model
+
+import (
+	"slices"
+
+	"github.com/clplan/clplan/steps/internal/check"
+	"github.com/clplan/clplan/steps/internal/command"
+)
+
+// The history keeps its start, where objects get their first data, and its recent end.
+const keptFirst, keptLast = 256, 4096
+
+func (m *Model) remember(e *command.Event) *command.Event {
+	if len(m.history) >= keptFirst+2*keptLast {
+		m.history = slices.Concat(m.history[:keptFirst], []*command.Event{{Kind: command.Forgotten}}, m.history[len(m.history)-keptLast:])
+	}
+	m.history = append(m.history, e)
+	return e
+}
+
+// Expect notes that a step checks a place, and captures how its contents came about.
+func (m *Model) Expect(step *command.Step, at command.Place, want check.Want) command.Expectation {
+	at = at.Underlying()
+	state := m.objects[at.Object]
+	e := command.Expectation{Want: want, History: slices.Clip(m.history), LastWrite: state.lastWrite, Before: state.before}
+	e.Check = m.remember(&command.Event{Kind: command.Checked, Step: step, At: at})
+	return e
+}
+
+// Unread reports whether nothing has read the object since a write that touched this place.
+func (m *Model) Unread(at command.Place) bool {
+	at = at.Underlying()
+	state := m.objects[at.Object]
+	return state.unread && state.lastWrite.At.Overlaps(at)
+}

@@ -1,0 +1,36 @@
+package steps
+
+import (
+	"slices"
+
+	"github.com/clplan/clplan/steps/internal/check"
+	"github.com/clplan/clplan/steps/internal/command"
+	"github.com/clplan/clplan/steps/internal/data"
+	"github.com/clplan/clplan/steps/internal/shadow"
+)
+
+// proveWrite comes before a step writes content to a place, in a plan with
+// prove-writes. It closes the two gaps through which a bad write can pass:
+// being overwritten before anything reads it, and writing what was there.
+func (s *step) proveWrite(at command.Place, content shadow.Content) {
+	if !s.ProveWrites || !s.awaited || s.waitList != nil || s.overlapping != nil || s.failed {
+		return
+	}
+	old := s.content(at)
+	if _, unknown := old.FirstUnknown(); !unknown && s.model.Unread(at) {
+		row, verification := s.verification(at, s.model.Expect(s.origin, at, check.Want{Content: old}))
+		row.Silent = true
+		s.emit(row, verification)
+	}
+	sources := map[data.Source]bool{}
+	for _, run := range old {
+		sources[run.Source] = true
+	}
+	mayBeThere := func(run shadow.Run) bool {
+		_, isPattern := run.Source.(data.Pattern)
+		return run.Source != nil && (!isPattern || sources[run.Source])
+	}
+	if slices.ContainsFunc(content, mayBeThere) {
+		s.emit(command.Row{}, command.Store{To: at, Data: shadow.Of(s.freshPattern(), at.Size()), Queue: s.queue(), Scramble: true})
+	}
+}
