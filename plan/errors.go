@@ -67,7 +67,7 @@ func (e *Error) Annotated() string {
 		return e.Error()
 	}
 	column := min(max(e.Pos.Column-1, 0), len(line))
-	if column > window*3/4 {
+	if column > window*3/4 && len(line) > window {
 		line, column = append([]rune("..."), line[column-window/2:]...), window/2+3
 	}
 	if len(line) > window {

@@ -70,6 +70,7 @@ type Scope struct {
 	random      *rand.Rand
 	params      map[string]Value // as written
 	known       map[string]Value
+	failed      map[string]error
 	resolving   []string
 	environment map[string]any
 	meter       meter
@@ -78,7 +79,7 @@ type Scope struct {
 }
 
 func newScope(facts Facts, seed uint64, params []Binding) *Scope {
-	s := &Scope{facts: facts, seed: seed, random: newRandom(seed, ""), params: map[string]Value{}, known: map[string]Value{}}
+	s := &Scope{facts: facts, seed: seed, random: newRandom(seed, ""), params: map[string]Value{}, known: map[string]Value{}, failed: map[string]error{}}
 	s.environment = newEnvironment(s)
 	for _, param := range params {
 		s.params[param.Name] = param.Value
@@ -172,6 +173,8 @@ func (s *Scope) lookup(used reference) (Value, error) {
 	}
 	written, isParam := s.params[used.name]
 	switch {
+	case s.failed[used.name] != nil:
+		return Value{}, s.failed[used.name]
 	case isParam:
 		return s.resolve(used, written)
 	case used.name == "device":
@@ -203,11 +206,13 @@ func (s *Scope) resolve(used reference, written Value) (Value, error) {
 		var err error
 		value, err = s.Expand(written)
 		s.random, s.resolving = outer, s.resolving[:len(s.resolving)-1]
-		if err != nil {
-			return Value{}, err
+		if s.spent += value.size(); err == nil && s.spent > maxNodes {
+			err = written.Errorf("the params grow past %d values", maxNodes)
 		}
-		if s.spent += value.size(); s.spent > maxNodes {
-			return Value{}, written.Errorf("the params grow past %d values", maxNodes)
+		if err != nil {
+			// Without this, each use would expand it again and pass on all its mistakes again.
+			s.failed[used.name] = Mistakes(err)[0]
+			return Value{}, err
 		}
 	}
 	s.known[used.name] = value

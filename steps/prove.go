@@ -18,9 +18,7 @@ func (s *step) proveWrite(at command.Place, content shadow.Content) {
 	}
 	old := s.content(at)
 	if _, unknown := old.FirstUnknown(); !unknown && s.model.Unread(at) {
-		row, verification := s.verification(at, s.model.Expect(s.origin, at, check.Want{Content: old}))
-		row.Silent = true
-		s.emit(row, verification)
+		s.verifySilently(at, old)
 	}
 	sources := map[data.Source]bool{}
 	for _, run := range old {
@@ -31,6 +29,14 @@ func (s *step) proveWrite(at command.Place, content shadow.Content) {
 		return run.Source != nil && (!isPattern || sources[run.Source])
 	}
 	if slices.ContainsFunc(content, mayBeThere) {
-		s.emit(command.Row{}, command.Store{To: at, Data: shadow.Of(s.freshPattern(), at.Size()), Queue: s.queue(), Scramble: true})
+		other := shadow.Of(s.freshPattern(), at.Size())
+		s.emit(command.Row{}, command.Store{To: at, Data: other, Queue: s.queue(), Scramble: true})
+		s.verifySilently(at, other)
 	}
+}
+
+func (s *step) verifySilently(at command.Place, content shadow.Content) {
+	row, verification := s.verification(at, s.model.Expect(s.origin, at, check.Want{Content: content}))
+	row.Silent = true
+	s.emit(row, verification)
 }

@@ -41,6 +41,8 @@ type Activity struct {
 	Section, Verb, Label string
 	Pos                  plan.Pos
 	Loop                 int64
+	// HostWork is "host read", "host write" or "host copy" as the CPU starts on that.
+	HostWork string
 }
 
 // NewSession returns a session on the devices that device.Discover found.
@@ -77,7 +79,9 @@ func (s *Session) Run(c *plan.Case, on device.Info) (result report.Case) {
 		conclude(recorder, &result, err)
 		return result
 	}
-	s.engine.Begin(recorder, func(step *command.Step) { s.OnStep(Activity{step.Section, step.Verb, step.Label, step.Pos, step.Loop}) })
+	s.engine.Begin(recorder, func(step *command.Step, hostWork string) {
+		s.OnStep(Activity{step.Section, step.Verb, step.Label, step.Pos, step.Loop, hostWork})
+	})
 	conclude(recorder, &result, s.perform(c, &result))
 	s.OnStep(Activity{Section: "teardown", Label: "Clean-up"})
 	conclude(recorder, &result, s.engine.End())

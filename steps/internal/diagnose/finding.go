@@ -2,6 +2,7 @@
 package diagnose
 
 import (
+	"bytes"
 	"fmt"
 	"strings"
 
@@ -119,7 +120,25 @@ func Kernel(t command.Tally, r kernels.Result, again *check.Comparison) report.F
 	if again != nil {
 		m.Diagnosis = []string{"the host then read the right data, so it came late or only the kernel sees it wrong"}
 	}
+	if channel, found := absentChannel(at.Object, r); found {
+		m.Diagnosis = []string{fmt.Sprintf("in the first pixel only channel %c is wrong, which the format does not store: "+
+			"a kernel must read an absent colour as 0 and an absent alpha as 1", channel)}
+	}
 	return report.Finding{Message: countWrong(m, at.Object), Mismatch: m}
+}
+
+// absentChannel finds the one channel that a kernel saw wrong, if the image does not store it.
+func absentChannel(image *command.Object, r kernels.Result) (channel byte, found bool) {
+	var wrong []byte
+	for i := 0; image.HasPixels() && i < len(r.Got); i += 4 {
+		if !bytes.Equal(r.Want[i:i+4], r.Got[i:i+4]) {
+			wrong = append(wrong, "RGBA"[i/4])
+		}
+	}
+	if len(wrong) != 1 {
+		return 0, false
+	}
+	return wrong[0], !strings.Contains(image.Format.Order, string(wrong))
 }
 
 func countWrong(m *report.Mismatch, object *command.Object) string {

@@ -110,6 +110,10 @@ func (q *inquiry) rowOrders(made *command.Event, position, found int64) []theory
 	}
 	pattern, a, b := made.Source.(data.Pattern), min(position, found)/row, max(position, found)/row
 	mirrored := func(p int64) int64 { return (a+b-p/row)*row + p%row }
+	// One row in the place of another is half of an exchange, and no more.
+	if !slices.ContainsFunc(q.Samples, func(s check.Sample) bool { _, p := q.wanted(s.Element); return p/row == found/row }) {
+		return nil
+	}
 	theories := []theory{q.moved(fmt.Sprintf("rows %d and %d of the source exchanged", a, b), pattern, func(p int64) int64 {
 		if p/row != a && p/row != b {
 			return p

@@ -18,7 +18,7 @@ type Engine struct {
 	lent []*hostBlock
 
 	recorder *record.Recorder
-	onStep   func(*command.Step)
+	onStep   func(step *command.Step, hostWork string)
 	queues   map[*command.Queue]*device.Queue
 	objects  map[*command.Object]*allocation
 	spare    []*allocation
@@ -51,8 +51,9 @@ func Open(devices []device.Info) (*Engine, error) {
 // Devices lists the context's devices.
 func (e *Engine) Devices() []device.Info { return e.context.Devices() }
 
-// Begin starts a case. onStep hears of each step before the driver is called for it.
-func (e *Engine) Begin(recorder *record.Recorder, onStep func(*command.Step)) {
+// Begin starts a case. onStep hears of each step before the driver is called
+// for it, and of the CPU's work, in which a driver's bad mapping faults.
+func (e *Engine) Begin(recorder *record.Recorder, onStep func(step *command.Step, hostWork string)) {
 	e.recorder, e.onStep = recorder, onStep
 }
 
@@ -73,7 +74,7 @@ func (e *Engine) Run(commands []command.Command) error {
 		c := &commands[i]
 		if c.Step != current {
 			current = c.Step
-			e.onStep(current)
+			e.onStep(current, "")
 		}
 		aside := e.inFlight == 0 && !isTimed(c)
 		var start int64

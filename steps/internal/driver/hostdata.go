@@ -27,6 +27,7 @@ func (e *Engine) pieces(at command.Place) iter.Seq2[int64, []byte] {
 
 // onCPU times work on the plan's data.
 func (e *Engine) onCPU(c *command.Command, work func()) {
+	e.onStep(c.Step, c.Row.Call)
 	row, start := e.recorder.Row(c), now()
 	work()
 	took := now() - start

@@ -21,8 +21,8 @@ type beacon struct {
 	// The rest is read only once the worker is dead.
 	line, column int
 	// ownKernel is set once the case has launched a kernel of the plan's.
-	ownKernel            bool
-	call, section, label text
+	ownKernel                      bool
+	call, section, label, hostWork text
 }
 
 type text struct {
@@ -52,6 +52,7 @@ func openBeacon(folder string) (*beacon, mmap.MMap, error) {
 func (b *beacon) onCall(call string) {
 	if call != "" {
 		b.call.set(call)
+		b.hostWork.set("")
 	}
 	b.ticks.Add(1)
 }
@@ -59,6 +60,7 @@ func (b *beacon) onCall(call string) {
 func (b *beacon) onStep(a steps.Activity) {
 	b.line, b.column = a.Pos.Line, a.Pos.Column
 	b.ownKernel = b.ownKernel || a.Verb == "kernel"
+	b.hostWork.set(a.HostWork)
 	b.section.set(a.Section)
 	b.label.set(a.Label)
 	if a.Section == "steps" {

@@ -27,9 +27,15 @@ func (w *Worker) bury(status report.Status, timeout time.Duration) *Death {
 	if d.finding.When == "steps" {
 		d.finding.When = fmt.Sprintf("loop %d", b.loop.Load())
 	}
-	where := "on the host, after " + b.call.String()
+	where := "between calls, after " + b.call.String()
 	if b.ticks.Load()%2 == 1 {
 		d.finding.Call, where = b.call.String(), "in "+b.call.String()
+	} else if work := b.hostWork.String(); work != "" {
+		d.finding.Call, where = work, "in "+work+", as the CPU used mapped or host memory"
+	}
+	// Go turns a fatal signal into an exit status, and names it only on stderr.
+	if signal := fatalSignal.FindString(d.finding.Log); signal != "" {
+		w.ending = signal
 	}
 	switch {
 	case status == report.Timeout:
@@ -50,6 +56,8 @@ func (w *Worker) bury(status report.Status, timeout time.Duration) *Death {
 	return d
 }
 
+var fatalSignal = regexp.MustCompile(`\bSIG(SEGV|BUS|ABRT|ILL|FPE|TRAP)\b`)
+
 // ownFailure is how the Go runtime reports trouble that is not a fault in memory.
 var ownFailure = regexp.MustCompile(`(?m)^(panic: |fatal error: (runtime: )?(out of memory|stack overflow))`)
 
@@ -65,4 +73,3 @@ func Blame(result *report.Case, err error, file string) {
 	}
 	result.Status, result.Reason, result.Findings = d.status, finding.Summary(), append(result.Findings, finding)
 }
-

@@ -1,0 +1,61 @@
+package steps
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/clplan/clplan/device"
+	"github.com/clplan/clplan/plan"
+	"github.com/clplan/clplan/steps/internal/command"
+)
+
+// lowered names the commands that the steps come to, in the second of two loops.
+func lowered(t *testing.T, steps string) string {
+	t.Helper()
+	p, err := plan.Load("p.yaml", strings.NewReader("warmup: 1\n"+planOf(steps)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	gpu := device.Nominal()[0]
+	cases, err := Cases(p, plan.Settings{}, gpu)
+	if err != nil {
+		t.Fatal(err)
+	}
+	in, err := newInterpreter(cases[0], []device.Info{gpu})
+	if err != nil {
+		t.Fatal(err)
+	}
+	var names []string
+	in.carryOut = func(batch []command.Command) error {
+		for _, c := range batch {
+			name := strings.TrimPrefix(fmt.Sprintf("%T", c.Action), "command.")
+			if c.Step.Timed && c.Step.Verb != "loop" && !slices.Contains([]string{"Forget", "Release", "Retire"}, name) {
+				names = append(names, name)
+			}
+		}
+		return nil
+	}
+	if err := in.run(); err != nil {
+		t.Fatal(err)
+	}
+	return strings.Join(names, " ")
+}
+
+func TestLowering(t *testing.T) {
+	const both = "device: [{kernel-read-verify: {from: buffer}}], host: [{write: {to: host}}]}"
+	for steps, want := range map[string]string{
+		"map-write: {to: image}": "Map Wait Store Unmap Wait",
+		"read: {from: buffer}":   "Allocate Poison Transfer Wait Check",
+		// No wait is added, and the check comes once a later command shows that the read is over.
+		"{read: {from: buffer}, sync: none} ; write: {to: host} ; copy: {from: buffer, to: blank}": "Allocate Poison Transfer Store Transfer Wait Check",
+		// clplan's own work stays outside the marks.
+		"overlap: {" + both:               "Build Allocate Store Mark Launch Store Wait Mark Tally Elapsed",
+		"overlap: {serial: true, " + both: "Build Allocate Store Mark Launch Wait Store Mark Tally Elapsed",
+	} {
+		if got := lowered(t, steps); got != want {
+			t.Errorf("%s\ngot  %s\nwant %s", steps, got, want)
+		}
+	}
+}
