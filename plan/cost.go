@@ -58,6 +58,9 @@ func weigh(v reflect.Value, most int) int {
 	case reflect.String:
 		total += v.Len() / 8
 	case reflect.Slice, reflect.Map:
+		if v.Type().Elem().Kind() == reflect.Int {
+			return total + v.Len()
+		}
 		for _, item := range v.Seq2() {
 			if total += weigh(item, most-total); total > most {
 				break

@@ -31,7 +31,30 @@ func (p *Plan) Cases(settings Settings, facts Facts) ([]*Case, error) {
 	if cases, err = exclude(cases, p.root.Field("exclude")); err != nil {
 		return nil, err
 	}
-	return sample(cases, axes, p.root.Field("sample"), scope)
+	if cases, err = sample(cases, axes, p.root.Field("sample"), scope); err != nil {
+		return nil, err
+	}
+	if err := commonMistake(cases); err != nil {
+		return nil, err
+	}
+	return cases, nil
+}
+
+// commonMistake refuses a large matrix at once if its first and last cases are
+// wrong in the same way, rather than finding that out a case at a time.
+func commonMistake(cases []*Case) error {
+	const large = 10
+	if len(cases) < large {
+		return nil
+	}
+	_, first := cases[0].Instantiate()
+	if first == nil {
+		return nil
+	}
+	if _, last := cases[len(cases)-1].Instantiate(); last == nil || last.Error() != first.Error() {
+		return nil
+	}
+	return first
 }
 
 func (p *Plan) name(scope *Scope) (string, error) {

@@ -181,6 +181,7 @@ func TestLimits(t *testing.T) {
 		{`params: {a: "$(let r = 1..9999; all(r, all(r, true)))"}`, "handles more than"},
 		{`params: {a: "$(reduce(1..99, #acc + #acc, 'x'))"}`, "memory budget"},
 		{`params: {a: "$(repeat(repeat('x', 99999), 99999))"}`, "handles more than"},
+		{"params: {a: [" + strings.Repeat("a,", 300_000) + "]}", "more than 200000 values"},
 		{`params: {a: "$(1..999999999)"}`, "memory budget"},
 		{`matrix: {a: "$(1..999)", b: "$(1..999)"}`, "more than 100000 cases"},
 		{"loops: 10000001", "at most 10000000"},

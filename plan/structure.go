@@ -83,6 +83,8 @@ func unknownKeys(v Value, pointer string) []error {
 	var mistakes []error
 	for _, key := range v.keys {
 		switch {
+		case len(mistakes) >= maxMistakes:
+			return mistakes
 		case known[key.written] != nil:
 		case outer[key.written] != nil:
 			mistakes = append(mistakes, key.Errorf("%q belongs beside %q, not inside it", key.written, path.Base(pointer)))

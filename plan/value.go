@@ -220,7 +220,7 @@ func (v Value) Only(known ...string) error {
 	}
 	var unknown []error
 	for _, key := range v.keys {
-		if !slices.Contains(known, key.written) {
+		if !slices.Contains(known, key.written) && len(unknown) < maxMistakes {
 			unknown = append(unknown, key.Errorf("%s", Unknown("key", key.written, known)))
 		}
 	}

@@ -18,6 +18,13 @@ const (
 
 // parse reads one YAML document. With errors in single values it still returns the rest.
 func parse(src *source) (Value, error) {
+	// The parser would hold them all before the walker could count them.
+	separators := 0
+	for n, line := range src.lines {
+		if separators += 1 + strings.Count(line, ","); separators > maxNodes {
+			return Value{}, Pos{src, n + 1, 1}.Errorf("more than %d values, lines and commas", maxNodes)
+		}
+	}
 	documents, err := decode(src.lines)
 	switch {
 	case err != nil:

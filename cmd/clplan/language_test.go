@@ -20,7 +20,7 @@ func TestKernelFormats(t *testing.T) {
 			optional := !strings.HasPrefix(c.Axes[0].Value, "RGBA/")
 			// PoCL reads the absent alpha of integer images as 0: see docs/drivers.md.
 			known := strings.Contains(c.Device.Platform, "Portable") && strings.Contains(c.Reason, "only channel A is wrong, which the format does not store")
-			if c.Status != report.Pass && !(optional && (c.Status == report.Skip || known)) {
+			if excused := optional && (c.Status == report.Skip || known); c.Status != report.Pass && !excused {
 				t.Errorf("%s: %s: %s", c.ID, c.Status, c.Reason)
 			}
 		}

@@ -5,8 +5,8 @@ import (
 	"slices"
 )
 
-// maxRuns bounds one store at 80 MiB.
-const maxRuns = 1 << 21
+// maxRuns bounds one store at 40 MiB.
+const maxRuns = 1 << 20
 
 // ErrFragmented is returned by a write that would take a store past its limit.
 var ErrFragmented = fmt.Errorf("the object's contents would have more than %d separate pieces to track", maxRuns)
