@@ -125,6 +125,8 @@ func mustRefuse(t *testing.T, text, want string) {
 func TestMistakes(t *testing.T) {
 	for text, want := range map[string]string{
 		"parms: {}":                                 `p.yaml:1:1: unknown key "parms"; did you mean "params"?`,
+		"version:\u00a01\nname: a":                  "p.yaml:1:9: a no-break space",
+		"```yaml\nname: a":                          "p.yaml:1:1: a Markdown fence",
 		"version: 2":                                "p.yaml:1:10: this clplan reads version 1",
 		"params:\n\ta: 1":                           "p.yaml:2:1: a tab in the indentation",
 		"params:\n\u00a0\u00a0a: 1":                 "p.yaml:2:1: a no-break space",

@@ -59,6 +59,8 @@ func decode(lines []string) ([]*yaml.Node, error) {
 	}
 }
 
+const noBreakSpace = "a no-break space, as left by copying from a web page; use ordinary spaces"
+
 var (
 	parserPrefix   = regexp.MustCompile(`^yaml: (line \d+: )?`)
 	bareExpression = regexp.MustCompile(`(^|[^"'$])(\$\()`)
@@ -78,8 +80,15 @@ func syntaxError(src *source, cause error) error {
 	if tab := strings.IndexByte(written[:indent], '\t'); tab >= 0 {
 		return at(tab).Errorf("a tab in the indentation; YAML allows only spaces there")
 	}
-	if space := strings.IndexRune(written, '\u00a0'); space >= 0 {
-		return at(space).Errorf("a no-break space, as left by copying from a web page; use ordinary spaces")
+	// These derail the parser only at a later line.
+	for n, earlier := range src.lines[:line] {
+		code, _, _ := strings.Cut(earlier, "#")
+		if before, _, found := strings.Cut(code, "\u00a0"); found {
+			return Pos{src, n + 1, len([]rune(before)) + 1}.Errorf(noBreakSpace)
+		}
+		if strings.HasPrefix(code, "```") {
+			return Pos{src, n + 1, 1}.Errorf("a Markdown fence, as left by copying from a ticket; remove the ``` lines")
+		}
 	}
 	if bare := bareExpression.FindStringSubmatchIndex(written); bare != nil {
 		return at(bare[4]).Errorf(`invalid YAML (%s); quote the expression: "$(...)"`, problem)
@@ -149,7 +158,7 @@ func (w *walker) mapping(node *yaml.Node, pos Pos, depth int) Value {
 		case notText != nil:
 			w.mistakes = append(w.mistakes, key.expected("a key"))
 		case strings.ContainsRune(key.written, '\u00a0'):
-			w.mistakes = append(w.mistakes, key.Errorf("a no-break space, as left by copying from a web page; use ordinary spaces"))
+			w.mistakes = append(w.mistakes, key.Errorf(noBreakSpace))
 		case duplicate:
 			w.mistakes = append(w.mistakes, key.Errorf("duplicate key %q; it is first given on line %d", key.written, first))
 		default:

@@ -50,6 +50,8 @@ func TestLowering(t *testing.T) {
 		"read: {from: buffer}":   "Allocate Poison Transfer Wait Check",
 		// No wait is added, and the check comes once a later command shows that the read is over.
 		"{read: {from: buffer}, sync: none} ; write: {to: host} ; copy: {from: buffer, to: blank}": "Allocate Poison Transfer Store Transfer Wait Check",
+		// A mapping that is left ends the loop with a wait for the read itself, not for its own unmap.
+		"map: {object: image, as: m} ; {read: {from: buffer}, sync: none}": "Map Wait Allocate Poison Transfer Check",
 		// clplan's own work stays outside the marks.
 		"overlap: {" + both:               "Build Allocate Store Mark Launch Store Wait Mark Tally Elapsed",
 		"overlap: {serial: true, " + both: "Build Allocate Store Mark Launch Wait Store Mark Tally Elapsed",

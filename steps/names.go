@@ -125,7 +125,9 @@ func (s *step) releaseNames(onlyLoop bool) {
 		case d.object == nil:
 			s.releaseQueue(d.queue)
 		case d.object.Kind == command.Mapping:
-			op := &command.Op{Queue: d.queue, After: s.pending(), Awaited: true}
+			// Pending commands may be using it, and no check should rest on a call that the plan never made.
+			s.awaitAll()
+			op := &command.Op{Queue: d.queue, Awaited: true}
 			s.submit(command.Row{}, op, command.Unmap{Op: op, Mapping: d.object})
 		default:
 			s.release(d.object)
