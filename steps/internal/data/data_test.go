@@ -38,6 +38,24 @@ func TestSourcesReadAlikeFromAnyPosition(t *testing.T) {
 	})
 }
 
+// Large fills take another path on some processors.
+func TestLargeFillIsLikeSmallOnes(t *testing.T) {
+	const size = 9<<20 + 77
+	for _, c := range [][2]int64{{0, 0}, {16, 3 * BlockSize}, {1, 0}, {0, 5}} {
+		memory, position := make([]byte, c[0]+size+1), c[1]
+		Pattern{5}.Fill(memory[c[0]:][:size], position)
+		for part := range slices.Chunk(memory[c[0]:][:size], 1<<20) {
+			if !bytes.Equal(part, filled(Pattern{5}, position, int64(len(part)))) {
+				t.Fatalf("%v: wrong from %d", c, position)
+			}
+			position += int64(len(part))
+		}
+		if memory[len(memory)-1] != 0 {
+			t.Errorf("%v: it wrote past the end", c)
+		}
+	}
+}
+
 func TestPatternFollowsItsDefinition(t *testing.T) {
 	for _, position := range []int64{0, 4092, 4096, 1 << 32, 5<<32 + 8} {
 		want := mix(uint32(position%BlockSize/4)) ^ mix(9+uint32(position/BlockSize))

@@ -54,6 +54,8 @@ func putWord(b *[64]byte, i int, w uint64) { binary.LittleEndian.PutUint64(b[8*i
 
 // Fill implements Source.
 func (p Pattern) Fill(to []byte, position int64) {
+	streamed := p.stream(to, position)
+	to, position = to[streamed:], position+int64(streamed)
 	for len(to) > 0 {
 		from, k := p.piece(position, len(to))
 		position += int64(len(from))

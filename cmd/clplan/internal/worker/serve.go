@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"runtime"
 	"strings"
 
@@ -50,7 +51,10 @@ func listen(requests chan<- request, folder string) {
 	for decoder := json.NewDecoder(os.Stdin); ; {
 		var r request
 		if decoder.Decode(&r) != nil {
-			_ = os.RemoveAll(folder) // a killed supervisor cannot
+			// A killed supervisor cannot tidy up.
+			for _, name := range []string{beaconFile, journalFile, ""} {
+				_ = os.Remove(filepath.Join(folder, name))
+			}
 			os.Exit(0)
 		}
 		requests <- r
