@@ -11,18 +11,20 @@ import (
 // markdownPage is GitHub's dialect.
 type markdownPage struct{ out *strings.Builder }
 
-// markup is what could be read as other than text. An underscore between letters cannot.
-var markup = regexp.MustCompile("[\\\\`*\\[\\]<>|&~#$]|\\b_+|_+\\b|^[-+=]|^\\d+[.)]")
+var (
+	// markup is what could be read as other than text. An underscore between letters cannot.
+	markup = regexp.MustCompile("[\\\\`*\\[\\]<>|&~#$]|\\b_+|_+\\b")
+	// listMarker is text that would start a list or a rule, at the start of a line.
+	listMarker = regexp.MustCompile(`^(\d*)([-+=]|[.)](?: |$))`)
+)
 
-func escape(text string) string {
+func escapeInline(text string) string {
 	return markup.ReplaceAllStringFunc(strings.TrimSpace(oneLine(text)), func(found string) string {
-		digits := strings.TrimRight(found, ".)")
-		if digits != found {
-			return digits + `\` + found[len(digits):]
-		}
 		return `\` + strings.Join(strings.Split(found, ""), `\`)
 	})
 }
+
+func escape(text string) string { return listMarker.ReplaceAllString(escapeInline(text), `$1\$2`) }
 
 func (p *markdownPage) heading(text string) { fmt.Fprintf(p.out, "### %s\n\n", escape(text)) }
 
@@ -80,8 +82,7 @@ func (p *markdownPage) table(g grid) {
 	for r, cells := range g.rows {
 		escaped := make([]string, len(cells))
 		for i, cell := range cells {
-			// A cell holds no block, so a guard keeps its start from being escaped as one.
-			escaped[i] = strings.TrimSpace(escape("x " + cell)[1:])
+			escaped[i] = escapeInline(cell)
 			if g.alarming[r] && escaped[i] != "" {
 				escaped[i] = "**" + escaped[i] + "**"
 			}

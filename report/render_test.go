@@ -73,6 +73,11 @@ func TestTableStaysNarrowAndPlain(t *testing.T) {
 }
 
 func TestMarkdownKeepsTextAsText(t *testing.T) {
+	for text, want := range map[string]string{"3.1": "3.1", "3. a": `3\. a`, "- a": `\- a`} {
+		if got := escape(text); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
 	got := rendered(t, "markdown", Options{}, hostile("a|b <script> *c* _d_ RGBA_8 ```\n# e"))
 	const escaped = "a\\|b \\<script\\> \\*c\\* \\_d\\_ RGBA_8 \\`\\`\\` \\# e"
 	if !strings.Contains(got, "| **1 "+escaped+"** | **clEnqueueCopyImage** |") || !strings.Contains(got, "``````\na|b <script>") || strings.Count(got, "<script>") != 1 {

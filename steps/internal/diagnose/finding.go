@@ -100,7 +100,7 @@ func Kernel(t command.Tally, r kernels.Result, again *check.Comparison) report.F
 	case !r.Mismatch:
 		return report.Finding{Message: fmt.Sprintf("the check kernel made %d reads of %s, not %d: not all of its work was done", r.Checked, at.Object.Name, reads(t))}
 	case again != nil && again.Wrong > 0:
-		return Comparison(t.Want, again, true)
+		return Comparison(t.Want, again, false) // the kernel saw it wrong too, so the read is not at fault
 	}
 	m := &report.Mismatch{Wrong: int64(r.Wrong), Total: reads(t), Unit: fmt.Sprintf("%d-byte pieces", t.Unit)}
 	show := func(b []byte) string { return hexBytes(b[:t.Unit]) }

@@ -138,6 +138,10 @@ static bool distort(struct transfer *t)
     bool source_fits = t->from.image && t->from.origin[0] + t->region[0] < image_info(t->from.mem, CL_IMAGE_WIDTH);
     if (is("short-row") && t->region[1] > 1)
         t->region[1]--;
+    else if (is("half") && t->region[1] > 1)
+        t->region[1] /= 2;
+    else if (is("source-row") && t->from.image && t->from.origin[1] > 0)
+        t->from.origin[1]--;
     else if (is("short-column")) {
         if (on_host && !on_host->pitch)
             on_host->pitch = width;

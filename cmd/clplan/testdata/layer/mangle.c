@@ -53,6 +53,16 @@ bool mangle(struct rows r)
     else if (is("reverse-bytes"))
         for (size_t at = 0; at < size; at += 4)
             exchange(r.bytes + at, r.bytes + at + 3, 1), exchange(r.bytes + at + 1, r.bytes + at + 2, 1);
+    else if (is("rotate-channels"))
+        for (size_t at = 0; at < size; at += r.pixel)
+            for (size_t c = 0; c < 3; c++)
+                exchange(r.bytes + at + c * channel, r.bytes + at + (c + 1) * channel, channel);
+    else if (is("invert"))
+        for (size_t at = 0; at < size; at++)
+            r.bytes[at] ^= 0xFF;
+    else if (is("narrow"))
+        for (size_t at = 0; at < size; at += 4)
+            r.bytes[at + 2] = r.bytes[at + 3] = 0;
     else if (is("shift"))
         memmove(r.bytes, r.bytes + r.pixel, size - r.pixel);
     else if (is("stale"))

@@ -1,0 +1,28 @@
+package steps
+
+import (
+	"os"
+	"path/filepath"
+	"regexp"
+	"testing"
+)
+
+func TestPlansInTheDocsAreValid(t *testing.T) {
+	pages, _ := filepath.Glob("../docs/*.md")
+	found := 0
+	for _, page := range append(pages, "../README.md") {
+		text, err := os.ReadFile(page)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, block := range regexp.MustCompile("(?s)```yaml\n(.*?)```").FindAllSubmatch(text, -1) {
+			found++
+			if _, err := mistakesIn(string(block[1])); err != nil {
+				t.Errorf("%s: %v", page, err)
+			}
+		}
+	}
+	if found == 0 {
+		t.Error("the docs hold no plans")
+	}
+}
