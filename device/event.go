@@ -35,13 +35,18 @@ func (e Event) status() (int32, error) {
 	return query[int32](cl.GetEventInfo, e.handle, cl.EventExecutionStatus)
 }
 
-// Outcome returns the error of a command that has ended, if it failed.
-func (e Event) Outcome() error {
-	code, err := e.status()
-	if err == nil && code < 0 {
+// Outcome returns the error of a command that has ended, if it failed. If the
+// event itself was waited for, it must also say that it has ended.
+func (e Event) Outcome(waitedFor bool) error {
+	switch code, err := e.status(); {
+	case err != nil:
+		return err
+	case code < 0:
 		return &Error{Call: e.call, Code: code, Late: true}
+	case code > 0 && waitedFor:
+		return &Violation{"clWaitForEvents returned before " + e.call + " was complete"}
 	}
-	return err
+	return nil
 }
 
 // Timestamps returns when a completed command started and ended, in

@@ -82,7 +82,8 @@ func TestUndefinedBehaviourIsThePlansMistake(t *testing.T) {
 func TestMistakesInArguments(t *testing.T) {
 	for steps, want := range map[string]string{
 		"copy: {from: buffer}": "copy needs to",
-		"{copy: {from: buffer, to: blank}, read: {from: buffer}}": "a step has one verb",
+		"{copy: {from: buffer, to: blank}, read: {from: buffer}}":                    "a step has one verb",
+		"create-buffer: {name: b, size: 1, flags: USE_HOST_PTR} ; read: {from: zzz}": "choose from b, blank, buffer, host, image\n",
 		"label: alone":                                              "no verb",
 		"write: {to: buffer, origin: [0, 0]}":                       "takes offset and size, not origin",
 		"copy: {from: host, to: image, offset: 0}":                  "offset does not apply",
@@ -111,7 +112,7 @@ func TestMistakesInArguments(t *testing.T) {
 func mustRefuseLast(t *testing.T, steps, want string) {
 	t.Helper()
 	text := planOf(steps)
-	if mistakes, err := mistakesIn(text); len(mistakes) != 1 || !strings.Contains(mistakes[0].Message, want) || mistakes[0].Pos.Line != strings.Count(text, "\n") {
+	if mistakes, err := mistakesIn(text); len(mistakes) != 1 || !strings.Contains(mistakes[0].Message+"\n", want) || mistakes[0].Pos.Line != strings.Count(text, "\n") {
 		t.Errorf("%s\ngot  %v\nwant %s", steps, err, want)
 	}
 }

@@ -52,7 +52,7 @@ func (s *step) createOverOwnMemory(object *command.Object, row command.Row) {
 		s.emit(command.Row{}, command.Store{To: object.Backing.Whole(), Data: s.data(s.arg("data"), object.Whole())})
 	}
 	s.emit(row, command.Allocate{Object: object})
-	s.defineObject(object.Backing)
+	s.define(definition{name: name{backingName, object.Name}, object: object.Backing})
 }
 
 func (s *step) judgeBacking(object *command.Object) {

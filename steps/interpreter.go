@@ -96,6 +96,7 @@ func (in *interpreter) runLoop(nodes []*node) {
 	if in.halt != nil {
 		return
 	}
+	whole.doubtful = in.mistakes != nil
 	whole.emit(command.Row{Call: "loop"}, command.Elapsed{From: start, To: whole.mark("end")})
 	whole.releaseNames(true)
 	in.conclude(whole)

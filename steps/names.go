@@ -8,11 +8,13 @@ import (
 	"github.com/clplan/clplan/steps/internal/command"
 )
 
-// The three kinds of names do not clash with each other.
+// The kinds of names do not clash with each other.
 const (
 	objectName = "object name"
 	queueName  = "queue name"
 	eventName  = "event name"
+	// A backing name is released like the others, but no plan can refer to it.
+	backingName = "backing name"
 )
 
 type name struct{ kind, text string }

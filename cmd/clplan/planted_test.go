@@ -149,6 +149,8 @@ func TestPlantedBugsInOtherPlans(t *testing.T) {
 		// clplan's own uploads and read-backs go through the driver too.
 		{"write:flip-bit:1", []string{"CLPLAN_BUG_PRIVATE=1"}, append(sets("width=16", "height=8"), "imagemap")},
 		{"read:drop:2", []string{"CLPLAN_BUG_PRIVATE=1"}, append(sets("width=16", "height=8"), "imagemap")},
+		{"clGetEventInfo:unfinished:1", nil, append(oddRegion, "imagemap")},
+		{"clGetEventInfo:unfinished:4", nil, append(oddRegion, "imagemap")},
 		{"clReleaseMemObject:error:1", nil, append(oddRegion, "imagemap")},
 		{"clReleaseContext:error", nil, append(oddRegion, "imagemap")},
 	} {
@@ -175,5 +177,18 @@ func TestMismatchIsDescribed(t *testing.T) {
 	}
 	if top, bottom := m.Map[0], m.Map[len(m.Map)-1]; strings.Trim(top, ".") != "" || strings.Trim(bottom, "+") != "" {
 		t.Errorf("map:\n%s", strings.Join(m.Map, "\n"))
+	}
+}
+
+// With more rows than samples, and pixels too short to trace one at a time.
+func TestDiagnosisOfLargeImages(t *testing.T) {
+	t.Parallel()
+	for kind, want := range map[string]string{
+		"upside-down": "rows are upside down", "pitch": "rows advance by 1020 bytes, not 1024", "shift": "holds the source shifted by (-1, 0)",
+	} {
+		c := plant(t, "write:"+kind, nil, append(sets("width=256", "format=RGBA/UNSIGNED_INT8"), "imagereadwrite", "--loops", "1")...).Cases[0]
+		if got := c.Findings[0].Mismatch.Diagnosis; !slices.Equal(got, []string{want}) {
+			t.Errorf("%s: %q", kind, got)
+		}
 	}
 }

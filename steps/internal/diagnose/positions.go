@@ -103,27 +103,27 @@ func (q *inquiry) pitches(pattern data.Pattern, position, found int64) (theories
 
 func byElement(a, b check.Sample) int { return cmp.Compare(a.Element, b.Element) }
 
-func (q *inquiry) rowOrders(made *command.Event, position, found int64) []theory {
+func (q *inquiry) rowOrders(made *command.Event, position, found int64) (theories []theory) {
 	row := q.rowBytes
 	if row == 0 || (found-position)%row != 0 {
 		return nil
 	}
 	pattern, a, b := made.Source.(data.Pattern), min(position, found)/row, max(position, found)/row
 	mirrored := func(p int64) int64 { return (a+b-p/row)*row + p%row }
+	if a+b == (made.At.Size()-1)/row {
+		theories = append(theories, q.moved("rows are upside down", pattern, mirrored))
+	}
 	// One row in the place of another is half of an exchange, and no more.
 	if !slices.ContainsFunc(q.Samples, func(s check.Sample) bool { _, p := q.wanted(s.Element); return p/row == found/row }) {
-		return nil
+		return theories
 	}
-	theories := []theory{q.moved(fmt.Sprintf("rows %d and %d of the source exchanged", a, b), pattern, func(p int64) int64 {
+	exchanged := q.moved(fmt.Sprintf("rows %d and %d of the source exchanged", a, b), pattern, func(p int64) int64 {
 		if p/row != a && p/row != b {
 			return p
 		}
 		return mirrored(p)
-	})}
-	if a+b == (made.At.Size()-1)/row {
-		theories = append(theories, q.moved("rows are upside down", pattern, mirrored))
-	}
-	return theories
+	})
+	return slices.Insert(theories, 0, exchanged)
 }
 
 // misplaced proposes only that the bytes are the right source's, from the wrong rows or from anywhere.

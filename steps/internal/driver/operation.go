@@ -55,7 +55,7 @@ func await(event device.Event, err error) error {
 		return err
 	}
 	if err = device.Wait(event); err == nil {
-		err = event.Outcome()
+		err = event.Outcome(true)
 	}
 	return errors.Join(err, event.Release())
 }
@@ -80,7 +80,7 @@ func (e *Engine) retire(op *command.Op) error {
 		e.inFlight--
 	}
 	for _, event := range o.events {
-		if err := event.Outcome(); err != nil {
+		if err := event.Outcome(op.Awaited && event == o.last()); err != nil {
 			return err
 		}
 	}

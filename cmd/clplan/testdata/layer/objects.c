@@ -71,11 +71,20 @@ RELEASE(cl_event, clReleaseEvent, )
 CALL(clGetDeviceIDs, (cl_platform_id p, cl_device_type t, cl_uint n, cl_device_id *d, cl_uint *r), (p, t, n, d, r))
 CALL(clWaitForEvents, (cl_uint n, const cl_event *e), (n, e))
 
+// With the kind "unfinished", a command is still running after the wait for it.
+static cl_int CL_API_CALL my_clGetEventInfo(cl_event e, cl_event_info name, size_t size, void *value, size_t *size_ret)
+{
+    cl_int status = next->clGetEventInfo(e, name, size, value, size_ret);
+    if (name == CL_EVENT_COMMAND_EXECUTION_STATUS && is("unfinished") && due("clGetEventInfo", NULL))
+        acted(), *(cl_int *)value = CL_RUNNING;
+    return status;
+}
+
 void count_objects(void)
 {
 #define USE(name) own.name = my_##name
     USE(clCreateContext), USE(clCreateCommandQueue), USE(clCreateBuffer), USE(clCreateImage), USE(clCreateSampler);
     USE(clCreateProgramWithSource), USE(clCreateKernel), USE(clReleaseContext), USE(clReleaseCommandQueue);
     USE(clReleaseMemObject), USE(clReleaseSampler), USE(clReleaseProgram), USE(clReleaseKernel), USE(clReleaseEvent);
-    USE(clGetDeviceIDs), USE(clWaitForEvents);
+    USE(clGetDeviceIDs), USE(clWaitForEvents), USE(clGetEventInfo);
 }
