@@ -20,6 +20,9 @@ func (m *Model) access(who actor, at command.Place, writes bool) error {
 		}
 		return m.access(who, mapping.Whole(), writes)
 	}
+	if err := m.judgePointer(object); err != nil {
+		return err
+	}
 	if object.Kind == command.Mapping && writes && !object.Access.Writes() {
 		return fmt.Errorf("%s is mapped for reading only; map it with access: read-write", object.Name)
 	}
@@ -32,6 +35,14 @@ func (m *Model) access(who actor, at command.Place, writes bool) error {
 		m.objects[at.Underlying().Object].unread = false
 	}
 	return m.touch(who, at, writes)
+}
+
+// judgePointer refuses a mapping's pointer, even as an argument, until its map is known to be complete.
+func (m *Model) judgePointer(object *command.Object) error {
+	if made := m.objects[object].mapping; !made.before(m.order.host) {
+		return fmt.Errorf("the map of %s on line %d may not be complete; wait for it first", object.Name, made.step.Pos.Line)
+	}
+	return nil
 }
 
 // mappingOverLent finds the mapping that makes part of lent host memory current.
@@ -57,8 +68,8 @@ func (m *Model) mapObject(who actor, mapping *command.Object) error {
 			return fmt.Errorf("this overlaps the mapping %s, and only mappings for reading may overlap", other.Name)
 		}
 	}
-	m.objects[mapping] = &state{}
-	if err := cmp.Or(m.touch(who, of, writes), m.touch(who, mapping.Whole(), true)); err != nil {
+	m.objects[mapping] = &state{mapping: use{step: who.step, queue: who.queue, number: who.clock[who.queue]}}
+	if err := m.touch(who, of, writes); err != nil {
 		return err
 	}
 	owner.mappings = append(owner.mappings, mapping)
@@ -70,7 +81,7 @@ func (m *Model) mapObject(who actor, mapping *command.Object) error {
 }
 
 func (m *Model) unmap(who actor, mapping *command.Object) error {
-	err := cmp.Or(m.touch(who, mapping.Whole(), true), m.touch(who, mapping.Of, mapping.Access.Writes()))
+	err := cmp.Or(m.judgePointer(mapping), m.touch(who, mapping.Whole(), true), m.touch(who, mapping.Of, mapping.Access.Writes()))
 	owner := m.objects[mapping.Of.Object]
 	owner.mappings = slices.DeleteFunc(owner.mappings, func(other *command.Object) bool { return other == mapping })
 	delete(m.objects, mapping)

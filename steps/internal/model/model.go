@@ -26,6 +26,8 @@ type state struct {
 	mappings []*command.Object
 	lentTo   *command.Object // the USE_HOST_PTR object over this host memory
 	uses     []use
+	// mapping is the map that made this mapping.
+	mapping use
 	// lastWrite replaced before, and is unread until something reads the object.
 	lastWrite *command.Event
 	before    shadow.Content
