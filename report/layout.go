@@ -117,6 +117,10 @@ func (l layout) closing() {
 	if len(l.Cases) == 1 && l.NotRun == 0 {
 		return
 	}
+	if len(l.Cases)+l.NotRun == 0 {
+		l.verdict(Skip, "no case is left to run")
+		return
+	}
 	counts, checks := map[Status]int{}, 0
 	for _, c := range l.Cases {
 		counts[c.Status]++

@@ -2,6 +2,7 @@ package main
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -74,9 +75,11 @@ func TestOtherBundledPlans(t *testing.T) {
 
 func TestPartialCopyAtFullSize(t *testing.T) {
 	t.Parallel()
-	cmd := on("pocl").command("run", "partialcopy")
-	if out, err := cmd.CombinedOutput(); err != nil || !strings.Contains(string(out), "6 cases (6 pass)") {
-		t.Fatalf("%v:\n%s", err, out)
+	o := on("pocl").run(t, "partialcopy")
+	mustPass(t, "pocl", o, 6)
+	side, err := strconv.ParseInt(o.Cases[0].Params[0].Value, 10, 64)
+	if images := 2 * 2 * side * side; err != nil || o.peakBytes > images+300<<20 {
+		t.Errorf("%d MiB at the peak, for images of %d MiB (%v)", o.peakBytes>>20, images>>20, err)
 	}
 }
 

@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
 
 	"github.com/clplan/clplan/report"
@@ -88,6 +89,8 @@ type outcome struct {
 	report.Results
 	code   int
 	stderr string
+	// peakBytes is the most memory that the supervisor or a worker held.
+	peakBytes int64
 }
 
 // run runs plans and decodes the results.
@@ -98,6 +101,7 @@ func (e environment) run(t *testing.T, args ...string) outcome {
 	cmd.Stdout, cmd.Stderr = &stdout, &stderr
 	runErr := cmd.Run()
 	o := outcome{code: cmd.ProcessState.ExitCode(), stderr: stderr.String()}
+	o.peakBytes = cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss << 10
 	if err := json.Unmarshal(stdout.Bytes(), &o.Results); err != nil || len(o.Cases) == 0 {
 		t.Fatalf("%s gave no results (%v, %v):\n%s", cmd, runErr, err, &stderr)
 	}
