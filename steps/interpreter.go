@@ -9,11 +9,9 @@ import (
 	"github.com/clplan/clplan/steps/internal/model"
 )
 
-const (
-	// batchSize is how many commands may gather before they are carried out.
-	// Below it, a whole loop is lowered before any of it is timed.
-	batchSize = 4096
-)
+// batchSize is how many commands may gather before they are carried out.
+// Below it, a whole loop is lowered before any of it is timed.
+const batchSize = 4096
 
 // interpreter lowers one case to commands. It needs no driver, and nothing
 // that a driver does changes what it emits.
@@ -60,8 +58,10 @@ func newInterpreter(c *plan.Case, devices []device.Info) (*interpreter, error) {
 // still looks at each step once, so that all mistakes are reported together.
 func (in *interpreter) run() error {
 	setup, steps, teardown := readSections(in.testCase.Plan())
-	if err := in.refuseEndless(setup, steps, teardown); err != nil {
-		return err
+	if in.rehearsal { // a real run always follows one
+		if err := in.refuseEndless(setup, steps, teardown); err != nil {
+			return err
+		}
 	}
 	in.runNodes(setup, nil)
 	in.flush()
@@ -77,7 +77,7 @@ func (in *interpreter) run() error {
 		end := in.ownStep("teardown", "Clean-up", 0)
 		end.awaitAll()
 		end.releaseNames(false)
-		in.conclude(end)
+		end.conclude()
 		in.flush()
 	}
 	if in.mistakes != nil {
@@ -90,29 +90,24 @@ func (in *interpreter) runLoop(nodes []*node) {
 	whole := in.ownStep("steps", "Whole loop", nodes[len(nodes)-1].lastNumber())
 	whole.origin.Verb, whole.origin.Pos = "loop", nodes[0].pos
 	start := whole.mark("start")
-	in.inLoop = true
 	in.runNodes(nodes, nil)
-	in.inLoop = false
 	if in.halt != nil {
 		return
 	}
 	whole.doubtful = in.mistakes != nil
 	whole.emit(command.Row{Call: "loop"}, command.Elapsed{From: start, To: whole.mark("end")})
 	whole.releaseNames(true)
-	in.conclude(whole)
+	whole.conclude()
 	if in.flush(); in.halt == nil {
 		in.betweenLoops()
 	}
 }
 
 func (n *node) lastNumber() int {
-	last := n.number
-	for _, nested := range n.nested {
-		for _, inner := range nested {
-			last = max(last, inner.lastNumber())
-		}
+	if len(n.inner) == 0 {
+		return n.number
 	}
-	return last
+	return n.inner[len(n.inner)-1].lastNumber()
 }
 
 // ownStep is a step for what clplan does between the plan's own.
@@ -201,7 +196,7 @@ func (in *interpreter) execute(n *node, outer *timing) bool {
 		in.doubtEvent(s.id)
 	}
 	if outer == nil {
-		if in.conclude(s); len(in.batch) >= batchSize {
+		if s.conclude(); len(in.batch) >= batchSize {
 			in.flush()
 		}
 	}

@@ -39,7 +39,7 @@ func (in *interpreter) refuseEndless(setup, steps, teardown []*node) error {
 			if total += times * repeats; total > maxExecutions {
 				return tooManyExecutions(n)
 			}
-			if err := cmp.Or(count(n.nested["device"], times*repeats), count(n.nested["host"], times*repeats)); err != nil {
+			if err := count(n.inner, times*repeats); err != nil {
 				return err
 			}
 		}

@@ -35,7 +35,6 @@ type names struct {
 	// doubted names were to be made or written by a mistaken step.
 	doubted map[string]bool
 	made    int
-	inLoop  bool
 }
 
 func newNames() names { return names{defined: map[name]*definition{}, doubted: map[string]bool{}} }
@@ -68,7 +67,7 @@ func (s *step) newName(kind string, v plan.Value) string {
 func (s *step) define(d definition) {
 	if !s.failed {
 		s.made++
-		d.line, d.order, d.inLoop = s.origin.Pos.Line, s.made, s.inLoop
+		d.line, d.order, d.inLoop = s.origin.Pos.Line, s.made, s.origin.Section == "steps"
 		s.defined[d.name] = &d
 	}
 }

@@ -15,7 +15,9 @@ type node struct {
 	pos     plan.Pos
 	// written is the whole step, and args the verb's value.
 	written, args plan.Value
-	nested        map[string][]*node
+	// nested holds the lists of steps by their keys, and inner all of them in order.
+	nested map[string][]*node
+	inner  []*node
 	// mistake is set if the step cannot be made sense of.
 	mistake error
 }
@@ -54,6 +56,7 @@ func (r *nodeReader) node(written plan.Value) *node {
 				n.mistake = n.args.Only(argNames(n.verb.args)...)
 			}
 			n.nested[a.name] = r.list(n.args.Field(a.name).Items())
+			n.inner = append(n.inner, n.nested[a.name]...)
 		}
 	}
 	return n

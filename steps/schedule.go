@@ -159,13 +159,13 @@ func (s *step) settle() {
 }
 
 // conclude ends a step that is not inside another.
-func (in *interpreter) conclude(s *step) {
+func (s *step) conclude() {
 	if s.failed {
 		return
 	}
-	for _, op := range in.spent {
+	for _, op := range s.spent {
 		s.afterwards(op, command.Row{}, command.Forget{Op: op})
 	}
-	in.spent = in.spent[:0]
+	s.spent = s.spent[:0]
 	s.settle()
 }

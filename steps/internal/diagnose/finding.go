@@ -18,13 +18,12 @@ const examplesShown = 4
 // Layout is how a check of the place counts: in pixels, the want's values, or bytes.
 func Layout(want command.Expectation) check.Layout {
 	at := want.Check.At
-	if span := at.Span(); at.Object.HasPixels() && (want.Exact() || want.Type.Size() <= at.Object.Unit()) {
-		return check.Layout{Unit: at.Object.Unit(), Columns: at.Region[0], Rows: at.Region[1]}
-	} else if unit := max(want.Type.Size(), 1); at.Object.HasPixels() {
-		return check.Layout{Unit: unit, Columns: max(span.Width/unit, 1), Rows: span.Rows}
-	}
 	unit := max(want.Type.Size(), 1)
-	return check.Layout{Unit: unit, Columns: at.Size() / unit, Rows: 1}
+	if at.Object.HasPixels() && (want.Exact() || unit <= at.Object.Unit()) {
+		unit = at.Object.Unit()
+	}
+	span := at.Span()
+	return check.Layout{Unit: unit, Columns: max(span.Width/unit, 1), Rows: span.Rows}
 }
 
 // Comparison describes a failed check on the host. poisoned says that the

@@ -81,6 +81,10 @@ func (q *inquiry) pitches(pattern data.Pattern, position, found int64) (theories
 	if right == 0 {
 		return nil
 	}
+	// Within one row, a wrong pitch cannot be told from a shift or an exchange of rows.
+	if low, high := q.Samples[0].Element/right, slices.MaxFunc(q.Samples, byElement).Element/right; high-low < 2 {
+		return nil
+	}
 	text := func(pitch int64) string { return fmt.Sprintf("rows advance by %d bytes, not %d", pitch, right) }
 	if row, start := position/right, found-position%right; row > 0 && start%row == 0 && start > 0 {
 		pitch := start / row
@@ -93,10 +97,6 @@ func (q *inquiry) pitches(pattern data.Pattern, position, found int64) (theories
 			y := min(p/pitch, (q.Content.Size()-1)/right)
 			return y*right + p - y*pitch
 		}))
-	}
-	// Within one row, a wrong pitch cannot be told from a shift or an exchange of rows.
-	if low, high := q.Samples[0].Element/right, slices.MaxFunc(q.Samples, byElement).Element/right; high-low < 2 {
-		return nil
 	}
 	return theories
 }

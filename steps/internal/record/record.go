@@ -146,7 +146,7 @@ func (r *Row) Check(step *command.Step, passed bool, describe func() report.Find
 // verdict other than pass stands, unless clplan or the plan is then found at fault.
 func (r *Recorder) Conclude(status report.Status, step *command.Step, finding report.Finding) {
 	if step != nil {
-		finding.Label, finding.Position, finding.When = step.Label, step.Pos.String(), When(step)
+		finding.Label, finding.Position, finding.When = step.Label, step.Pos.String(), when(step)
 	}
 	if r.result.Status == report.Pass || status == report.Error && r.result.Status != status {
 		r.result.Status, r.result.Reason = status, finding.Summary()
@@ -157,8 +157,8 @@ func (r *Recorder) Conclude(status report.Status, step *command.Step, finding re
 	r.onFinding()
 }
 
-// When words the part of the run that a step belongs to.
-func When(step *command.Step) string {
+// when words the part of the run that a step belongs to.
+func when(step *command.Step) string {
 	if step.Section == "steps" {
 		return fmt.Sprintf("loop %d", step.Loop)
 	}
