@@ -178,7 +178,12 @@ type Span struct {
 
 // Finding is something that went wrong. Of a check that fails repeatedly, it is the first time.
 type Finding struct {
-	Label string `json:"label,omitempty"`
+	Kind Kind `json:"kind,omitempty"`
+	// Code is the status that the call or its command gave, such as CL_INVALID_VALUE.
+	Code string `json:"code,omitempty"`
+	// Unclear says why the specification may allow what was found, where it can be read both ways.
+	Unclear string `json:"unclear,omitempty"`
+	Label   string `json:"label,omitempty"`
 	// Position is file:line:column.
 	Position string `json:"position,omitempty"`
 	Call     string `json:"call,omitempty"`

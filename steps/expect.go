@@ -107,6 +107,7 @@ func (s *step) attempt(c command.Command) {
 	invalid := s.fault != nil || s.model.Judge(c.Action) != nil
 	c.Attempt = &command.Attempt{Codes: s.codes, Invalid: invalid, Accepted: !invalid && slices.Contains(s.codes, success)}
 	c.Row.Untimed, s.attempted, s.fault = !c.Attempt.Accepted, true, nil
+	s.noteUnclear(c)
 	s.batch = append(s.batch, c)
 	s.checks++
 	if c.Attempt.Accepted && len(s.codes) > 1 {

@@ -27,6 +27,7 @@ type interpreter struct {
 	model     *model.Model
 	names
 	schedule
+	unclearUses
 
 	// carryOut takes each batch of commands; its error ends the case. betweenLoops follows each loop.
 	carryOut     func([]command.Command) error

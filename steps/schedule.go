@@ -46,6 +46,7 @@ func (s *step) apply(list *[]command.Command, c command.Command) {
 	}
 	err := s.model.Judge(c.Action)
 	if err == nil {
+		s.noteUnclear(c)
 		err = s.model.Apply(c)
 	}
 	if err != nil {

@@ -74,7 +74,7 @@ func (s *Session) Run(c *plan.Case, on device.Info) (result report.Case) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			s.engine = nil // in no state to be released
-			recorder.Conclude(report.Error, nil, report.Finding{Message: fmt.Sprint("clplan itself failed: ", cause), Log: string(debug.Stack())})
+			recorder.Conclude(nil, report.Finding{Kind: report.KindInternal, Message: fmt.Sprint("clplan itself failed: ", cause), Log: string(debug.Stack())})
 		}
 	}()
 	rehearsal, err := s.rehearse(c, on, false)
@@ -96,7 +96,7 @@ func (s *Session) Run(c *plan.Case, on device.Info) (result report.Case) {
 		conclude(recorder, &result, s.Close())
 	}
 	recorder.JudgeBudgets()
-	result.Tolerated = rehearsal.Tolerates(string(result.Status))
+	result.Judge(func(status report.Status) bool { return rehearsal.Tolerates(string(status)) })
 	return result
 }
 

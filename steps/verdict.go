@@ -45,7 +45,7 @@ func conclude(recorder *record.Recorder, result *report.Case, err error) {
 	if mistakes := plan.Mistakes(err); mistakes != nil {
 		for _, m := range mistakes {
 			_, excerpt, _ := strings.Cut(m.Annotated(), "\n")
-			recorder.Conclude(report.Error, nil, report.Finding{Position: m.Pos.String(), Message: m.Message, Log: excerpt})
+			recorder.Conclude(nil, report.Finding{Kind: report.KindMistake, Position: m.Pos.String(), Message: m.Message, Log: excerpt})
 		}
 		return
 	}
@@ -61,14 +61,17 @@ func conclude(recorder *record.Recorder, result *report.Case, err error) {
 	}
 	// After one error in clean-up, the others rarely say anything new.
 	message, _, _ := strings.Cut(err.Error(), "\n")
-	status, finding := report.Error, report.Finding{Message: message}
+	finding := report.Finding{Kind: report.KindMistake, Message: message}
 	if refusal, ok := errors.AsType[*device.Error](err); ok {
-		status, finding.Call = report.Fail, refusal.Call
+		finding.Kind = report.KindWrongStatus
+		finding.Call = refusal.Call
+		finding.Code = device.StatusNames()[refusal.Code]
 	} else if _, ok := errors.AsType[*device.Violation](err); ok {
-		status = report.Fail
+		finding.Kind = report.KindViolation
 	}
 	if build, ok := errors.AsType[*device.BuildError](err); ok {
+		finding.Kind = report.KindBuild
 		finding.Log = build.Log
 	}
-	recorder.Conclude(status, step, finding)
+	recorder.Conclude(step, finding)
 }

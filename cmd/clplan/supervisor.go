@@ -74,6 +74,7 @@ func (s *supervisor) lane(ctx context.Context, w *worker.Worker) {
 	retire := func() {
 		if w != nil && last >= 0 {
 			w.Release(ctx, s.jobs[last].timeout(), &s.results[last])
+			s.results[last].Judge(s.jobs[last].tolerates)
 		}
 		if w != nil {
 			w.Stop()
@@ -111,9 +112,7 @@ func (s *supervisor) runJob(ctx context.Context, w *worker.Worker, i int) *worke
 		w.Run(ctx, j.batch, j.index, j.timeout(), result, func(loop int64) { s.progress.show(i, j.testCase.ID, float64(loop)/loops) })
 	}
 	s.progress.show(i, j.testCase.ID, 1)
-	if result.Alarming() {
-		result.Tolerated = j.tolerates(result.Status)
-	}
+	result.Judge(j.tolerates)
 	result.Disturbed = s.parallel > 1
 	if s.failFast && result.Alarming() {
 		s.stopped.Store(true)

@@ -27,6 +27,8 @@ type Step struct {
 	Budget Budget
 	// Bytes is what the whole step moves.
 	Bytes int64
+	// Unclear says why the specification may allow this step to fail, where it can be read both ways.
+	Unclear string
 	// Execution numbers those that a budget has counted, from 1.
 	Execution int
 }

@@ -29,7 +29,7 @@ func (e *Engine) judgeAttempt(c *command.Command, err error) error {
 			names[i] = device.StatusNames()[wanted]
 		}
 		got := &device.Error{Call: call, Code: code}
-		return report.Finding{Message: fmt.Sprintf("%v, and the plan expects %s", got, strings.Join(names, " or "))}
+		return report.Finding{Kind: report.KindWrongStatus, Code: device.StatusNames()[code], Message: fmt.Sprintf("%v, and the plan expects %s", got, strings.Join(names, " or "))}
 	})
 	c.Attempt.Accepted = code == 0 && !c.Attempt.Invalid
 	switch {

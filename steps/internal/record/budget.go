@@ -48,7 +48,7 @@ func (r *Recorder) JudgeBudgets() {
 		default:
 			continue
 		}
-		r.Conclude(report.Slow, nil, report.Finding{Label: s.step.Label, Position: s.step.Pos.String(), Message: missed})
+		r.Conclude(nil, report.Finding{Kind: report.KindBudget, Label: s.step.Label, Position: s.step.Pos.String(), Message: missed})
 	}
 }
 

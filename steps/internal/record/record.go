@@ -144,8 +144,11 @@ func (r *Row) Check(step *command.Step, passed bool, describe func() report.Find
 		if finding.Call = r.wanted.Call; step.Section == "steps" {
 			finding.FailedLoops = 1
 		}
+		if finding.Kind == "" {
+			finding.Kind = report.KindWrongData
+		}
 		r.finding, r.failedLoop = len(result.Findings), step.Loop
-		r.recorder.Conclude(report.Fail, step, finding)
+		r.recorder.Conclude(step, finding)
 	} else if step.Loop != r.failedLoop && r.finding < len(result.Findings) {
 		r.failedLoop = step.Loop
 		result.Findings[r.finding].FailedLoops++
@@ -154,7 +157,11 @@ func (r *Row) Check(step *command.Step, passed bool, describe func() report.Find
 
 // Conclude records a finding about a step, which may be nil. The first
 // verdict other than pass stands, unless clplan or the plan is then found at fault.
-func (r *Recorder) Conclude(status report.Status, step *command.Step, finding report.Finding) {
+func (r *Recorder) Conclude(step *command.Step, finding report.Finding) {
+	status := finding.Kind.Status()
+	if step != nil && status != report.Error {
+		finding.Unclear = step.Unclear
+	}
 	if step != nil {
 		finding.Label, finding.Position, finding.When = step.Label, step.Pos.String(), when(step)
 	}

@@ -74,6 +74,9 @@ func Blame(result *report.Case, err error, file string) {
 		d = &Death{status: report.Error, finding: report.Finding{Message: err.Error()}}
 	}
 	finding := d.finding
+	finding.Kind = map[report.Status]report.Kind{
+		report.Crash: report.KindCrash, report.Timeout: report.KindTimeout, report.Fail: report.KindWrongStatus, report.Error: report.KindInternal,
+	}[d.status]
 	if d.line > 0 {
 		finding.Position = fmt.Sprintf("%s:%d:%d", file, d.line, d.column)
 	}
