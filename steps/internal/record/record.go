@@ -2,6 +2,7 @@
 package record
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/clplan/clplan/report"
@@ -34,6 +35,8 @@ type Row struct {
 	index    int
 	wanted   command.Row
 	moved    int
+	// noRate is the latest reason that a sample gave for having no rate.
+	noRate string
 	// finding is the index of the first failure's finding, and failedLoop the last failure's loop.
 	finding    int
 	failedLoop int64
@@ -84,6 +87,8 @@ type Sample struct {
 	DeviceNS int64
 	// Early says that a blocking write returned before its data had arrived.
 	Early bool
+	// NoRate, unless empty, says why this sample leaves its row without a rate.
+	NoRate string
 	// Moved says that a map or an unmap was seen to move its bytes.
 	Moved    bool
 	Overlap  *report.OverlapSample
@@ -95,7 +100,12 @@ func (r *Row) Add(step *command.Step, s Sample) {
 	if r == nil {
 		return
 	}
-	if r.recorder.spend(step, s.HostNS); !step.Timed || r.untimed(step) {
+	if s.Early && s.NoRate == "" {
+		s.NoRate = "the blocking write returned before its data had arrived"
+	}
+	r.recorder.spend(step, s.HostNS)
+	r.recorder.noteRow(step, r, s)
+	if !step.Timed || r.untimed(step) {
 		return
 	}
 	row := r.entry()
@@ -108,8 +118,9 @@ func (r *Row) Add(step *command.Step, s Sample) {
 	if s.Overlap != nil {
 		row.Overlap, row.Timeline = append(row.Overlap, *s.Overlap), s.Timeline
 	}
-	if s.Early {
-		row.NoRate = "the blocking write returned before its data had arrived"
+	if s.NoRate != "" {
+		r.noRate = s.NoRate
+		row.NoRate = s.NoRate
 	}
 	if !r.wanted.MayNotMove {
 		return
@@ -117,8 +128,11 @@ func (r *Row) Add(step *command.Step, s Sample) {
 	if s.Moved {
 		r.moved++
 	}
-	if row.Bytes, row.NoRate = r.wanted.Bytes, r.wanted.NoRate; 2*r.moved <= len(row.HostNS) {
-		row.Bytes, row.NoRate = 0, "a map or unmap that was not seen to move data"
+	row.Bytes = r.wanted.Bytes
+	row.NoRate = cmp.Or(r.noRate, r.wanted.NoRate)
+	if 2*r.moved <= len(row.HostNS) {
+		row.Bytes = 0
+		row.NoRate = "a map or unmap that was not seen to move data"
 	}
 }
 
