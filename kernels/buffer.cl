@@ -17,6 +17,53 @@
 #define NEAREST(k) min(ELEMENT(k), (size_t)box.z - 1)
 #endif
 
+// The host defines LEEWAY if numbers of LANE bytes may have changed, in the ways that steps/internal/pixel describes.
+#ifdef LEEWAY
+enum { ANY_NAN = 1, FLUSHED_DENORMAL = 2, EITHER_ZERO = 4, EITHER_MINUS_ONE = 8 };
+#if LANE == 8
+typedef ulong number;
+#else
+typedef uint number;
+#endif
+
+bool allows(number want, number got)
+{
+    const number sign = (number)1 << (8 * LANE - 1);
+    const number infinity = LANE == 2 ? 0x7C00 : LANE == 4 ? 0x7F800000 : (number)0x7FF << 20 << 16 << 16;
+    const number wanted = want & ~sign;
+    const number seen = got & ~sign;
+    if ((LEEWAY & EITHER_MINUS_ONE) != 0 && (want | 1) == (sign | 1) && (got | 1) == (sign | 1))
+        return true;
+    if (wanted > infinity)
+        return (LEEWAY & ANY_NAN) != 0 && seen > infinity;
+    if (wanted == 0)
+        return (LEEWAY & EITHER_ZERO) != 0 && seen == 0;
+    return (LEEWAY & FLUSHED_DENORMAL) != 0 && (wanted & infinity) == 0 && seen == 0;
+}
+
+// These give got, but with the wanted number wherever got's may stand for it.
+number forgive_word(number got, number want)
+{
+    const number mask = ~(number)0 >> (8 * (sizeof(number) - LANE));
+    for (uint shift = 0; shift < 8 * sizeof(number); shift += 8 * LANE)
+        if (allows(want >> shift & mask, got >> shift & mask))
+            got ^= (got ^ want) & mask << shift;
+    return got;
+}
+
+uint4 forgive(uint4 got, uint4 want)
+{
+#if LANE == 8
+    return as_uint4((ulong2)(forgive_word(as_ulong(got.xy), as_ulong(want.xy)), forgive_word(as_ulong(got.zw), as_ulong(want.zw))));
+#else
+    return (uint4)(forgive_word(got.x, want.x), forgive_word(got.y, want.y), forgive_word(got.z, want.z), forgive_word(got.w, want.w));
+#endif
+}
+#define SEEN forgive
+#else
+#define SEEN(got, want) (got)
+#endif
+
 kernel void write_data(global element *buffer, uint4 box, uint4 data, global const element *uploaded, uint4 slices, uint passes, uint zero)
 {
     buffer += START;
@@ -46,7 +93,7 @@ kernel void check_data(global const element *buffer, uint4 box, uint4 data, glob
 #pragma unroll
             for (uint k = 0; k < BATCH; k++)
                 if (INSIDE(k))
-                    judge(result, ELEMENT(k), ELEMENT(k), 0, 0, WANT(ELEMENT(k) + zero), got[k]);
+                    judge(result, ELEMENT(k), ELEMENT(k), 0, 0, WANT(ELEMENT(k) + zero), SEEN(got[k], WANT(ELEMENT(k) + zero)));
     }
     prove(result, &total, checked, nonce);
 }

@@ -3,6 +3,7 @@
 //   CODES(bits)  the stored code of red, green, blue and alpha, with those of 0 and 1 for absent ones
 //   WIDTH        the bits in a signed channel
 //   LARGEST      the codes that stand for 1, if they are normalised
+//   FLUSHED      if a half's denormals may have become zeros
 // A colour is codes, but for half it is a float's bits.
 
 #ifdef DEPTH
@@ -49,16 +50,16 @@ float4 from_linear(float4 c)
     return (float4)(curved, c.w);
 }
 
-// A read may be half a code off, which could round either way.
+// A colour may be read half a code off, which could round either way. The rest is for the error of pow.
 uint4 nearest_codes(float4 read, uint4 want)
 {
     float4 scaled = from_linear(read) * LARGEST;
-    return select(as_uint4(convert_int4_sat_rte(scaled)), want, fabs(scaled - convert_float4(want)) <= 0.6f);
+    return select(as_uint4(convert_int4_sat_rte(scaled)), want, fabs(scaled - convert_float4(want)) <= (float4)(0.51f, 0.51f, 0.51f, 0.0f));
 }
 #endif
 
 #if defined HALF || defined FLOAT
-// A NaN may arrive as any NaN, and a denormal as zero.
+// A NaN may arrive as any NaN, and what is below least_normal as zero.
 uint4 forgive(uint4 got, uint4 want, uint least_normal)
 {
     uint4 wanted = want & 0x7FFFFFFFu, seen = got & 0x7FFFFFFFu;
@@ -77,10 +78,10 @@ uint4 forgive(uint4 got, uint4 want, uint least_normal)
 #define STORE(image, at, c) write_imagei(image, at, as_int4(c))
 #else
 #define LOAD(image, at) as_uint4(READ_FLOATS(image, at))
-#if defined HALF
+#if defined HALF && defined FLUSHED
 #define SEEN(got, want) forgive(got, want, 0x38800000u)
 #define STORE(image, at, c) WRITE_FLOATS(image, at, as_float4(c))
-#elif defined FLOAT
+#elif defined HALF || defined FLOAT
 #define SEEN(got, want) forgive(got, want, 0x00800000u)
 #define STORE(image, at, c) WRITE_FLOATS(image, at, as_float4(c))
 #elif defined SRGB

@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"math"
+	"strings"
 
 	"github.com/clplan/clplan/device"
 	"github.com/clplan/clplan/steps/internal/command"
@@ -58,17 +59,18 @@ func (s *step) inParts(at command.Place, content shadow.Content, launch func(par
 	}
 }
 
-// newBundledLaunch prepares the named kernel to write or expect content at a place.
-func (s *step) newBundledLaunch(name string, at command.Place, content shadow.Content) *bundledLaunch {
+// newBundledLaunch prepares the named kernel to write or expect content at a place, with any further macros.
+func (s *step) newBundledLaunch(name string, at command.Place, content shadow.Content, macros ...string) *bundledLaunch {
 	const maxPasses, maxLaunches = 100_000, 10_000
 	b := &bundledLaunch{at: at, unit: elementSize(at, content), passes: s.count(s.arg("passes"), 1, 1, maxPasses)}
 	b.Bundled, b.Times = true, s.count(s.arg("launches"), 1, 1, maxLaunches)
 	b.row = command.Row{Call: launchCall, Bytes: at.Size() * b.passes}
 	b.Kernel = command.Kernel{Name: name, Options: s.options()}
 	s.requireCompiler()
-	defines, batch := "", s.shapeLaunch(b)
+	batch := s.shapeLaunch(b)
+	defines := strings.Join(macros, "")
 	if at.Object.HasPixels() {
-		defines = s.imageDefines(at.Object, name == writerName)
+		defines += s.imageDefines(at.Object, name == writerName)
 	}
 	if s.failed {
 		return b

@@ -132,7 +132,7 @@ func TestDefinedBehaviourIsAllowed(t *testing.T) {
 		"create-image: {name: b, size: ['2', 2.0], format: cl_rgba / CL_Float, type: 2D}",
 		"{read: {from: $nothing}, if: false, repeat: $neither}",
 		"{write: {to: blank, offset: $i, size: 1}, repeat: 256, if: \"$(i < 128)\"} ; read: {from: blank}",
-		"read: {from: blank, want: {value: 0}} ; read: {from: blank}",
+		"kernel: {source: 'kernel void k() {}', global: 4, args: [blank]} ; read: {from: blank, want: {value: 0}} ; read: {from: blank}",
 	} {
 		if _, err := mistakesIn(planOf(steps)); err != nil {
 			t.Errorf("%s\n%v", steps, err)

@@ -7,6 +7,7 @@ import (
 	"github.com/clplan/clplan/device"
 	"github.com/clplan/clplan/steps/internal/command"
 	"github.com/clplan/clplan/steps/internal/pixel"
+	"github.com/clplan/clplan/steps/internal/shadow"
 )
 
 // imageDefines tells kernels/colour.cl and kernels/image.cl about an image, or skips what no kernel can do with it.
@@ -48,6 +49,20 @@ func (s *step) imageDefines(image *command.Object, writes bool) string {
 	}
 	return lines.String() + channelDefines(format)
 }
+
+// flushDefine tells kernels/colour.cl if a half image's denormals may be read as zeros.
+// Reading a half loses nothing, so they must have been flushed as they were written.
+func (s *step) flushDefine(image *command.Object, wanted shadow.Content) string {
+	if image.Format.Class() != pixel.Half || s.failed {
+		return ""
+	}
+	if pixel.Allows(wanted, pixel.FlushedDenormal) || isEmbedded(&s.devices[s.queue().Device]) {
+		return "#define FLUSHED\n"
+	}
+	return ""
+}
+
+func isEmbedded(d *device.Info) bool { return d.Properties.Texts["profile"] == "EMBEDDED_PROFILE" }
 
 func channelDefines(format pixel.Format) string {
 	widest := format.Fields()[0]

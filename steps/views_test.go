@@ -53,7 +53,7 @@ func TestUndefinedUseOfViewsAndEvents(t *testing.T) {
 		"copy: {from: buffer, to: image, pitch: 64}":                                                "pitch does not apply",
 		"write: {to: image, pitch: [32, 128]}":                                                      "takes no slice pitch",
 		"create-image: {name: b, type: 2d-array, size: [4, 4], format: R/FLOAT}":                    "takes [width, height, layers]",
-		"create-image: {name: b, size: [4, 4], format: RGB/UNORM_SHORT_555, data: pattern} ; copy: {from: b, to: buffer} ; kernel-read-verify: {from: buffer}": "may have changed some of these",
+		"create-image: {name: b, size: [4, 4], format: RGB/UNORM_SHORT_555, data: pattern} ; copy: {from: b, to: buffer} ; kernel-read-verify: {from: buffer}": "lets some of these bytes vary",
 	} {
 		mustRefuseLast(t, steps, want)
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/clplan/clplan/steps/internal/check"
 	"github.com/clplan/clplan/steps/internal/command"
 	"github.com/clplan/clplan/steps/internal/data"
+	"github.com/clplan/clplan/steps/internal/pixel"
 	"github.com/clplan/clplan/steps/internal/shadow"
 )
 
@@ -32,6 +33,11 @@ var wantArg = arg{
 // want reads what a place must hold. An exact want also teaches the shadow
 // what it did not know, since the case fails if the want is not met.
 func (s *step) want(at command.Place) command.Expectation {
+	return s.wantOf(at, false)
+}
+
+// wantOf is want. inKernel is set if the bytes are compared only when a kernel gets to run.
+func (s *step) wantOf(at command.Place, inKernel bool) command.Expectation {
 	v := s.arg("want")
 	if s.failed {
 		return command.Expectation{}
@@ -40,24 +46,49 @@ func (s *step) want(at command.Place) command.Expectation {
 		return command.Expectation{Want: check.Want{Content: shadow.Of(zeros, max(at.Size(), 1))}}
 	}
 	s.checks++
-	w, format := s.statedWant(v, at), at.Underlying().Object.Format
+	w := s.statedWant(v, at)
 	stated := w.Content != nil
-	w.Content = format.Loosen(w.Content, false)
-	switch modelled := format.Loosen(s.content(at), false); {
+	format := at.Underlying().Object.Format
+	modelled := format.Loosen(s.content(at), false)
+	switch {
 	case s.failed:
-	case !stated && v.Field("crc32").IsNull():
-		w.Content = s.known(at, modelled)
-	case w.Exact() && len(s.codes) < 2: // a call that may be refused may check nothing
+	case stated:
 		w.Modelled = modelled
-		if err := s.model.Learn(at, w.Content); err != nil {
-			s.refuseState(err)
+		w.Content = format.Loosen(s.loosenLike(w.Content, modelled, w.Type), false)
+		s.acceptStated(at, w, inKernel)
+	case !v.Field("crc32").IsNull():
+		w.Modelled = modelled
+		s.acceptStated(at, w, inKernel)
+		if !s.failed && (format.HasPadding() || !pixel.IsExact(modelled)) {
+			s.refuse(v.Field("crc32"), "a crc32 needs exact bytes, and %s; give the values", mayHaveChanged)
 		}
 	default:
-		w.Modelled = modelled
+		w.Content = s.known(at, modelled)
 	}
 	expectation := s.model.Expect(s.origin, at, w)
 	expectation.Stated = stated
 	return expectation
+}
+
+const mayHaveChanged = "OpenCL lets some of these bytes vary (padding, NaNs, denormals, the sign of a zero or the SNORM codes of -1)"
+
+// acceptStated refuses the plan's own want on bytes for which no driver owes anything, and otherwise learns from it.
+func (s *step) acceptStated(at command.Place, w check.Want, inKernel bool) {
+	offset, undefined := w.FirstUndefined()
+	switch {
+	case undefined && inKernel && s.model.Promise(s.origin, at):
+	case undefined:
+		s.refuseUndefined(at, offset)
+	case w.Exact() && len(s.codes) < 2: // a call that may be refused may check nothing
+		if err := s.model.Learn(at, w.Content); err != nil {
+			s.refuseState(err)
+		}
+	}
+}
+
+func (s *step) refuseUndefined(at command.Place, offset int64) {
+	s.refuseState(fmt.Errorf("nothing is known of %s of %s: no step wrote it, or it was discarded, so it may hold anything; "+
+		"write it first, or create the object with data", at.Locate(offset), at.Object.Name))
 }
 
 // statedWant has no Content where the want comes down to the shadow.
@@ -137,8 +168,10 @@ func (s *step) content(at command.Place) shadow.Content {
 }
 
 func (s *step) known(at command.Place, content shadow.Content) shadow.Content {
-	if offset, found := content.FirstUnknown(); found {
-		s.refuseState(fmt.Errorf("nothing is known of %s of %s; write it first, create the object with data, or give want",
+	if offset, found := content.FirstUndefined(); found {
+		s.refuseUndefined(at, offset)
+	} else if offset, found := content.FirstUnknown(); found {
+		s.refuseState(fmt.Errorf("nothing is known of %s of %s, which the plan's own kernel may have written; give want, or leave it out of writes",
 			at.Locate(offset), at.Object.Name))
 	}
 	return content

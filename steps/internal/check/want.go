@@ -27,6 +27,25 @@ type Want struct {
 // Exact reports whether only one sequence of bytes can pass, and it is known.
 func (w Want) Exact() bool { return w.Content != nil && w.ULP == 0 && w.Abs == 0 && w.Type.Lanes != 3 }
 
+// FirstUndefined finds a byte that would be compared, although the shadow says that it may hold anything.
+func (w Want) FirstUndefined() (offset int64, found bool) {
+	for _, run := range w.Modelled {
+		if run.IsUndefined() && !w.isPadding(run) {
+			return run.Offset, true
+		}
+	}
+	return 0, false
+}
+
+// isPadding reports whether a run lies in the unused lane of a vector of three.
+func (w Want) isPadding(run shadow.Run) bool {
+	if w.Content == nil || w.Type.Lanes != 3 {
+		return false
+	}
+	start := run.Offset % w.Type.Size()
+	return start >= 3*w.Type.ScalarSize && start+run.Length <= w.Type.Size()
+}
+
 // Poison fills memory that is about to be read into with the opposite of what
 // should arrive, so that no byte can pass without having been written.
 func Poison(to []byte, want shadow.Content, offset int64) {

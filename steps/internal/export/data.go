@@ -103,21 +103,17 @@ func (p *Program) source(source data.Source) code {
 	panic(fmt.Sprintf("no C for the source %T", source))
 }
 
-// looseness takes an image's padding from the last one that the bytes went through, and a conversion from any.
+// looseness lists the rules of all the images and kernels that the bytes went through.
 func (p *Program) looseness(l pixel.Loose) code {
 	p.features["WITH_LOOSE"] = ""
-	padding := [2]uint64{math.MaxUint64, math.MaxUint64}
-	for _, field := range l.Format.Fields() {
-		padding[field.Shift/64] &^= (1<<field.Bits - 1) << (field.Shift % 64)
+	var rules []code
+	for _, layer := range pixel.Layers(l) {
+		low := binary.LittleEndian.Uint64(layer.Padding[:8])
+		high := binary.LittleEndian.Uint64(layer.Padding[8:])
+		rules = append(rules, form("{.size = $, .phase = $, .lane = $, .leeway = $, .padding = $}", number(layer.Size), number(layer.Phase),
+			number(layer.Lane), number(int64(layer.Leeway)), text(fmt.Sprintf("{%#xu, %#xu}", low, high))))
 	}
-	converted := "0"
-	for inner, loose := l, true; loose; inner, loose = inner.Source.(pixel.Loose) {
-		if inner.Converted {
-			converted = map[bool]string{true: "'s'", false: "'f'"}[inner.Format.Class() == pixel.Snorm]
-		}
-	}
-	return form(".pixel = $, .phase = $, .channel = $, .converted = $, .padding = $", number(l.Format.Size), number(l.Phase),
-		number(l.Format.ChannelSize()), text(converted), text(fmt.Sprintf("{%#xu, %#xu}", padding[0], padding[1])))
+	return form(".rules = RULES($)", list(rules...))
 }
 
 func truth(b bool) code { return text(map[bool]string{false: "0", true: "1"}[b]) }

@@ -33,7 +33,7 @@ func (m *Model) mappingOver(at command.Place) *command.Object {
 func (m *Model) judgeCurrent(at command.Place) error {
 	host := m.objects[at.Object]
 	content, err := host.store.Read(at.Span())
-	if _, unknown := content.FirstUnknown(); unknown {
+	if _, undefined := content.FirstUndefined(); undefined {
 		return fmt.Errorf("%s is lent to %s by USE_HOST_PTR, and is current only where %[2]s is mapped, or has been read into it",
 			at.Object.Name, host.lentTo.root.Name)
 	}

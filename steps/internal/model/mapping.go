@@ -25,7 +25,11 @@ func (m *Model) access(who actor, at command.Place, writes bool) error {
 		}
 	}
 	for _, mapping := range m.objects[object].mappings {
-		if (writes || mapping.Access.Writes()) && mapping.Of.Object.Aliases(object) {
+		if isFineSVM(object) {
+			if err := m.touchMapped(who, mapping, at, writes); err != nil {
+				return err
+			}
+		} else if (writes || mapping.Access.Writes()) && mapping.Of.Object.Aliases(object) {
 			return fmt.Errorf("%s is still mapped as %s, so this would be undefined; unmap it first", mapping.Of.Object.Name, mapping.Name)
 		}
 	}
@@ -35,8 +39,24 @@ func (m *Model) access(who actor, at command.Place, writes bool) error {
 	return m.touch(who, at, writes)
 }
 
+// touchMapped takes a use of fine-grained SVM, which no mapping bars, as a use of
+// the bytes that the mapping shows too. Uses through the two names may still race.
+func (m *Model) touchMapped(who actor, mapping *command.Object, at command.Place, writes bool) error {
+	used, mapped := at.Span(), mapping.Of.Span()
+	start := max(used.Offset, mapped.Offset)
+	end := min(used.End(), mapped.End())
+	if start >= end {
+		return nil
+	}
+	return m.touch(who, mapping.Stretch(start-mapped.Offset, end-start), writes)
+}
+
+func isFineSVM(object *command.Object) bool {
+	return object.Kind == command.SVM && object.Flags.Any(device.SVMFineGrainBuffer)
+}
+
 func isCoarseSVM(object *command.Object) bool {
-	return object.Kind == command.SVM && !object.Flags.Any(device.SVMFineGrainBuffer)
+	return object.Kind == command.SVM && !isFineSVM(object)
 }
 
 // judgeMapping refuses a mapping's pointer, even as an argument, until its map is known to be complete.

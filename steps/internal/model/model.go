@@ -13,9 +13,10 @@ import (
 
 // Model is the state of one case.
 type Model struct {
-	objects map[*command.Object]*state
-	order   order
-	history []*command.Event
+	objects  map[*command.Object]*state
+	order    order
+	history  []*command.Event
+	promises []promise
 	// allocated sums the objects' sizes by kind, and runs their stores' pieces beyond the first.
 	allocated map[command.Kind]int64
 	runs      int
@@ -90,6 +91,7 @@ func (m *Model) synchronise(c command.Command) error {
 	case command.SetEvent:
 		o.ops[a.Op].done = true
 		o.waits++
+		return m.judgePromises()
 	case command.Wait:
 		nodes := make([]*node, len(a.Ops))
 		for i, op := range a.Ops {
@@ -146,7 +148,7 @@ func (m *Model) Content(at command.Place) (shadow.Content, error) {
 	return owner.store.Read(span)
 }
 
-// Doubt forgets all that is known of an object's memory.
+// Doubt makes all of an object's memory undefined.
 func (m *Model) Doubt(object *command.Object) {
 	owner := m.owner(object.Whole())
 	size := owner.root.Footprint()
@@ -229,9 +231,20 @@ func (m *Model) launch(who actor, l command.Launch) error {
 		}
 	}
 	for _, effect := range l.Writes {
-		if err := m.write(who, command.Event{At: effect.At, Source: effect.Data[0].Source}, effect.Data); err != nil {
+		content := effect.Data
+		if _, unknown := content.FirstUnknown(); unknown {
+			content = shadow.MadeBy(makerOf(l, effect.At.Object), content.Size())
+		}
+		if err := m.write(who, command.Event{At: effect.At, Source: content[0].Source}, content); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func makerOf(l command.Launch, written *command.Object) *shadow.Maker {
+	return &shadow.Maker{
+		Source: l.Kernel.Source, Options: l.Kernel.Options, Device: l.Op.Queue.Device,
+		Format: written.Format.Format, PixelSize: written.Format.Size,
+	}
 }

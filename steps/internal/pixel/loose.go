@@ -8,75 +8,101 @@ import (
 	"github.com/clplan/clplan/steps/internal/shadow"
 )
 
-// Taming is what keeps a pattern clear of the codes that a conversion may change.
-func (f Format) Taming() data.Taming {
-	if class := f.Class(); class != Snorm && class != Half && class != Float {
-		return 0
-	}
-	return data.TamingFor(f.ChannelSize())
-}
-
-// mayBecome reports whether a kernel or a fill may turn one code into another:
-// a NaN into any NaN, a denormal into zero, and one SNORM code for -1 into the other.
-func (f Format) mayBecome(field Field, from, to uint32) bool {
-	sign := uint32(1) << (field.Bits - 1)
-	infinity := uint32(0x7F800000)
-	switch f.Class() {
-	case Snorm:
-		return from == sign && to == sign+1
-	case Half:
-		infinity = 0x7C00
-	}
-	if from&^sign > infinity {
-		return to&^sign > infinity
-	}
-	return from&infinity == 0 && from&^sign != 0 && to&^sign == 0
-}
-
-func (f Format) isFragile(field Field, code uint32) bool {
-	return f.mayBecome(field, code, 0) || f.mayBecome(field, code, code|1)
-}
-
-// Loose is a source that has been through an image, and so may have changed
-// in its padding, or if Converted, as mayBecome allows.
+// Loose is a source that has been through an image or a plan's own kernel, and so may have changed as its Rule allows.
 type Loose struct {
 	data.Source
-	Format Format
-	// Phase is the position at which some pixel starts.
-	Phase     int64
-	Converted bool
+	Rule
+	// Phase is the position at which some element starts.
+	Phase int64
 }
+
+// modulo is never negative.
+func modulo(n, size int64) int64 { return (n%size + size) % size }
 
 // Loosen describes content once an image of this format holds it. converted is
 // set if it came as numbers, from a kernel or a fill.
 func (f Format) Loosen(content shadow.Content, converted bool) shadow.Content {
-	padded := f.HasPadding()
-	if converted = converted && f.Taming() != 0; !padded && !converted {
+	return f.Rule(converted).Loosen(content, 0)
+}
+
+// Loosen applies the rule to content, in which some element starts at the offset start.
+func (r Rule) Loosen(content shadow.Content, start int64) shadow.Content {
+	if r.IsStrict() {
 		return content
 	}
 	content = slices.Clone(content)
+	// Most runs are rows of the same few sources, and looking through a source takes time.
+	loosened := map[Loose]data.Source{}
 	for i, run := range content {
-		loose := Loose{run.Source, f, ((run.Position-run.Offset)%f.Size + f.Size) % f.Size, converted}
-		if old, already := run.Source.(Loose); already && old.Format == f && old.Phase == loose.Phase {
-			loose.Source, loose.Converted = old.Source, converted || old.Converted
+		if run.Source == nil {
+			continue
 		}
-		if run.Source != nil && (padded || !loose.survives()) {
-			content[i].Source = loose
+		loose := Loose{run.Source, r, modulo(run.Position-run.Offset+start, r.Size)}
+		if loosened[loose] == nil {
+			loosened[loose] = loose.simplified()
 		}
+		content[i].Source = loosened[loose]
 	}
 	return content
 }
 
-// survives reports whether the source is sure to hold no code that a conversion may change.
+// simplified leaves the rule out if it adds nothing, so that rules do not pile up as bytes go round a loop.
+func (l Loose) simplified() data.Source {
+	if slices.Contains(Layers(l.Source), Loose{nil, l.Rule, l.Phase}) || !l.hasPadding() && l.survives() {
+		return l.Source
+	}
+	return l
+}
+
+// Layers lists the rules and phases that have been applied to a source, the earliest first.
+func Layers(source data.Source) []Loose {
+	loose, ok := source.(Loose)
+	if !ok {
+		return nil
+	}
+	return append(Layers(loose.Source), Loose{nil, loose.Rule, loose.Phase})
+}
+
+// Strict is the source before any rule was applied to it.
+func Strict(source data.Source) data.Source {
+	if loose, ok := source.(Loose); ok {
+		return Strict(loose.Source)
+	}
+	return source
+}
+
+// survives reports whether the source is sure to hold no number that may change.
 func (l Loose) survives() bool {
-	switch source := l.Source.(type) {
+	switch source := Strict(l.Source).(type) {
 	case data.Pattern:
-		return source.Taming&l.Format.Taming() == l.Format.Taming() && l.Phase%l.Format.ChannelSize() == 0
+		return l.Lane <= 4 && l.Phase%l.Lane == 0 && source.Taming&data.TamingFor(l.Lane) == data.TamingFor(l.Lane)
 	case *data.Repeated:
 		const longestScanned = 4096
-		return source.Period() <= longestScanned && !l.holdsFragile(l.Phase, source.Period()*l.Format.ChannelSize())
+		return source.Period() <= longestScanned && !l.holdsFragile(l.Phase, source.Period()*l.Lane)
 	}
 	return false
+}
+
+// holdsFragile reports whether any number that lies in a stretch of the source, even in part, may change.
+func (l Loose) holdsFragile(position, length int64) bool {
+	end := position + length
+	block := make([]byte, data.BlockSize)
+	for position -= modulo(position-l.Phase, l.Lane); position < end; position += data.BlockSize {
+		l.fillFrom(block, position)
+		for at := int64(0); at < data.BlockSize && position+at < end; at += l.Lane {
+			if l.isFragile(numberOf(block[at : at+l.Lane])) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// fillFrom is Fill for a position that may lie a little before the source's start.
+func (l Loose) fillFrom(to []byte, position int64) {
+	before := max(-position, 0)
+	clear(to[:before])
+	l.Fill(to[before:], position+before)
 }
 
 // Equal implements data.Source.
@@ -84,13 +110,18 @@ func (l Loose) Equal(got []byte, position int64) bool {
 	if l.Source.Equal(got, position) {
 		return true
 	}
-	want := make([]byte, min(len(got), data.BlockSize))
-	for chunk := range slices.Chunk(got, data.BlockSize) {
-		l.Fill(want[:len(chunk)], position)
-		if l.Forgive(want[:len(chunk)], chunk, position); !bytes.Equal(want[:len(chunk)], chunk) {
+	room := make([]byte, min(len(got), data.BlockSize))
+	for len(got) > 0 {
+		// Blocks end between numbers, so that each is judged whole.
+		size := min(int64(len(got)), data.BlockSize-modulo(position-l.Phase, l.Lane))
+		want := room[:size]
+		l.Fill(want, position)
+		l.Forgive(want, got[:size], position)
+		if !bytes.Equal(want, got[:size]) {
 			return false
 		}
-		position += data.BlockSize
+		got = got[size:]
+		position += size
 	}
 	return true
 }
@@ -100,64 +131,27 @@ func (l Loose) Forgive(want, got []byte, position int64) {
 	if inner, ok := l.Source.(data.Forgiving); ok {
 		inner.Forgive(want, got, position)
 	}
-	size, fields := l.Format.Size, l.Format.Fields()
-	for start := -((position-l.Phase)%size + size) % size; start < int64(len(got)); start += size {
-		from, to := max(start, 0), min(start+size, int64(len(got)))
+	if l.hasPadding() {
+		first := modulo(position-l.Phase, l.Size)
+		for i := range want {
+			want[i] ^= (want[i] ^ got[i]) & l.Padding[(first+int64(i))%l.Size]
+		}
+	}
+	if l.Leeway != 0 {
+		l.forgiveNumbers(want, got, position)
+	}
+}
+
+func (l Loose) forgiveNumbers(want, got []byte, position int64) {
+	number := make([]byte, l.Lane)
+	for start := -modulo(position-l.Phase, l.Lane); start < int64(len(got)); start += l.Lane {
+		from, to := max(start, 0), min(start+l.Lane, int64(len(got)))
 		if bytes.Equal(want[from:to], got[from:to]) {
 			continue
 		}
-		// Of a pixel that is cut short, the rest is taken to be right.
-		var wanted Pixel
-		if position+start >= 0 {
-			l.Fill(wanted[:size], position+start)
-		}
-		copy(wanted[from-start:], want[from:to])
-		seen := wanted
-		copy(seen[from-start:], got[from:to])
-		wrong := func(field Field) bool {
-			w, g, cut := field.Get(&wanted), field.Get(&seen), field.Shift/8 < from-start || (field.Shift+field.Bits)/8 > to-start
-			return w != g && (!l.Converted || !l.Format.mayBecome(field, w, g) && (!cut || !l.Format.isFragile(field, w)))
-		}
-		if !slices.ContainsFunc(fields, wrong) {
+		l.fillFrom(number, position+start)
+		if l.allowsPart(number, got[from:to], from-start) {
 			copy(want[from:to], got[from:to])
 		}
 	}
-}
-
-// ForKernel strips content of its looseness, for a kernel that reads it in this format
-// and allows for that format's own. It reports whether nothing else could have changed.
-func (f Format) ForKernel(content shadow.Content) (strict shadow.Content, exact bool) {
-	if !slices.ContainsFunc(content, func(run shadow.Run) bool { return run.Source != Strict(run.Source) }) {
-		return content, true
-	}
-	strict, exact = slices.Clone(content), true
-	for i, run := range content {
-		for l, loose := run.Source.(Loose); loose; l, loose = l.Source.(Loose) {
-			own := l.Format == f && (run.Position-run.Offset-l.Phase)%f.Size == 0
-			exact = exact && (own || !l.Format.HasPadding() && !l.holdsFragile(run.Position, run.Length))
-		}
-		strict[i].Source = Strict(run.Source)
-	}
-	return strict, exact
-}
-
-// holdsFragile reports whether a conversion may change any channel in or beside a stretch of the source.
-func (l Loose) holdsFragile(position, length int64) bool {
-	size, end := l.Format.ChannelSize(), position+length
-	field := Field{Bits: 8 * size}
-	for position -= ((position-l.Phase)%size + size) % size; position < end; position += size {
-		var p Pixel
-		if l.Fill(p[:size], max(position, 0)); l.Format.isFragile(field, field.Get(&p)) {
-			return true
-		}
-	}
-	return false
-}
-
-// Strict is the source before any image had it.
-func Strict(source data.Source) data.Source {
-	if loose, ok := source.(Loose); ok {
-		return Strict(loose.Source)
-	}
-	return source
 }

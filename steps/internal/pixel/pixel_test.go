@@ -37,7 +37,10 @@ func TestWhatAnImageMayChange(t *testing.T) {
 		{"Rx/UNSIGNED_INT8", 0x0102, 0xFF02, false, true},
 		{"Rx/UNSIGNED_INT8", 0x0102, 0x0103, false, false},
 		{"R/SNORM_INT8", 0x80, 0x81, true, true},
-		{"R/SNORM_INT8", 0x80, 0x81, false, false},
+		{"R/SNORM_INT8", 0x80, 0x81, false, true},
+		{"R/SNORM_INT16", 0x8001, 0x8000, false, true},
+		{"R/SNORM_INT8", 0x81, 0x82, false, false},
+		{"R/FLOAT", 0x7FC00000, 0xFFC00000, false, false},
 		{"R/SNORM_INT8", 0x80, 0x82, true, false},
 		{"R/SIGNED_INT8", 0x80, 0x81, true, false},
 		{"R/HALF_FLOAT", 0x7C01, 0xFE00, true, true},
@@ -60,7 +63,7 @@ func TestTamedPatternsSurviveConversion(t *testing.T) {
 	for _, name := range []string{"R/FLOAT", "R/HALF_FLOAT", "R/SNORM_INT16", "R/SNORM_INT8"} {
 		const size = 4 << 20
 		f := named(name)
-		wild, tamed := Loose{Source: data.Pattern{Key: 1}, Format: f}, Loose{Source: data.Pattern{Key: 1, Taming: f.Taming()}, Format: f}
+		wild, tamed := Loose{Source: data.Pattern{Key: 1}, Rule: f.Rule(true)}, Loose{Source: data.Pattern{Key: 1, Taming: f.Taming()}, Rule: f.Rule(true)}
 		if !wild.holdsFragile(0, size) || tamed.holdsFragile(0, size) {
 			t.Errorf("%s: fragile codes untamed: %v, tamed: %v", name, wild.holdsFragile(0, size), tamed.holdsFragile(0, size))
 		}

@@ -6,24 +6,41 @@ import (
 	"iter"
 	"sort"
 
+	"github.com/clplan/clplan/device"
 	"github.com/clplan/clplan/steps/internal/data"
 )
 
 // Run says that Length bytes from Offset hold Source from Position on. With no
-// Source, nothing is known of them.
+// Source, nothing is known of them: they are what a Maker left, or else undefined.
 type Run struct {
 	Offset, Length int64
 	Source         data.Source
 	Position       int64
+	Maker          *Maker
 }
+
+// Maker is a launch of a plan's own kernel. A plan may say what it wrote, which clplan cannot know.
+type Maker struct {
+	Source, Options string
+	Device          int
+	// Format and PixelSize are set if it wrote an image. A pixel then starts at position 0.
+	Format    device.Format
+	PixelSize int64
+}
+
+// IsUndefined reports whether nothing has written the bytes, or they have been discarded.
+func (r Run) IsUndefined() bool { return r.Source == nil && r.Maker == nil }
 
 func (r Run) end() int64 { return r.Offset + r.Length }
 
 // Content is runs that follow each other from offset 0 without a gap.
 type Content []Run
 
-// Of is the first size bytes of a source, or size unknown bytes for nil.
+// Of is the first size bytes of a source, or size undefined bytes for nil.
 func Of(source data.Source, size int64) Content { return Content{{Length: size, Source: source}} }
+
+// MadeBy is size bytes that a plan's own kernel may have written.
+func MadeBy(maker *Maker, size int64) Content { return Content{{Length: size, Maker: maker}} }
 
 // Size is the content's length in bytes.
 func (c Content) Size() int64 {
@@ -45,7 +62,7 @@ func (c Content) Within(offset, length int64) iter.Seq[Run] {
 		for i := c.find(offset); length > 0 && i < len(c) && c[i].Offset < end; i++ {
 			run := c[i]
 			start := max(run.Offset, offset)
-			if !yield(Run{start, min(run.end(), end) - start, run.Source, run.Position + start - run.Offset}) {
+			if !yield(Run{start, min(run.end(), end) - start, run.Source, run.Position + start - run.Offset, run.Maker}) {
 				return
 			}
 		}
@@ -55,8 +72,8 @@ func (c Content) Within(offset, length int64) iter.Seq[Run] {
 // extend appends part of another content, joining runs that continue each other.
 func (c Content) extend(from Content, offset, length int64) Content {
 	for run := range from.Within(offset, length) {
-		if last := len(c) - 1; last >= 0 && c[last].Source == run.Source &&
-			(run.Source == nil || c[last].Position+c[last].Length == run.Position) {
+		if last := len(c) - 1; last >= 0 && c[last].Source == run.Source && c[last].Maker == run.Maker &&
+			(run.IsUndefined() || c[last].Position+c[last].Length == run.Position) {
 			c[last].Length += run.Length
 		} else {
 			run.Offset = c.Size()
@@ -64,6 +81,19 @@ func (c Content) extend(from Content, offset, length int64) Content {
 		}
 	}
 	return c
+}
+
+// Append is c followed by more. Like append, it may reuse c's memory.
+func (c Content) Append(more Content) Content { return c.extend(more, 0, more.Size()) }
+
+// FirstUndefined returns the offset of the first byte that may hold anything.
+func (c Content) FirstUndefined() (offset int64, found bool) {
+	for _, run := range c {
+		if run.IsUndefined() {
+			return run.Offset, true
+		}
+	}
+	return 0, false
 }
 
 // FirstUnknown returns the offset of the first byte of which nothing is known.

@@ -5,7 +5,7 @@ import (
 	"slices"
 )
 
-// MaxRuns bounds a list of runs at 20 MiB.
+// MaxRuns bounds a list of runs at 24 MiB.
 const MaxRuns = 1 << 19
 
 // ErrFragmented is returned where a list of runs would go past its limit.
@@ -14,7 +14,7 @@ var ErrFragmented = fmt.Errorf("the objects' contents would have more than %d se
 // Store is the shadow of one allocation.
 type Store struct{ content Content }
 
-// NewStore returns a store of unknown bytes.
+// NewStore returns a store of undefined bytes.
 func NewStore(size int64) *Store { return &Store{Of(nil, size)} }
 
 // Runs counts the store's separate pieces.

@@ -1,4 +1,14 @@
 //@ DATA
+#ifdef WITH_LOOSE
+// What an image or a kernel may change in elements of `size` bytes, of which one starts at position `phase`:
+// the bits of `padding`, and each number of `lane` bytes as far as `leeway` allows.
+enum { ANY_NAN = 1, FLUSHED_DENORMAL = 2, EITHER_ZERO = 4, EITHER_MINUS_ONE = 8 };
+struct rule {
+    size_t size, phase, lane, leeway;
+    uint64_t padding[2];
+};
+#define RULES(...) (const struct rule[]){__VA_ARGS__, {.size = 0}}
+#endif
 // Data is a list of pieces. Each is `count` more runs of `length` bytes (0 for all), `step` apart from
 // `offset` on, which `make` takes from `position` in its source and then `stride` further for each.
 struct data {
@@ -18,9 +28,7 @@ struct data {
     double x, y;
 #endif
 #ifdef WITH_LOOSE
-    size_t pixel, phase, channel; // of an image that the bytes have been through
-    uint64_t padding[2];
-    char converted;
+    const struct rule *rules;
 #endif
 };
 #define DATA(...) (const struct data[]){__VA_ARGS__, {.make = NULL}}
@@ -85,17 +93,33 @@ static void sequence(const struct data *d, uint8_t *to, size_t position, size_t 
 }
 
 //@ forgive
-// An image may change its padding, and a conversion may change a NaN, a denormal or the lowest SNORM code.
-static void forgive(const struct data *d, uint8_t *want, const uint8_t *got, size_t position, size_t size) {
-    uint32_t sign = 1u << (8 * d->channel - 1), infinity = d->channel == 2 ? 0x7C00 : 0x7F800000;
-    for (size_t i = 0; i < size; i++) {
-        size_t within = (position + i + d->pixel - d->phase) % d->pixel;
-        want[i] ^= (want[i] ^ got[i]) & ((const uint8_t *)d->padding)[within];
-        uint32_t w = 0, g = 0;
-        if (!d->converted || within % d->channel || i + d->channel > size) continue;
-        memcpy(&w, want + i, d->channel), memcpy(&g, got + i, d->channel);
-        if (d->converted == 's' ? w == sign && g == sign + 1 : (w & ~sign) > infinity ? (g & ~sign) > infinity : !(w & infinity) && (w & ~sign) && !(g & ~sign))
-            memcpy(want + i, got + i, d->channel);
+// Whether the bits `got` may stand for the number `want`.
+static int allows(const struct rule *r, uint64_t want, uint64_t got) {
+    uint64_t sign = (uint64_t)1 << (8 * r->lane - 1);
+    uint64_t infinity = r->lane == 2 ? 0x7C00 : r->lane == 4 ? 0x7F800000 : 0x7FF0000000000000;
+    uint64_t wanted = want & ~sign, seen = got & ~sign;
+    if (r->leeway & EITHER_MINUS_ONE && (want | 1) == (sign | 1) && (got | 1) == (sign | 1)) return 1;
+    if (wanted > infinity) return r->leeway & ANY_NAN && seen > infinity;
+    if (wanted == 0) return r->leeway & EITHER_ZERO && seen == 0;
+    return r->leeway & FLUSHED_DENORMAL && !(wanted & infinity) && seen == 0;
+}
+// Changes `want` to `got` wherever the rule allows that.
+static void forgive(const struct data *d, const struct rule *r, uint8_t *want, const uint8_t *got, size_t position, size_t size) {
+    for (size_t i = 0; i < size; i++)
+        want[i] ^= (want[i] ^ got[i]) & ((const uint8_t *)r->padding)[(position + i + r->size - r->phase) % r->size];
+    for (size_t i = 0, n; r->leeway && i < size; i += n) {
+        size_t within = (position + i + r->size - r->phase) % r->lane;
+        n = r->lane - within < size - i ? r->lane - within : size - i;
+        if (!memcmp(want + i, got + i, n)) continue;
+        uint64_t number = 0;
+        size_t before_start = within > position + i ? within - (position + i) : 0;
+        d->make(d, (uint8_t *)&number + before_start, position + i + before_start - within, r->lane - before_start);
+        // A number may be seen only in part. If any bytes can complete it, one of these can.
+        uint64_t whole[3] = {number, 0, UINT64_MAX >> (64 - 8 * r->lane)};
+        for (int k = 0; k < 3; k++) {
+            memcpy((uint8_t *)&whole[k] + within, got + i, n);
+            if (allows(r, number, whole[k])) memcpy(want + i, got + i, n);
+        }
     }
 }
 
@@ -112,7 +136,9 @@ static void generate(const struct data *d, uint8_t *to, size_t offset, size_t si
             if (start >= offset + size) break;
             if (from < end) d->make(d, to + (from - offset), d->position + i * d->stride + (from - start), end - from);
 #ifdef WITH_LOOSE
-            if (from < end && d->pixel && forgiven) forgive(d, to + (from - offset), forgiven + (from - offset), d->position + i * d->stride + (from - start), end - from);
+            if (from < end && forgiven)
+                for (const struct rule *r = d->rules; r && r->size; r++)
+                    forgive(d, r, to + (from - offset), forgiven + (from - offset), d->position + i * d->stride + (from - start), end - from);
 #endif
         }
 }
