@@ -20,7 +20,7 @@ func TestUndefinedUseOfViewsAndEvents(t *testing.T) {
 		unordered + "{read: {from: buffer}, queue: q}":                                                                    "may still be in use",
 		unordered + "{verify: {object: buffer}, queue: q}":                                                                "may still be in use",
 		unordered + "{fill: {to: blank}, queue: q, id: f} ; {barrier: q, wait-for: f} ; {read: {from: buffer}, queue: q}": "may still be in use",
-		gated + "read: {from: blank, want: 0}":                                                                            "wait for ever, behind the user event from line 8",
+		gated + "read: {from: image}":                                                                                     "wait for ever, behind the user event from line 8",
 		gated + "finish: default":                                                                                         "wait for ever",
 		gated + "release: image":                                                                                          "undefined while a command waits",
 		gated + "release: gate":                                                                                           "has not been set",
