@@ -72,7 +72,8 @@ func (s *step) arithmeticLeeway(kernel *shadow.Maker, t data.Type) pixel.Leeway 
 		// vstore_half keeps denormals, but arithmetic in half need not.
 		flushes = isEmbedded(d) || strings.Contains(kernel.Source, "cl_khr_fp16")
 	case 4:
-		flushes = flushes || d.Properties.Numbers["single_fp_config"]&fpDenorm == 0
+		// Any device may flush what it reads from an image.
+		flushes = flushes || kernel.TakesFloatImage || d.Properties.Numbers["single_fp_config"]&fpDenorm == 0
 	}
 
 	leeway := pixel.AnyNaN

@@ -42,8 +42,10 @@ func TestWhatAKernelMadeIsComparedAsNumbers(t *testing.T) {
 		"NaN in an image": {painting("FLOAT", "as_float(0xFFC01234)") + "copy: {from: m, to: c} ; read: {from: m, want: .nan} ; " +
 			"read: {from: c, size: 16, want: {hex: 0100c07f}}", report.Pass},
 		"lowest SNORM code": {painting("SNORM_INT8", "-1.0f") + "read: {from: m, want: -128} ; copy: {from: m, to: c} ; kernel-read-verify: {from: c}", report.Pass},
-		"flushed denormal":  {storing("uint", "0", "-cl-denorms-are-zero") + wantDenormal, report.Pass},
-		"unsigned zero":     {storing("uint", "0x80000000", "-cl-fast-relaxed-math") + "read: {from: b, want: {type: float, value: 0}}", report.Pass},
+		"lowest SNORM code, by way of an image": {storing("uchar", "0x81", "") + "create-image: {name: m, size: [4, 4], format: RGBA/SNORM_INT8} ; " +
+			"copy: {from: b, to: m} ; copy: {from: m, to: c} ; read: {from: c, want: 0x80}", report.Pass},
+		"flushed denormal": {storing("uint", "0", "-cl-denorms-are-zero") + wantDenormal, report.Pass},
+		"unsigned zero":    {storing("uint", "0x80000000", "-cl-fast-relaxed-math") + "read: {from: b, want: {type: float, value: 0}}", report.Pass},
 
 		"denormal on a device that has them": {storing("uint", "0", "") + wantDenormal, report.Fail},
 		"signed zero":                        {storing("uint", "0x80000000", "") + "read: {from: b, want: {type: float, value: 0}}", report.Fail},

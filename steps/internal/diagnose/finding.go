@@ -40,6 +40,9 @@ func Comparison(want command.Expectation, c *check.Comparison, poisoned bool) re
 	default:
 		finding.Mismatch = mismatch(want, &c.Errors)
 		finding.Message = countWrong(finding.Mismatch, at.Object)
+		if mayBeRounding(want, &c.Errors) {
+			finding.Message += "; those sampled are one code off, and a float within 0.1 of the middle of two codes may round either way, so check what the kernel writes"
+		}
 		if !c.AsModelled {
 			finding.Mismatch.Diagnosis = explain(want, &c.Errors, poisoned)
 		}

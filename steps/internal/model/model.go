@@ -5,6 +5,7 @@ package model
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/clplan/clplan/steps/internal/command"
 	"github.com/clplan/clplan/steps/internal/pixel"
@@ -243,8 +244,10 @@ func (m *Model) launch(who actor, l command.Launch) error {
 }
 
 func makerOf(l command.Launch, written *command.Object) *shadow.Maker {
+	isFloatImage := func(at command.Place) bool { return at.Object.Format.Class() == pixel.Float }
 	return &shadow.Maker{
-		Source: l.Kernel.Source, Options: l.Kernel.Options, Device: l.Op.Queue.Device,
+		TakesFloatImage: slices.ContainsFunc(l.Reads, isFloatImage),
+		Source:          l.Kernel.Source, Options: l.Kernel.Options, Device: l.Op.Queue.Device,
 		Format: written.Format.Format, PixelSize: written.Format.Size,
 	}
 }

@@ -120,6 +120,20 @@ func (c Field) Get(p *Pixel) uint32 {
 
 func (c Field) signed(bits uint32) int32 { return int32(bits<<(32-c.Bits)) >> (32 - c.Bits) }
 
+// WithinOneCode reports whether no channel of two normalised pixels differs by more than one.
+func (f Format) WithinOneCode(a, b *Pixel) bool {
+	for _, field := range f.Fields() {
+		apart := int64(field.Get(a)) - int64(field.Get(b))
+		if f.Class() == Snorm {
+			apart = int64(field.signed(field.Get(a)) - field.signed(field.Get(b)))
+		}
+		if apart < -1 || apart > 1 {
+			return false
+		}
+	}
+	return true
+}
+
 // Scalar is the type of one stored channel, or a packed format's word.
 func (f Format) Scalar() data.Type {
 	class := map[Class]data.Class{Signed: data.Signed, Snorm: data.Signed, Half: data.Float, Float: data.Float}[f.Class()]

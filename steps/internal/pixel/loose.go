@@ -22,7 +22,26 @@ func modulo(n, size int64) int64 { return (n%size + size) % size }
 // Loosen describes content once an image of this format holds it. converted is
 // set if it came as numbers, from a kernel or a fill.
 func (f Format) Loosen(content shadow.Content, converted bool) shadow.Content {
-	return f.Rule(converted).Loosen(content, 0)
+	rule := f.Rule(converted)
+	if rule.IsStrict() {
+		return content
+	}
+	content = rule.Loosen(content, 0)
+	// What a kernel wrote to a buffer has no source to take the rule, so its maker takes the format.
+	inImage := map[*shadow.Maker]*shadow.Maker{}
+	for i, run := range content {
+		if run.Maker == nil || run.Maker.PixelSize != 0 {
+			continue
+		}
+		if inImage[run.Maker] == nil {
+			maker := *run.Maker
+			maker.Format, maker.PixelSize = f.Format, f.Size
+			inImage[run.Maker] = &maker
+		}
+		content[i].Maker = inImage[run.Maker]
+		content[i].Position = run.Offset
+	}
+	return content
 }
 
 // Loosen applies the rule to content, in which some element starts at the offset start.

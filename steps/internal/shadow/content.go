@@ -23,7 +23,9 @@ type Run struct {
 type Maker struct {
 	Source, Options string
 	Device          int
-	// Format and PixelSize are set if it wrote an image. A pixel then starts at position 0.
+	// TakesFloatImage is set if it may have read an image of floats.
+	TakesFloatImage bool
+	// Format and PixelSize are set if the bytes have been in an image. A pixel then starts at position 0.
 	Format    device.Format
 	PixelSize int64
 }
