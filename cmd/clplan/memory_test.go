@@ -19,7 +19,7 @@ var deviations = map[string]string{
 	"pocl": `(kind|from|to|view)=1d-buffer|^interleaved-rect|order=R/channel=(UN)?SIGNED.*kernel-read|order=[RA]/channel=HALF.*kernel|` +
 		`^errors-images/fault=(no-|too-|wider)|fault=(writer|image-no-height|image-slice-pitch)`,
 	"rusticl": `(kind|from|to|view)=1d-(buffer|array)|^edges-backed/kind=1d/flag=USE|^struct-argument|` +
-		`fault=(sub-misaligned|writer|image-(write-past-end|no-height|overlap|past-buffer))`,
+		`fault=(sub-misaligned-use|writer|image-(write-past-end|no-height|overlap|past-buffer))`,
 	"oclgrind": `^edges-backed/kind=[^/]*/flag=[^/]*/padding=[1-9]`,
 }
 

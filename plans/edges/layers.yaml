@@ -1,5 +1,6 @@
 # yaml-language-server: $schema=../../schema/plan.schema.json
-# The layers of a 1D array are its second coordinate, so they copy to another image's rows.
+# The layers of a 1D array are its second coordinate, so clplan expects them to copy to another image's rows. The
+# specification is unclear on that, and a failure of such a case says so.
 version: 1
 name: edges-layers
 description: Copies between different types of image.

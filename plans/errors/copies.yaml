@@ -28,6 +28,10 @@ matrix:
     - {name: image-past-buffer, error: INVALID_VALUE, args: {from: image, to: a, offset: 1000}}
     - {name: image-read-barred, error: INVALID_OPERATION, args: {from: signed, to: host}}
 
+# Older versions forbid a slice pitch for a 2D image too, but name no error for it.
+requires:
+  opencl: "$(fault.name == 'image-slice-pitch' ? '3.0' : '1.2')"
+
 setup:
   - create-host: {name: host, size: 4KiB, data: pattern}
   - create-buffer: {name: a, size: 1KiB, data: pattern}

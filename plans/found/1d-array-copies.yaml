@@ -1,6 +1,8 @@
 # yaml-language-server: $schema=../../schema/plan.schema.json
-# NVIDIA 580 returns CL_INVALID_VALUE for a buffer, and copies one row to both layers from a 3D image. API, "Copying
-# Between Image and Buffer Objects" and "Reading, Writing and Copying Image Objects": the second number counts layers.
+# source=buffer is a fault: NVIDIA 580 returns CL_INVALID_VALUE. API, "Copying Between Image and Buffer Objects": the
+# second number of a region counts layers.
+# source=volume is unclear, and its report says so: NVIDIA 580 copies one row of the 3D image to both layers, but the
+# specification does not say that the layers of a 1D array match the rows of another type of image.
 version: 1
 name: found-1d-array-copies
 description: Two layers of a 1D array can be copied at once.

@@ -1,9 +1,10 @@
 # yaml-language-server: $schema=../../schema/plan.schema.json
-# NVIDIA 580 returns CL_INVALID_VALUE unless the buffer has room for a whole last pitch. API, "Reading, Writing and
-# Copying Buffer Objects": that is for a region that is out of bounds, and every byte of this one is inside.
+# This is unclear, not a fault, and its report says so. NVIDIA 580 returns CL_INVALID_VALUE unless the buffer has room
+# for a whole last pitch. API, "Reading, Writing and Copying Buffer Objects": that is for a region that is "out of
+# bounds". Every byte of this one is inside, but the text counts the pitches among what specifies the region.
 version: 1
 name: found-last-row-padding
-description: A rectangle may end at the last byte of its buffer.
+description: (unclear in the specification) A rectangle may end at the last byte of its buffer.
 
 matrix:
   call: [read, write, copy]

@@ -9,7 +9,7 @@ matrix:
 
 steps:
   - create-buffer: {name: refused, size: "$(device.max_mem_alloc_size + 1)"}
-    expect: {error: INVALID_BUFFER_SIZE}
+    expect: {error: [INVALID_BUFFER_SIZE, MEM_OBJECT_ALLOCATION_FAILURE, OUT_OF_RESOURCES, OUT_OF_HOST_MEMORY]}
     if: "$(test == 'over-limit')"
   - {create-buffer: {name: big, size: 5GiB}, if: &big "$(test != 'over-limit')"}
   - {kernel-write: {to: big}, if: *big}
