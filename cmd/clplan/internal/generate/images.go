@@ -82,7 +82,16 @@ func (b *builder) createImage() {
 		}
 		args = args.With("pitch", layout.pitch)
 	}
-	b.create("create-image", o, args, layout.size, o.unit())
+	alignment := o.unit()
+	if o.imageType == device.Image1DBuffer && o.flags.Any(device.UseHostPtr) {
+		alignment = b.baseAlignment(o)
+	}
+	b.create("create-image", o, args, layout.size, alignment)
+}
+
+// baseAlignment is what the address of the host memory under an image's buffer must be a multiple of.
+func (b *builder) baseAlignment(o *object) int64 {
+	return o.unit() * max(b.Device.Properties.Numbers["image_base_address_alignment"], 1)
 }
 
 func (o *object) description() draft.Node {
@@ -92,9 +101,10 @@ func (o *object) description() draft.Node {
 // layOverBuffer makes the image a view, if its type can be one and a buffer suits it.
 func (b *builder) layOverBuffer(o *object) bool {
 	limits, unit := b.Device.Properties.Numbers, o.unit()
-	rows, base := unit, unit
+	rows := unit
+	base := b.baseAlignment(o)
 	if o.imageType == device.Image2D {
-		rows, base = unit*limits["image_pitch_alignment"], unit*max(limits["image_base_address_alignment"], 1)
+		rows = unit * limits["image_pitch_alignment"]
 	} else if o.imageType != device.Image1DBuffer {
 		return false
 	}

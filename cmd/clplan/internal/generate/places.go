@@ -69,8 +69,9 @@ type rectangle struct {
 	pitch  [2]int64
 }
 
+// end includes the padding after the last row and slice, since it is unclear whether a driver may ask for room for that.
 func (r rectangle) end(region [3]int64) int64 {
-	return (r.origin[2]+region[2]-1)*r.pitch[1] + (r.origin[1]+region[1]-1)*r.pitch[0] + r.origin[0] + region[0]
+	return (r.origin[2]+region[2])*r.pitch[1] + r.origin[1]*r.pitch[0] + r.origin[0]
 }
 
 func (b *builder) rectangleOf(region [3]int64) rectangle {

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/clplan/clplan/cmd/clplan/internal/draft"
+	"github.com/clplan/clplan/device"
 )
 
 // reachable rules out the CPU's own work while the host must not wait.
@@ -145,6 +146,10 @@ func (b *builder) likeCopy(args draft.Node, from, to *object) draft.Node {
 	var shared [3]int64
 	for axis := range shared {
 		shared[axis] = min(from.extent[axis], to.extent[axis])
+	}
+	// The specification does not say that the layers of a 1D array match the rows of another type of image.
+	if from.kind == image && to.kind == image && (from.imageType == device.Image1DArray) != (to.imageType == device.Image1DArray) {
+		shared[1] = 1
 	}
 	dimensions := 1
 	if from.hasPixels() {
