@@ -11,7 +11,9 @@ func (s Step) IsCheck() bool {
 }
 
 // Hurries reports whether the host goes on before the step's commands are complete.
-func (s Step) Hurries() bool { return s.Get("sync").Text == "none" || s.Verb() == "overlap" }
+func (s Step) Hurries() bool {
+	return s.Get("sync").Is("none") || s.Get("sync").isExpression() || s.Verb() == "overlap"
+}
 
 // Names lists what the step's arguments make or use.
 func (s Step) Names() (names []string) {
@@ -48,7 +50,7 @@ func (p Plan) Feeding(at int) []Step {
 		return strings.Contains(name, "$") || slices.ContainsFunc(names, func(n string) bool { return n == name || strings.Contains(n, "$") })
 	}
 	feeds := func(s Step) bool {
-		if s.Verb() == "copy" {
+		if s.Verb() == "copy" && !s.Args().isExpression() {
 			return matters(s.Args().Get("to").Text)
 		}
 		return slices.ContainsFunc(s.Names(), matters)

@@ -3,6 +3,7 @@
 package draft
 
 import (
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -57,11 +58,21 @@ func (n Node) IsNull() bool { return n.kind == 0 }
 // IsList reports whether the node is a list.
 func (n Node) IsList() bool { return n.kind == yaml.SequenceNode }
 
-// Int is the node as a whole number, if it is one.
+// Int is the node as a whole number, if it is one. As in a plan, 3.0 is 3.
 func (n Node) Int() (int64, bool) {
-	number, err := strconv.ParseInt(n.Text, 10, 64)
-	return number, err == nil
+	if number, err := strconv.ParseInt(n.Text, 10, 64); err == nil {
+		return number, true
+	}
+	const mostExact = 1 << 53
+	number, err := strconv.ParseFloat(n.Text, 64)
+	if err != nil || number != math.Trunc(number) || math.Abs(number) > mostExact {
+		return 0, false
+	}
+	return int64(number), true
 }
+
+// Is reports whether the node is one of the language's words, which are taken in any case.
+func (n Node) Is(word string) bool { return strings.EqualFold(strings.TrimSpace(n.Text), word) }
 
 // Get is a mapping's value for a key, or null.
 func (n Node) Get(key string) Node {

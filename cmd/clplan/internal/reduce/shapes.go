@@ -23,7 +23,7 @@ func plainerFormats(f Failure) iter.Seq[draft.Plan] {
 		}
 		for i := 0; isFormat && i < len(plainer); i++ {
 			changed := f.Plan.Edit(func(s draft.Step) draft.Step {
-				if s.Get("create-image").Get("format").Text != old {
+				if !s.Get("create-image").Get("format").Is(old) {
 					return s
 				}
 				return s.WithArgs(s.Args().With("format", draft.Text(plainer[i])))
