@@ -25,7 +25,10 @@ const (
 	SVMAtomics
 )
 
-// MemFlagNames lists the flags' names without CL_MEM_, in the order of their bits.
+// ImmutableEXT is the flag of cl_ext_immutable_memory_objects. AMD's driver uses its bit for UsePersistentMemAMD.
+const ImmutableEXT = UsePersistentMemAMD
+
+// MemFlagNames lists the flags' names without CL_MEM_, in the order of their bits. Bit 6 has AMD's name here.
 func MemFlagNames() []string {
 	return []string{
 		"READ_WRITE", "WRITE_ONLY", "READ_ONLY", "USE_HOST_PTR", "ALLOC_HOST_PTR", "COPY_HOST_PTR",
@@ -36,10 +39,11 @@ func MemFlagNames() []string {
 // Any reports whether f has at least one of the given flags.
 func (f MemFlags) Any(flags MemFlags) bool { return f&flags != 0 }
 
+// String names the flags. It shows bit 6 as 0x40, since only the driver settles what that means.
 func (f MemFlags) String() string {
 	var set []string
 	for names := MemFlagNames(); f != 0; f &= f - 1 {
-		if bit := bits.TrailingZeros64(uint64(f)); bit < len(names) {
+		if bit := bits.TrailingZeros64(uint64(f)); bit < len(names) && 1<<bit != ImmutableEXT {
 			set = append(set, names[bit])
 		} else {
 			set = append(set, fmt.Sprintf("%#x", uint64(1)<<bit))

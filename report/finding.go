@@ -33,6 +33,9 @@ func (l layout) finding(c *Case, f Finding, inFull bool) {
 		when = fmt.Sprintf("first in %s; %d of %d loops failed", f.When, f.FailedLoops, c.Warmup+c.Loops)
 	}
 	add("Problem", f.Message)
+	if f.Unclear != "" {
+		add("Unclear", "this may be no fault of the driver: "+f.Unclear)
+	}
 	add("Step", f.Label, f.Call, when)
 	add("Plan", f.Position)
 	m := f.Mismatch

@@ -2,7 +2,6 @@ package steps
 
 import (
 	"fmt"
-	"strings"
 
 	"github.com/clplan/clplan/device"
 	"github.com/clplan/clplan/steps/internal/command"
@@ -11,7 +10,7 @@ import (
 // The arguments that images and buffers share.
 var (
 	nameArg     = arg{name: "name", doc: "What later steps call it.", required: true}
-	flagsArg    = arg{name: "flags", doc: "Memory flags, by name or as a raw bit mask. With `of`, those left out are inherited.", choices: device.MemFlagNames()}
+	flagsArg    = arg{name: "flags", doc: "Memory flags, by name or as a raw bit mask. With `of`, those left out are inherited.", choices: memFlagNames}
 	hostArg     = arg{name: "host", doc: "Host memory for `USE_HOST_PTR` or `COPY_HOST_PTR`. Default: clplan supplies it."}
 	initialData = arg{name: "data", doc: "Its first contents, untimed. Default: those of `of` or `host`, else undefined.", choices: dataArg.choices, fields: dataArg.fields}
 )
@@ -23,6 +22,9 @@ func (s *step) create(object *command.Object) {
 			s.invalid(s.arg("host"), "host needs the flag USE_HOST_PTR or COPY_HOST_PTR")
 		}
 	}
+	if !s.failed {
+		s.readSharedFlag(object)
+	}
 	if s.failed {
 		return
 	}
@@ -31,7 +33,16 @@ func (s *step) create(object *command.Object) {
 	if object.Type == device.Image1DBuffer && object.Parent == nil {
 		owner = command.Scratch(command.Buffer, max(object.Size(), 1))
 		owner.Name, owner.Flags, owner.Backing = "the buffer of "+object.Name, object.Flags, object.Backing
-		object.Flags, object.Backing, object.Parent = object.Flags&(kernelAccess|hostAccess), nil, owner
+		owner.Inherited = object.Inherited
+		owner.Immutable = object.Immutable
+		kept := kernelAccess | hostAccess
+		if object.Immutable {
+			kept |= device.ImmutableEXT
+		}
+		object.Flags, object.Backing, object.Parent = object.Flags&kept, nil, owner
+	}
+	if object.Type == device.Image1DBuffer && !s.failed {
+		s.requireAlignedHostMemory(object)
 	}
 	if owner.Parent == nil {
 		s.requireRoom(owner)
@@ -85,10 +96,19 @@ func (s *step) judgeBacking(object *command.Object) {
 	}
 }
 
+// requireAlignedHostMemory skips the case if the device need not take the host memory under a 1d-buffer image.
+func (s *step) requireAlignedHostMemory(image *command.Object) {
+	root, _ := image.Root()
+	alignment := s.largest("image_base_address_alignment") * image.Unit()
+	if alignment > 0 && root.Flags.Any(device.UseHostPtr) && !root.Whole().AlignedTo(alignment) {
+		s.skip(fmt.Sprintf("the host memory of an image's buffer must start at a multiple of %d bytes on this device, and that of %s does not", alignment, image.Name))
+	}
+}
+
 // viewOf reads the flags of a view of a buffer, which inherits those left out and can only narrow them.
 func (s *step) viewOf(parent, view *command.Object) {
 	v := s.arg("flags")
-	given := s.memFlags(v, kernelAccess|hostAccess)
+	given := s.memFlags(v, kernelAccess|hostAccess|device.ImmutableEXT)
 	for _, set := range []device.MemFlags{kernelAccess, hostAccess} {
 		own, theirs := given&set, parent.Flags&set
 		if own == 0 {
@@ -119,8 +139,6 @@ func (s *step) requireRoom(object *command.Object) {
 			s.skip(fmt.Sprintf("%s needs %d bytes, and the device allocates at most %d", object.Name, object.Size(), limits["max_mem_alloc_size"]))
 		case total > limits["global_mem_size"]:
 			s.skip(fmt.Sprintf("the objects need %d bytes together, and the device has %d", total, limits["global_mem_size"]))
-		case object.Flags.Any(device.UsePersistentMemAMD) && !strings.Contains(d.PlatformVendor, "Advanced Micro Devices"):
-			s.skip("USE_PERSISTENT_MEM_AMD needs AMD's driver; others reject it or ignore it")
 		}
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"math"
 	"math/bits"
+	"slices"
 	"strings"
 
 	"github.com/clplan/clplan/device"
@@ -56,16 +57,43 @@ const (
 // exclusiveFlags are sets of which an object may have one.
 var exclusiveFlags = []device.MemFlags{kernelAccess, hostAccess, hostPointerFlags, device.UseHostPtr | device.AllocHostPtr}
 
+// memFlagNames are in the order of their bits, followed by the second name of bit 6.
+var memFlagNames = append(device.MemFlagNames(), immutableName)
+
+func flagIndex(word plan.Value) (int, error) {
+	return word.Choice("memory flag", memFlagNames, "CL_MEM_", "MEM_")
+}
+
+func flagAt(index int) device.MemFlags {
+	if memFlagNames[index] == immutableName {
+		return device.ImmutableEXT
+	}
+	return 1 << index
+}
+
+func flagWords(v plan.Value) (words []plan.Value) {
+	for _, item := range flattened(v) {
+		words = append(words, item.Split("|,+ ")...)
+	}
+	return words
+}
+
+// namesFlag reports whether the flags have one by name, rather than as a raw mask.
+func namesFlag(v plan.Value, name string) bool {
+	return slices.ContainsFunc(flagWords(v), func(word plan.Value) bool {
+		index, err := flagIndex(word)
+		return err == nil && memFlagNames[index] == name
+	})
+}
+
 // memFlags reads names and raw masks, in lists or joined with | as in C. Of those with names, only the allowed ones apply.
 func (s *step) memFlags(v plan.Value, allowed device.MemFlags) device.MemFlags {
 	var flags device.MemFlags
-	for _, item := range flattened(v) {
-		for _, word := range item.Split("|,+ ") {
-			if _, err := word.Int(); err == nil {
-				flags |= device.MemFlags(s.count(word, 0, 0, math.MaxInt64))
-			} else if bit, err := word.Choice("memory flag", device.MemFlagNames(), "CL_MEM_", "MEM_"); s.ok(err) {
-				flags |= 1 << bit
-			}
+	for _, word := range flagWords(v) {
+		if _, err := word.Int(); err == nil {
+			flags |= device.MemFlags(s.count(word, 0, 0, math.MaxInt64))
+		} else if index, err := flagIndex(word); s.ok(err) {
+			flags |= flagAt(index)
 		}
 	}
 	for _, set := range exclusiveFlags {

@@ -37,6 +37,8 @@ type Object struct {
 	Pitch [2]int64
 	// Flags are in effect, and Inherited are those of them that come from the Parent.
 	Flags, Inherited device.MemFlags
+	// Immutable is set where bit 6 of the flags, its own or its Parent's, means IMMUTABLE_EXT.
+	Immutable bool
 	// Backing is the host memory given with USE_HOST_PTR or COPY_HOST_PTR.
 	Backing *Object
 	// A sub-buffer, or an image over a buffer, starts Offset bytes into its Parent.

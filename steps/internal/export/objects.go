@@ -86,8 +86,8 @@ func memFlags(flags device.MemFlags) code {
 	}
 	names := strings.Split(flags.String(), "|")
 	for i, name := range names {
-		if name == device.UsePersistentMemAMD.String() {
-			names[i] = "0x40 /* CL_MEM_" + name + " */"
+		if name == device.ImmutableEXT.String() {
+			names[i] = "0x40 /* CL_MEM_IMMUTABLE_EXT, or AMD's CL_MEM_USE_PERSISTENT_MEM_AMD */"
 		} else if !strings.HasPrefix(name, "0x") {
 			names[i] = "CL_MEM_" + name
 		}

@@ -1,0 +1,93 @@
+package steps
+
+import (
+	"errors"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/clplan/clplan/device"
+	"github.com/clplan/clplan/plan"
+	"github.com/clplan/clplan/steps/internal/command"
+)
+
+// commandsOn lowers a plan for a device, with no driver.
+func commandsOn(t *testing.T, d device.Info, text string) (all []command.Command, err error) {
+	t.Helper()
+	p, err := plan.Load("p.yaml", strings.NewReader(text))
+	if err != nil {
+		t.Fatal(err)
+	}
+	cases, err := Cases(p, plan.Settings{}, d)
+	if err != nil {
+		t.Fatal(err)
+	}
+	in, err := newInterpreter(cases[0], []device.Info{d})
+	if err != nil {
+		t.Fatal(err)
+	}
+	in.carryOut = func(batch []command.Command) error {
+		all = append(all, batch...)
+		return nil
+	}
+	err = in.run()
+	return all, err
+}
+
+// A step that starts with ? must be marked as unclear, and no other may be.
+func TestWhichStepsAreUnclear(t *testing.T) {
+	const array = "create-image: {name: array, type: 1d-array, size: [8, 4], format: RGBA/UNSIGNED_INT8, data: pattern} ; "
+	const mixed = array + "?copy: {from: array, to: image, region: [8, 2]} ; "
+	const pending = "{copy: {from: buffer, to: host, size: 64}, sync: none} ; "
+	for _, steps := range []string{
+		mixed + "?verify: {object: image} ; ?read: {from: image} ; ?map-read: {from: image} ; ?kernel-read-verify: {from: image}",
+		mixed + "verify: {object: array} ; read: {from: image, origin: [0, 2]} ; verify: {object: buffer}",
+		mixed + "copy: {from: image, to: buffer} ; ?read: {from: buffer, offset: 63} ; read: {from: buffer, offset: 64}",
+		mixed + "write: {to: image, region: [8, 1]} ; ?verify: {object: image} ; fill: {to: image, origin: [0, 1]} ; verify: {object: image}",
+		mixed + "kernel-write: {to: image} ; verify: {object: image}",
+		mixed + "copy: {from: image, to: host} ; create-buffer: {name: b, size: 128, flags: COPY_HOST_PTR, host: host} ; ?verify: {object: b}",
+		array + "copy: {from: array, to: image, from-origin: [0, 3]} ; copy: {from: array, to: buffer} ; verify: {object: image}",
+		array + "?read: {from: array, pitch: [32, 64]} ; read: {from: array, pitch: 64} ; read: {from: array, region: [8, 1], pitch: [32, 64]}",
+		array + "?write: {to: array, pitch: [0, 64]} ; ?verify: {object: array}",
+		array + "?copy: {from: array, to: host, region: [8, 2], pitch: [32, 64]} ; ?read: {from: host, offset: 32, size: 1}",
+		pending + "?copy: {from: host, to: blank} ; ?verify: {object: blank} ; verify: {object: host}",
+		pending + "copy: {from: host, to: blank, from-offset: 64} ; verify: {object: blank, size: 64}",
+		pending + "finish: default ; copy: {from: host, to: blank} ; verify: {object: blank}",
+		array + "{copy: {from: array, to: image, region: [9, 2]}, expect: {error: INVALID_VALUE}} ; verify: {object: image}",
+	} {
+		var want, got []int
+		text := planOf(steps)
+		for i, line := range strings.Split(text, "\n") {
+			if strings.Contains(line, "?") {
+				want = append(want, i+1)
+			}
+		}
+		commands, err := commandsOn(t, device.Nominal()[0], strings.ReplaceAll(text, "?", ""))
+		for _, c := range commands {
+			if c.Step.Unclear != "" && !slices.Contains(got, c.Step.Pos.Line) {
+				got = append(got, c.Step.Pos.Line)
+			}
+		}
+		if err != nil || !slices.Equal(got, want) {
+			t.Errorf("%s\nlines %v are unclear, want %v; error: %v", steps, got, want, err)
+		}
+	}
+}
+
+func TestImageOverMisalignedHostMemoryIsSkipped(t *testing.T) {
+	d := device.Nominal()[0]
+	d.Properties.Numbers["image_base_address_alignment"] = 16
+	const image = "create-image: {name: row, size: [4], format: RGBA/UNSIGNED_INT8, "
+	const lent = "create-buffer: {name: b, size: 64, flags: USE_HOST_PTR, host: h} ; "
+	for steps, wantSkip := range map[string]bool{
+		"4} ; " + lent + image + "of: b}":                                   true,
+		"4} ; " + image + "type: 1d-buffer, flags: USE_HOST_PTR, host: h}":  true,
+		"64} ; " + lent + image + "of: b}":                                  false,
+		"4} ; " + image + "type: 1d-buffer, flags: COPY_HOST_PTR, host: h}": false,
+	} {
+		_, err := commandsOn(t, d, planOf("create-host: {name: h, size: 64, data: 1, misalign: "+steps))
+		if _, skipped := errors.AsType[*command.Skip](err); skipped != wantSkip || !skipped && err != nil {
+			t.Errorf("%s: %v", steps, err)
+		}
+	}
+}
