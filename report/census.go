@@ -14,16 +14,15 @@ func (l layout) listsAll(cases int) bool {
 
 // shortlist keeps the gravest of the items that went wrong, and says what it left out.
 func shortlist[T any](items []T, most int, gravity func(T) int) (kept []T, leftOut string) {
-	kept = slices.DeleteFunc(slices.Clone(items), func(item T) bool { return gravity(item) == 0 })
-	slices.SortStableFunc(kept, func(a, b T) int { return gravity(b) - gravity(a) })
+	kept, wrong := gravestFirst(items, most, func(item T) bool { return gravity(item) > 0 }, gravity)
 	var parts []string
-	if len(kept) > most {
-		parts = append(parts, fmt.Sprintf("%d more that did not pass", len(kept)-most))
+	if wrong > most {
+		parts = append(parts, fmt.Sprintf("%d more that did not pass", wrong-most))
 	}
-	if fine := len(items) - len(kept); fine > 0 {
+	if fine := len(items) - wrong; fine > 0 {
 		parts = append(parts, fmt.Sprintf("%d that passed or were skipped", fine))
 	}
-	return kept[:min(len(kept), most)], "Cases left out: " + strings.Join(parts, ", and ") + ". The formats html, csv and json list them."
+	return kept, "Cases left out: " + strings.Join(parts, ", and ") + ". The formats html, csv and json list them."
 }
 
 // census sums up very many cases. Counts along each axis show what those that did not pass have in common.
@@ -31,14 +30,19 @@ func (l layout) census(cases []Case) {
 	const mostValues = 24
 	verdict, parts := tally(cases)
 	pairs := []Param{{"Cases", fmt.Sprintf("%d: %s", len(cases), strings.Join(parts, ", "))}}
-	ran := slices.DeleteFunc(slices.Clone(cases), func(c Case) bool { return c.Status == Skip })
+	var ran []*Case
+	for i := range cases {
+		if cases[i].Status != Skip {
+			ran = append(ran, &cases[i])
+		}
+	}
 	if verdict != Skip && slices.ContainsFunc(cases, func(c Case) bool { return c.Status != Pass }) {
 		pairs = append(pairs, Param{"Passed", "of those that ran, along each axis:"})
 		for i, name := range axisNames(&cases[0]) {
 			var counts []string
-			for _, alike := range gather(ran, func(c *Case) string { return c.Axes[i].Value }) {
+			for _, alike := range gather(ran, func(c **Case) string { return (*c).Axes[i].Value }) {
 				all, value := len(alike), alike[0].Axes[i].Value
-				passed := slices.DeleteFunc(alike, func(c Case) bool { return c.Status != Pass })
+				passed := slices.DeleteFunc(alike, func(c *Case) bool { return c.Status != Pass })
 				counts = append(counts, fmt.Sprintf("%s %d/%d", value, len(passed), all))
 			}
 			if len(counts) > mostValues {

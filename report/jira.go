@@ -82,7 +82,8 @@ func (p *jiraPage) table(g grid) {
 	p.out.WriteString("||\n")
 	for r, cells := range g.rows {
 		for i, cell := range cells {
-			if cell = escapeJira(cell); (g.alarming[r] || g.isBest(r, i)) && cell != "" {
+			cell = escapeJira(cell)
+			if (g.alarming[r] || g.isBest(r, i)) && cell != "" {
 				cell = "*" + cell + "*"
 			}
 			fmt.Fprintf(p.out, "| %s ", cell)

@@ -25,7 +25,7 @@ type (
 		junitCounts
 		Skipped    int             `xml:"skipped,attr"`
 		Properties []junitProperty `xml:"properties>property"`
-		Cases      []junitCase     `xml:"testcase"`
+		Cases      []lazyJUnitCase `xml:"testcase"`
 	}
 	junitProperty struct {
 		Name  string `xml:"name,attr"`
@@ -47,14 +47,23 @@ type (
 	}
 )
 
-func (s *junitSuite) add(c junitCase) {
-	s.Tests, s.Cases = s.Tests+1, append(s.Cases, c)
+// lazyJUnitCase makes a case only as it is written, since the text of a large run would fill the memory.
+type lazyJUnitCase func() junitCase
+
+func (makeCase lazyJUnitCase) MarshalXML(encoder *xml.Encoder, start xml.StartElement) error {
+	return encoder.EncodeElement(makeCase(), start)
+}
+
+// add counts a test by its outline, which need not have the text yet.
+func (s *junitSuite) add(outline junitCase, whole lazyJUnitCase) {
+	s.Tests++
+	s.Cases = append(s.Cases, whole)
 	switch {
-	case c.Skipped != nil:
+	case outline.Skipped != nil:
 		s.Skipped++
-	case c.Failure != nil:
+	case outline.Failure != nil:
 		s.Failures++
-	case c.Error != nil:
+	case outline.Error != nil:
 		s.Errors++
 	}
 }
@@ -62,28 +71,45 @@ func (s *junitSuite) add(c junitCase) {
 func (l layout) junit(w io.Writer) error {
 	all := junitSuites{junitCounts: junitCounts{Name: "clplan"}}
 	for _, t := range l.targets {
-		for _, cases := range gather(t.cases, func(c *Case) string { return c.Plan }) {
+		for _, cases := range gatherWithoutCopying(t.cases, func(c *Case) string { return c.Plan }) {
 			all.Suites = append(all.Suites, l.junitSuite(t, cases))
 		}
 	}
-	gaps := junitSuite{junitCounts: junitCounts{Name: "clplan"}}
-	for i, text := range l.Missing {
-		gaps.add(junitCase{Class: "clplan", Name: fmt.Sprint("missing shards ", i+1), Error: &junitProblem{incomplete, oneLine(text), oneLine(text)}})
-	}
-	if text := plural(l.NotRun, "case") + " did not run"; l.NotRun > 0 {
-		gaps.add(junitCase{Class: "clplan", Name: "not run", Skipped: &junitProblem{incomplete, text, text}})
-	}
-	if gaps.Tests > 0 {
+	if gaps := l.junitGaps(); gaps.Tests > 0 {
 		all.Suites = append(all.Suites, gaps)
 	}
-	for _, s := range all.Suites {
-		all.Tests, all.Failures, all.Errors = all.Tests+s.Tests, all.Failures+s.Failures, all.Errors+s.Errors
+	for _, suite := range all.Suites {
+		all.Tests += suite.Tests
+		all.Failures += suite.Failures
+		all.Errors += suite.Errors
 	}
-	text, err := xml.MarshalIndent(all, "", " ")
-	if err != nil {
+	if _, err := io.WriteString(w, xml.Header); err != nil {
 		return err
 	}
-	return writeText(w, xml.Header+string(text))
+	encoder := xml.NewEncoder(w)
+	encoder.Indent("", " ")
+	if err := encoder.Encode(all); err != nil {
+		return err
+	}
+	_, err := io.WriteString(w, "\n")
+	return err
+}
+
+// junitGaps has a test for each thing that the results lack.
+func (l layout) junitGaps() junitSuite {
+	gaps := junitSuite{junitCounts: junitCounts{Name: "clplan"}}
+	add := func(test junitCase) { gaps.add(test, func() junitCase { return test }) }
+	problem := func(text string) *junitProblem { return &junitProblem{incomplete, text, text} }
+	for i, text := range l.Missing {
+		add(junitCase{Class: "clplan", Name: fmt.Sprint("missing shards ", i+1), Error: problem(oneLine(text))})
+	}
+	if l.NotRun > 0 {
+		add(junitCase{Class: "clplan", Name: "not run", Skipped: problem(plural(l.NotRun, "case") + " did not run")})
+	}
+	if l.Unfinished {
+		add(junitCase{Class: "clplan", Name: "unfinished", Skipped: problem("the run was interrupted or killed")})
+	}
+	return gaps
 }
 
 func (l layout) junitSuite(t *target, cases []Case) (suite junitSuite) {
@@ -93,34 +119,48 @@ func (l layout) junitSuite(t *target, cases []Case) (suite junitSuite) {
 		device = t.title()
 	}
 	undotted := strings.NewReplacer(".", "_")
-	suite.Name = oneLine(strings.TrimPrefix(undotted.Replace(device)+"."+undotted.Replace(cases[0].Plan), "."))
+	class := oneLine(strings.TrimPrefix(undotted.Replace(device)+"."+undotted.Replace(cases[0].Plan), "."))
+	suite.Name = class
 	for _, same := range gather(append(t.device.describe(), describeRuns(t.runs)...), func(p *Param) string { return p.Name }) {
 		suite.Properties = append(suite.Properties, junitProperty{strings.ToLower(same[0].Name), oneLine(same[0].Value)})
 	}
+	detail := l.detailAsText
 	for i, id := range uniqueIDs(cases) {
 		c := &cases[i]
-		var out bytes.Buffer
-		l.page, l.room = &textPage{out: &out}, terminalRoom
-		l.detail(c)
-		var ns int64
-		for _, sample := range c.loopSamples() {
-			ns += sample
-		}
-		test := junitCase{Class: suite.Name, Name: oneLine(id), Time: fmt.Sprintf("%.6f", float64(ns)/1e9)}
-		// GitLab shows a problem's text and not its message, so the text says everything.
-		switch problem := (&junitProblem{c.Status, oneLine(c.Reason), out.String()}); {
-		case c.Status == Pass:
-			test.Output = out.String()
-		case c.Status == Skip:
-			test.Skipped, problem.Text = problem, problem.Message
-		case c.Tolerated:
-			test.Skipped, problem.Message = problem, "tolerated "+string(c.Status)+": "+problem.Message
-		case c.Status == Error:
-			test.Error = problem
-		default:
-			test.Failure = problem
-		}
-		suite.add(test)
+		suite.add(newJUnitCase(c, class, id, ""), func() junitCase { return newJUnitCase(c, class, id, detail(c)) })
 	}
 	return suite
+}
+
+func (l layout) detailAsText(c *Case) string {
+	var out bytes.Buffer
+	l.page = &textPage{out: &out}
+	l.room = terminalRoom
+	l.detail(c)
+	return out.String()
+}
+
+func newJUnitCase(c *Case, class, id, detail string) junitCase {
+	var ns int64
+	for _, sample := range c.loopSamples() {
+		ns += sample
+	}
+	test := junitCase{Class: class, Name: oneLine(id), Time: fmt.Sprintf("%.6f", float64(ns)/1e9)}
+	// GitLab shows a problem's text and not its message, so the text says everything.
+	problem := &junitProblem{c.Status, oneLine(c.Reason), detail}
+	switch {
+	case c.Status == Pass:
+		test.Output = detail
+	case c.Status == Skip:
+		problem.Text = problem.Message
+		test.Skipped = problem
+	case c.Tolerated:
+		problem.Message = "tolerated " + string(c.Status) + ": " + problem.Message
+		test.Skipped = problem
+	case c.Status == Error:
+		test.Error = problem
+	default:
+		test.Failure = problem
+	}
+	return test
 }

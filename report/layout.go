@@ -10,6 +10,9 @@ import (
 // mostInFull is how many cases of a plan are each shown in full.
 const mostInFull = 3
 
+// mostDrawn is how many cases of a plan get charts, which take much memory to work out.
+const mostDrawn = 20_000
+
 // room is how much a report may say about one plan.
 type room struct {
 	// rows is how many cases take a line each, and details how many are shown in full for going wrong.
@@ -79,6 +82,34 @@ func gather[T any, K comparable](list []T, key func(*T) K) [][]T {
 	return groups
 }
 
+// gatherWithoutCopying is gather, but its groups may be parts of the list, so they must not be changed.
+func gatherWithoutCopying[T any, K comparable](list []T, key func(*T) K) [][]T {
+	groups := split(list, key)
+	seen := map[K]bool{}
+	for _, group := range groups {
+		if seen[key(&group[0])] {
+			return gather(list, key)
+		}
+		seen[key(&group[0])] = true
+	}
+	return groups
+}
+
+// gravestFirst returns the gravest of the items that are wanted, at most so many, and how many were wanted.
+func gravestFirst[T any](items []T, most int, wanted func(T) bool, gravity func(T) int) (kept []T, count int) {
+	var places []int
+	for i, item := range items {
+		if wanted(item) {
+			places = append(places, i)
+		}
+	}
+	slices.SortStableFunc(places, func(a, b int) int { return gravity(items[b]) - gravity(items[a]) })
+	for _, at := range places[:min(len(places), most)] {
+		kept = append(kept, items[at])
+	}
+	return kept, len(places)
+}
+
 // appendNew adds an item unless the list has it.
 func appendNew[T comparable](list []T, item T) []T {
 	if slices.Contains(list, item) {
@@ -102,7 +133,11 @@ func (l layout) plan(cases []Case) {
 		if !l.ranking(alike) {
 			l.overview(alike)
 		}
-		l.drawCases(alike, !inFull)
+		if len(alike) <= mostDrawn {
+			l.drawCases(alike, !inFull)
+		} else if l.draws() {
+			l.paragraph("There are too many cases for charts. Pick fewer with --case.")
+		}
 	}
 	if !inFull {
 		l.failures(cases)
@@ -111,12 +146,12 @@ func (l layout) plan(cases []Case) {
 
 // failures shows in full the cases that went wrong, the gravest first.
 func (l layout) failures(cases []Case) {
-	wrong := slices.DeleteFunc(slices.Clone(cases), func(c Case) bool { return c.Status == Skip || c.Status == Pass && !l.Log })
-	slices.SortStableFunc(wrong, func(a, b Case) int { return b.gravity() - a.gravity() })
-	for i := range min(len(wrong), l.room.details) {
-		l.detail(&wrong[i])
+	wanted := func(c Case) bool { return c.wentWrong() || c.Status == Pass && l.Log }
+	shown, count := gravestFirst(cases, l.room.details, wanted, func(c Case) int { return c.gravity() })
+	for i := range shown {
+		l.detail(&shown[i])
 	}
-	if more := len(wrong) - l.room.details; more > 0 {
+	if more := count - len(shown); more > 0 {
 		l.paragraph(fmt.Sprintf("The details of %s are left out. See one with --case, or all with --format json.", plural(more, "more case")))
 	}
 }

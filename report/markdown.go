@@ -14,12 +14,30 @@ type markdownPage struct{ out *bytes.Buffer }
 var (
 	// markup is what could be read as other than text. An underscore between letters cannot.
 	markup = regexp.MustCompile("[\\\\`*\\[\\]<>|&~#$]|\\b_+|_+\\b")
+	// reference is what a tracker turns into a mention, a link or an icon: @name, #12, GH-12, an address or :smile:.
+	// It does that after reading the Markdown, so a backslash is no help, but it leaves code alone.
+	reference = regexp.MustCompile(`(?i)(?:@[\pL\d_][\pL\d_/-]*|[#!]\d+|\bGH-\d+|(?:https?://|\bwww\.)[\w./#?=%-]*|\B:[\w+-]+:\B)+`)
 	// listMarker is text that would start a list or a rule, at the start of a line.
 	listMarker = regexp.MustCompile(`^(\d*)([-+=]|[.)](?: |$))`)
 )
 
-func escapeInline(text string) string {
-	return markup.ReplaceAllStringFunc(strings.TrimSpace(oneLine(text)), func(found string) string {
+// referencesAsCode puts each reference between the marks of code, and escapes the rest.
+func referencesAsCode(text, startMark, endMark string, escapeRest func(string) string) string {
+	text = strings.TrimSpace(oneLine(text))
+	var out strings.Builder
+	done := 0
+	for _, at := range reference.FindAllStringIndex(text, -1) {
+		out.WriteString(escapeRest(text[done:at[0]]))
+		out.WriteString(startMark + text[at[0]:at[1]] + endMark)
+		done = at[1]
+	}
+	return out.String() + escapeRest(text[done:])
+}
+
+func escapeInline(text string) string { return referencesAsCode(text, "`", "`", escapeMarkup) }
+
+func escapeMarkup(text string) string {
+	return markup.ReplaceAllStringFunc(text, func(found string) string {
 		return `\` + strings.Join(strings.Split(found, ""), `\`)
 	})
 }
@@ -64,7 +82,7 @@ func (p *markdownPage) command(label string, args []string) {
 func (p *markdownPage) code(text string) { p.fenced("", text) }
 
 func (p *markdownPage) folded(title, text string) {
-	fmt.Fprintf(p.out, "<details><summary>%s</summary>\n\n", html.EscapeString(oneLine(title)))
+	fmt.Fprintf(p.out, "<details><summary>%s</summary>\n\n", referencesAsCode(title, "<code>", "</code>", html.EscapeString))
 	p.fenced("yaml", text)
 	p.out.WriteString("</details>\n\n")
 }
@@ -79,9 +97,12 @@ func (p *markdownPage) fenced(language, text string) {
 
 func (p *markdownPage) table(g grid) {
 	row := func(cells []string) { fmt.Fprintf(p.out, "| %s |\n", strings.Join(cells, " | ")) }
-	titles, rules := make([]string, len(g.columns)), make([]string, len(g.columns))
+	titles := make([]string, len(g.columns))
+	rules := make([]string, len(g.columns))
 	for i, c := range g.columns {
-		if titles[i], rules[i] = escape(c.title), "---"; c.number {
+		titles[i] = escape(c.title)
+		rules[i] = "---"
+		if c.number {
 			rules[i] = "--:"
 		}
 	}

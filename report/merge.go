@@ -19,7 +19,8 @@ func (r *Results) runs() []Results {
 func (r *Results) separate() []Results {
 	runs := slices.Clone(r.runs())
 	for i := range runs {
-		runs[i].Cases, runs[i].Missing = []Case{}, nil
+		runs[i].Cases = []Case{}
+		runs[i].Missing = nil
 	}
 	for _, c := range r.Cases {
 		run := &runs[c.Run]
@@ -36,7 +37,8 @@ func Merge(first *Results, more ...*Results) *Results {
 	for _, part := range append([]*Results{first}, more...) {
 		private = append(private, part.Private...)
 		for _, run := range part.separate() {
-			if run.Private = nil; !slices.ContainsFunc(runs, func(other Results) bool { return reflect.DeepEqual(run, other) }) {
+			run.Private = nil
+			if !slices.ContainsFunc(runs, func(other Results) bool { return reflect.DeepEqual(run, other) }) {
 				runs = append(runs, run)
 			}
 		}
@@ -53,11 +55,14 @@ func Merge(first *Results, more ...*Results) *Results {
 				merged.Swept = appendNew(merged.Swept, axis)
 			}
 			run.Cases = []Case{}
-			merged.NotRun, merged.Runs = merged.NotRun+run.NotRun, append(merged.Runs, run)
+			merged.NotRun += run.NotRun
+			merged.Unfinished = merged.Unfinished || run.Unfinished
+			merged.Runs = append(merged.Runs, run)
 		}
 	}
 	slices.Sort(private)
-	merged.Private, merged.Missing = slices.Compact(private), missingShards(runs)
+	merged.Private = slices.Compact(private)
+	merged.Missing = missingShards(runs)
 	return &merged
 }
 
@@ -97,7 +102,8 @@ func missingShards(runs []Results) (missing []string) {
 			}
 			for _, c := range run.Cases {
 				kind := c.Device.kind()
-				devices, shards[kind] = appendNew(devices, kind), appendNew(shards[kind], run.Shard)
+				devices = appendNew(devices, kind)
+				shards[kind] = appendNew(shards[kind], run.Shard)
 			}
 		}
 		if devices == nil {

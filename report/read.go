@@ -13,6 +13,7 @@ import (
 )
 
 // Read opens results that were saved as JSON, in UTF-8 or, after a byte order mark, UTF-16.
+// It leaves out samples below zero, which version 0.1.0 could save.
 func Read(r io.Reader) (*Results, error) {
 	content, err := io.ReadAll(transform.NewReader(r, unicode.BOMOverride(unicode.UTF8.NewDecoder())))
 	if err != nil {
@@ -36,11 +37,17 @@ func Read(r io.Reader) (*Results, error) {
 		return nil, errors.New("more follows the results; keep each run in a file of its own")
 	}
 	var results Results
-	if err = json.Unmarshal(content, &results); err == nil {
+	err = json.Unmarshal(content, &results)
+	if err == nil {
 		err = results.validate()
 	}
 	if err != nil {
 		return nil, fmt.Errorf("the results are damaged: %w", err)
+	}
+	for _, c := range results.Cases {
+		for i := range c.Rows {
+			c.Rows[i].dropNegativeSamples()
+		}
 	}
 	return &results, nil
 }
@@ -62,13 +69,39 @@ func (r *Results) validate() error {
 			return fmt.Errorf("case %q is of run %d, which is not listed", c.ID, c.Run)
 		case c.rightData() && c.Failures > 0:
 			return fmt.Errorf("case %q has the status %s, but failed checks", c.ID, c.Status)
-		case slices.ContainsFunc(c.Rows, impossible):
-			return fmt.Errorf("case %q has a negative time or size", c.ID)
+		case slices.ContainsFunc(c.Rows, func(row Row) bool { return row.Bytes < 0 }):
+			return fmt.Errorf("case %q has a negative size", c.ID)
 		}
 	}
 	return nil
 }
 
-func impossible(r Row) bool {
-	return r.Bytes < 0 || slices.ContainsFunc(slices.Concat(r.HostNS, r.DeviceNS), func(ns int64) bool { return ns < 0 })
+func isNegative(ns int64) bool { return ns < 0 }
+
+// dropNegativeSamples does not raise them to zero, which would be a time that nobody measured.
+func (r *Row) dropNegativeSamples() {
+	if slices.ContainsFunc(r.DeviceNS, isNegative) {
+		r.DeviceNS = nil
+	}
+	if !slices.ContainsFunc(r.HostNS, isNegative) {
+		return
+	}
+	all := r.HostNS
+	r.HostNS = keepWhereNotNegative(all, all)
+	r.DeviceNS = keepWhereNotNegative(r.DeviceNS, all)
+	r.Overlap = keepWhereNotNegative(r.Overlap, all)
+	if r.NoRate == "" && r.Bytes > 0 {
+		r.NoRate = "some samples were below zero, so the others are in doubt"
+	}
+}
+
+// keepWhereNotNegative keeps a row's lists in step with its host times.
+func keepWhereNotNegative[T any](samples []T, hostNS []int64) []T {
+	kept := samples[:0:0]
+	for i, sample := range samples {
+		if i >= len(hostNS) || hostNS[i] >= 0 {
+			kept = append(kept, sample)
+		}
+	}
+	return kept
 }

@@ -48,7 +48,7 @@ func TestBadFilesAreRefused(t *testing.T) {
 		{`{"format_version": 1, "cases": [], "shard": 3, "shards": 2}`, "no shard 3/2"},
 		{withCase(`"status": "fine"`), "unknown status"}, {withCase(`"status": "pass", "run": 1`), "not listed"},
 		{withCase(`"status": "pass", "failures": 1`), "failed checks"}, {withCase(`"status": 1`), "damaged"},
-		{withCase(`"status": "pass", "rows": [{"host_ns": [-1]}]`), "negative"},
+		{withCase(`"status": "pass", "rows": [{"bytes": -1}]`), "negative"},
 	} {
 		if _, err := Read(strings.NewReader(c[0])); err == nil || !strings.Contains(err.Error(), c[1]) {
 			t.Errorf("%.60s: got %v, want %s", c[0], err, c[1])

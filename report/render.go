@@ -2,7 +2,6 @@ package report
 
 import (
 	"bytes"
-	"encoding/json"
 	"fmt"
 	"io"
 	"strings"
@@ -23,17 +22,15 @@ func Formats() []string {
 
 // Render writes the results in one of Formats.
 func Render(w io.Writer, results *Results, format string, options Options) error {
+	if format == "json" {
+		return writeJSON(w, results)
+	}
 	l := layout{Results: results, Options: options, targets: results.targets()}
 	switch format {
 	case "table":
 		return writeText(w, l.terminal())
 	case "markdown", "jira":
 		return writeText(w, l.ticket(format))
-	case "json":
-		encoder := json.NewEncoder(w)
-		encoder.SetEscapeHTML(false)
-		encoder.SetIndent("", " ")
-		return encoder.Encode(results)
 	case "junit":
 		return l.junit(w)
 	case "csv":
@@ -47,7 +44,10 @@ func Render(w io.Writer, results *Results, format string, options Options) error
 }
 
 func writeText(w io.Writer, text string) error {
-	_, err := io.WriteString(w, strings.TrimRight(text, "\n")+"\n")
+	if _, err := io.WriteString(w, strings.TrimRight(text, "\n")); err != nil {
+		return err
+	}
+	_, err := io.WriteString(w, "\n")
 	return err
 }
 

@@ -23,6 +23,8 @@ type Results struct {
 	Swept []string `json:"swept,omitempty"`
 	// NotRun counts the cases that --fail-fast or an interrupt left out.
 	NotRun int `json:"not_run,omitempty"`
+	// Unfinished is set if a run was interrupted or killed. Even if every case ran, the driver's clean-up may not have been seen.
+	Unfinished bool `json:"unfinished,omitempty"`
 	// Shard is which of Shards parts was run, from 1. Both are 0 for a whole run.
 	Shard  int `json:"shard,omitempty"`
 	Shards int `json:"shards,omitempty"`
@@ -34,7 +36,8 @@ type Results struct {
 	Runs []Results `json:"runs,omitempty"`
 	// Missing is set by Merge, and names the shards that it was not given.
 	Missing []string `json:"missing,omitempty"`
-	Cases   []Case   `json:"cases"`
+	// Cases stays the last field, so that it can be written a case at a time.
+	Cases []Case `json:"cases"`
 }
 
 // Source is the text of a plan.

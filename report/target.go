@@ -37,14 +37,9 @@ func (r *Results) targets() (targets []*target) {
 		run    int
 		device Device
 	}
-	// placed is a case with its place in the run that its shard was dealt from.
-	type placed struct {
-		Case
-		recipe, round, shard int
-	}
 	var recipes []string
-	dealt := map[*target][]placed{}
-	for _, cases := range gather(r.Cases, func(c *Case) origin { return origin{c.Run, c.Device} }) {
+	portions := map[*target][]portion{}
+	for _, cases := range gatherWithoutCopying(r.Cases, func(c *Case) origin { return origin{c.Run, c.Device} }) {
 		run := r.runs()[cases[0].Run]
 		recipe := run.recipe()
 		recipes = appendNew(recipes, recipe)
@@ -53,20 +48,47 @@ func (r *Results) targets() (targets []*target) {
 			at = len(targets)
 			targets = append(targets, &target{letter: letter(at), device: cases[0].Device.kind(), recipes: map[string]string{}, ids: map[string]bool{}})
 		}
-		t, order := targets[at], slices.Index(recipes, recipe)
+		t := targets[at]
 		t.runs = append(t.runs, run)
-		for round, c := range cases {
-			t.recipes[c.Plan], t.ids[c.ID] = recipe, true
-			dealt[t] = append(dealt[t], placed{c, order, round, run.Shard})
+		for _, c := range cases {
+			t.recipes[c.Plan] = recipe
+			t.ids[c.ID] = true
 		}
+		portions[t] = append(portions[t], portion{cases, slices.Index(recipes, recipe), run.Shard})
 	}
 	for _, t := range targets {
-		slices.SortStableFunc(dealt[t], func(a, b placed) int { return cmp.Or(a.recipe-b.recipe, a.round-b.round, a.shard-b.shard) })
-		for _, p := range dealt[t] {
-			t.cases = append(t.cases, p.Case)
-		}
+		t.cases = inDealtOrder(portions[t])
 	}
 	return targets
+}
+
+// portion is the cases that one run gives to a target.
+type portion struct {
+	cases         []Case
+	recipe, shard int
+}
+
+// inDealtOrder gives each case its place in the run that its shard was dealt from.
+func inDealtOrder(portions []portion) []Case {
+	if len(portions) == 1 {
+		return slices.Clip(portions[0].cases)
+	}
+	type placed struct {
+		*Case
+		recipe, round, shard int
+	}
+	var all []placed
+	for _, p := range portions {
+		for round := range p.cases {
+			all = append(all, placed{&p.cases[round], p.recipe, round, p.shard})
+		}
+	}
+	slices.SortStableFunc(all, func(a, b placed) int { return cmp.Or(a.recipe-b.recipe, a.round-b.round, a.shard-b.shard) })
+	cases := make([]Case, len(all))
+	for i, p := range all {
+		cases[i] = *p.Case
+	}
+	return cases
 }
 
 // letter names columns as a spreadsheet does.

@@ -19,7 +19,8 @@ var ticketRooms = []room{
 // ticket is the body of a bug report.
 func (l layout) ticket(format string) string {
 	const commandRoom = 3000
-	sources, reserve := l.sources(), 0
+	sources := l.sources()
+	reserve := 0
 	for _, s := range sources {
 		reserve += len(s.Text) + len(s.File) + 100
 	}
@@ -30,7 +31,8 @@ func (l layout) ticket(format string) string {
 		l.page = p
 		l.verdict(l.headline())
 		l.environment()
-		if l.body(); !p.full {
+		l.body()
+		if !p.full {
 			break
 		}
 	}
@@ -52,7 +54,8 @@ func (l layout) attach(p *ticketPage, sources []Source) {
 			l.folded(fmt.Sprintf("The plan, %s: its first %d of %d lines. The rest is left out; the JSON has it", s.File, kept, len(all)), strings.Join(all[:kept], ""))
 		}
 		if p.full {
-			leftOut, p.full = append(leftOut, s.Name), false
+			leftOut = append(leftOut, s.Name)
+			p.full = false
 		}
 	}
 	p.full = leftOut != nil
@@ -85,8 +88,12 @@ func newTicketPage(format string, all ...*Results) *ticketPage {
 		}
 	}
 	p := &ticketPage{out: &bytes.Buffer{}, hide: privacy.Hider(private, strings.Join(public, " "))}
-	if p.inner, p.most = (&markdownPage{p.out}), github-spare; format == "jira" {
-		p.inner, p.most = &jiraPage{p.out}, jira-spare
+	if format == "jira" {
+		p.inner = &jiraPage{p.out}
+		p.most = jira - spare
+	} else {
+		p.inner = &markdownPage{p.out}
+		p.most = github - spare
 	}
 	p.limit = p.most
 	return p
@@ -94,11 +101,14 @@ func newTicketPage(format string, all ...*Results) *ticketPage {
 
 // add writes a block whole or not at all, so that no markup is left open.
 func (p *ticketPage) add(write func()) {
-	if before := p.out.Len(); !p.full {
-		if write(); p.out.Len() > p.limit {
-			p.out.Truncate(before)
-			p.full = true
-		}
+	if p.full {
+		return
+	}
+	before := p.out.Len()
+	write()
+	if p.out.Len() > p.limit {
+		p.out.Truncate(before)
+		p.full = true
 	}
 }
 
@@ -107,7 +117,8 @@ func (p *ticketPage) resume(apology string, limit int) {
 	if p.full {
 		p.inner.paragraph(p.hide(apology))
 	}
-	p.full, p.limit = false, limit
+	p.full = false
+	p.limit = limit
 }
 
 func (p *ticketPage) phrase(text string) string { return clip(p.hide(text), 1000) }
@@ -152,9 +163,8 @@ func (p *ticketPage) code(text string) {
 }
 
 func (p *ticketPage) folded(title, text string) {
-	if p.full = p.full || len(text) > 2*p.most; !p.full {
-		p.add(func() { p.inner.folded(p.phrase(title), p.hide(text)) })
-	}
+	p.full = p.full || len(text) > 2*p.most
+	p.add(func() { p.inner.folded(p.phrase(title), p.hide(text)) })
 }
 
 func (p *ticketPage) table(g grid) {

@@ -33,11 +33,14 @@ func TestNoFormatHasControlCharacters(t *testing.T) {
 }
 
 func TestJUnitParses(t *testing.T) {
-	var got junitSuites
+	var got struct {
+		junitCounts
+		Cases []junitCase `xml:"testsuite>testcase"`
+	}
 	if err := xml.Unmarshal([]byte(render(t, "junit", nastyResults())), &got); err != nil {
 		t.Fatal(err)
 	}
-	cases := got.Suites[0].Cases
+	cases := got.Cases
 	if got.Tests != 2 || got.Failures != 1 || cases[0].Name == cases[1].Name || !strings.Contains(cases[0].Failure.Text, "<script>") {
 		t.Errorf("%+v", got)
 	}

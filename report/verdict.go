@@ -41,7 +41,8 @@ func (c *Case) showStatus() string {
 
 // tally counts the cases by status, the gravest first.
 func tally(cases []Case) (verdict Status, parts []string) {
-	counts, tolerated := map[Status]int{}, map[Status]int{}
+	counts := map[Status]int{}
+	tolerated := map[Status]int{}
 	for _, c := range cases {
 		if c.Tolerated && c.wentWrong() {
 			tolerated[c.Status]++
@@ -49,7 +50,8 @@ func tally(cases []Case) (verdict Status, parts []string) {
 			counts[c.Status]++
 		}
 	}
-	if verdict = Skip; len(tolerated) > 0 {
+	verdict = Skip
+	if len(tolerated) > 0 {
 		verdict = Pass
 	}
 	for _, status := range statuses {
@@ -84,7 +86,10 @@ func (r *Results) summary() (Status, string) {
 	if len(r.Missing) > 0 {
 		text += "; shards are missing"
 	}
-	if (len(r.Missing) > 0 || r.NotRun > 0) && (verdict == Pass || verdict == Skip) {
+	if r.Unfinished {
+		text += "; the run is incomplete"
+	}
+	if !r.isWhole() && (verdict == Pass || verdict == Skip) {
 		verdict = incomplete
 	}
 	return verdict, text
@@ -92,8 +97,10 @@ func (r *Results) summary() (Status, string) {
 
 // standsAlone reports whether the only case's verdict is that of the whole.
 func (r *Results) standsAlone() bool {
-	return len(r.Cases) == 1 && !r.Cases[0].Tolerated && r.NotRun == 0 && len(r.Missing) == 0
+	return len(r.Cases) == 1 && !r.Cases[0].Tolerated && r.isWhole()
 }
+
+func (r *Results) isWhole() bool { return r.NotRun == 0 && len(r.Missing) == 0 && !r.Unfinished }
 
 // headline is one line that could be a ticket's title.
 func (l layout) headline() (Status, string) {
@@ -110,7 +117,8 @@ func (l layout) headline() (Status, string) {
 		subject = plural(len(plans), "plan")
 	}
 	if c := &l.Cases[0]; l.standsAlone() {
-		subject, text = c.ID, strings.TrimLeft(c.outcome(), ",: ")
+		subject = c.ID
+		text = strings.TrimLeft(c.outcome(), ",: ")
 		if c.wentWrong() && len(c.Findings) > 0 {
 			text = clip(c.Findings[0].Message, 200)
 		}
