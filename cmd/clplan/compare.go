@@ -53,7 +53,9 @@ func (f *compareFlags) run(cmd *cobra.Command, args []string) error {
 	}
 	var sides [2]*report.Results
 	for i := range sides {
-		if sides[i], err = readResults(args[i:i+1], cmd.InOrStdin()); err != nil {
+		reader := resultsReader{stdin: cmd.InOrStdin(), stderr: cmd.ErrOrStderr()}
+		sides[i], err = reader.readAll(args[i : i+1])
+		if err != nil {
 			return err
 		}
 		notePrivate(sides[i])

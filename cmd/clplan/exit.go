@@ -68,9 +68,11 @@ func printMistakes(stderr io.Writer, mistakes []*plan.Error) {
 
 // verdict is the exit code of a run: that of its worst case.
 func verdict(cases []report.Case) exit {
-	worst, ran := exitPassed, false
+	worst := exitPassed
+	ran := false
 	for _, c := range cases {
-		switch ran = ran || c.Status != report.Skip; {
+		ran = ran || c.Status != report.Skip
+		switch {
 		case c.Status == report.Error && c.Alarming():
 			worst = exitError
 		case c.Alarming():

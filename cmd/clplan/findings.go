@@ -32,7 +32,8 @@ func newFindings(c *fuzz.Campaign, dir string, stderr io.Writer) (*findings, err
 	if err != nil {
 		return nil, fmt.Errorf("--dir %s cannot be written: %w", dir, err)
 	}
-	if err = os.Remove(probe); err == nil && missing != nil {
+	err = os.Remove(probe)
+	if err == nil && missing != nil {
 		err = os.Remove(dir)
 	}
 	return f, err
@@ -43,7 +44,11 @@ func (f *findings) claim(stem string) (string, error) {
 	if err := os.MkdirAll(f.dir, 0o777); err != nil {
 		return "", err
 	}
-	for again, name := 2, stem; ; again, name = again+1, fmt.Sprint(stem, "-", again) {
+	for attempt := 1; ; attempt++ {
+		name := stem
+		if attempt > 1 {
+			name = fmt.Sprint(stem, "-", attempt)
+		}
 		file, err := os.OpenFile(filepath.Join(f.dir, name+".yaml"), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 		if err == nil {
 			return file.Name(), file.Close()
@@ -55,7 +60,8 @@ func (f *findings) claim(stem string) (string, error) {
 
 func (f *findings) Found(g *fuzz.Group) (err error) {
 	if f.files[g] == "" {
-		if f.files[g], err = f.claim(fmt.Sprintf("fuzz-%d-%d", f.Generator.Seed, g.Number)); err != nil {
+		f.files[g], err = f.claim(fmt.Sprintf("fuzz-%d-%d", f.Generator.Seed, g.Number))
+		if err != nil {
 			return err
 		}
 	}
@@ -65,15 +71,10 @@ func (f *findings) Found(g *fuzz.Group) (err error) {
 	} else {
 		f.status.say(fmt.Sprintf("%s: %s: %s", f.files[g], g.Status, g.Cause()))
 	}
-	file, err := createBeside(f.files[g])
-	if err != nil {
+	return replaceFile(f.files[g], func(w io.Writer) error {
+		_, err := io.WriteString(w, g.Text(f.Generator.Device, notes...))
 		return err
-	}
-	_, err = file.WriteString(g.Text(f.Generator.Device, notes...))
-	if err = errors.Join(err, file.Sync(), file.Close()); err != nil {
-		return errors.Join(err, os.Remove(file.Name()))
-	}
-	return os.Rename(file.Name(), f.files[g])
+	})
 }
 
 func (f *findings) Merged(g *fuzz.Group) error { return os.Remove(f.files[g]) }
@@ -98,7 +99,7 @@ func count(n int, noun string) string {
 func (f *findings) summarise(out io.Writer) {
 	f.status.clear()
 	on := f.Generator.Device
-	fmt.Fprintf(out, "%s (%s, driver %s), seed %d\n", on.Name(), on.Platform, on.Driver, f.Generator.Seed)
+	fmt.Fprintf(out, "%s (%s, driver %s), seed %d\n", plainText(on.Name()), plainText(on.Platform), plainText(on.Driver), f.Generator.Seed)
 	fmt.Fprintf(out, "%s in %s: %d passed, %d skipped, %d failed\n", count(f.Ran(), "plan"), time.Since(f.started).Round(100*time.Millisecond), f.Passed, f.Skipped, f.Failed)
 	if f.Stalls {
 		fmt.Fprintln(out, "The driver stalls behind unset user events, as it may, so those were left out.")
@@ -117,14 +118,16 @@ func (f *findings) summarise(out io.Writer) {
 	fmt.Fprintln(table, "\nPLAN\tSTEPS\tSEEN\tSYMPTOM\tSUSPECT")
 	var notes []string
 	for _, g := range f.Groups {
-		file, cause := f.files[g], g.Cause()
+		file := f.files[g]
+		cause := g.Cause()
 		if file == "" {
 			file = "none"
 		}
 		if g.Status == report.Error {
 			notes = append(notes, fmt.Sprintf("%s: this is a bug in clplan, not in the driver: %s", file, g.Reason))
 		} else if g.Doubt != "" {
-			cause, notes = "unknown", append(notes, fmt.Sprintf("%s: %s\n  %s", file, g.Reason, g.Doubt))
+			cause = "unknown"
+			notes = append(notes, fmt.Sprintf("%s: %s\n  %s", file, g.Reason, g.Doubt))
 		}
 		fmt.Fprintf(table, "%s\t%d\t%d\t%s\t%s\n", file, len(g.Plan.Steps), g.Plans, g.Brief(), cause)
 	}

@@ -2,10 +2,7 @@
 package main
 
 import (
-	"context"
 	"os"
-	"os/signal"
-	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -35,11 +32,4 @@ func newRootCommand() *cobra.Command {
 		newDevicesCommand(), newVersionCommand(), newImageBandwidthCommand(), newTransferOverlapCommand())
 	completePlanArguments(root)
 	return root
-}
-
-// interruptible ends on Ctrl-C, so that a partial report can be printed. A second one kills.
-func interruptible(parent context.Context) (context.Context, context.CancelFunc) {
-	ctx, stop := signal.NotifyContext(parent, os.Interrupt, syscall.SIGTERM)
-	context.AfterFunc(ctx, stop)
-	return ctx, stop
 }

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -27,6 +28,22 @@ type output struct {
 	format string
 	paths  []string
 	log    bool
+	// files is set by validate.
+	files []outputFile
+}
+
+// outputFile is one --out.
+type outputFile struct {
+	// name is as the user wrote it, and target is where its links lead.
+	name   string
+	target string
+	format string
+}
+
+func (f outputFile) journalPath() string { return f.target + journalSuffix }
+
+func (f outputFile) hasSameTarget(other outputFile) bool {
+	return filepath.Base(f.target) == filepath.Base(other.target) && isSameFile(filepath.Dir(f.target), filepath.Dir(other.target))
 }
 
 func (o *output) addFlags(cmd *cobra.Command) {
@@ -50,67 +67,83 @@ func (o *output) validate() error {
 		return errors.New("--format: " + plan.Unknown("format", o.format, report.Formats()))
 	}
 	for _, path := range o.paths {
-		if formatOf(path) == "" {
-			return fmt.Errorf("--out %s: the name must end in one of %s", path, extensions())
-		}
-		if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
-			return fmt.Errorf("--out %s: not an ordinary file", path)
-		}
-		probe, err := createBeside(path)
+		file, err := newOutputFile(path)
 		if err != nil {
 			return err
 		}
-		if err := errors.Join(probe.Close(), os.Remove(probe.Name())); err != nil {
-			return err
+		earlier := slices.IndexFunc(o.files, file.hasSameTarget)
+		if earlier < 0 {
+			o.files = append(o.files, file)
+		} else if o.files[earlier].format != file.format {
+			return fmt.Errorf("--out %s and --out %s are one file, which cannot hold both formats", o.files[earlier].name, path)
 		}
 	}
 	return nil
 }
 
-func createBeside(path string) (*os.File, error) {
-	file, err := os.OpenFile(fmt.Sprintf("%s.%d.tmp", path, os.Getpid()), os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o666)
-	if err != nil {
-		return nil, fmt.Errorf("--out %s cannot be written: %w", path, errors.Unwrap(err))
+func newOutputFile(path string) (outputFile, error) {
+	if formatOf(path) == "" {
+		return outputFile{}, fmt.Errorf("--out %s: the name must end in one of %s", path, extensions())
 	}
-	return file, nil
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return outputFile{}, fmt.Errorf("--out %s: not an ordinary file", path)
+	}
+	target, err := followLinks(path)
+	if err != nil {
+		return outputFile{}, cannotWrite(path, err)
+	}
+	probe, err := createBeside(target)
+	if err != nil {
+		return outputFile{}, cannotWrite(path, err)
+	}
+	return outputFile{name: path, target: target, format: formatOf(path)}, errors.Join(probe.Close(), os.Remove(probe.Name()))
 }
 
-// write saves the files first, so that a closed pipe on stdout cannot lose them.
-func (o *output) write(cmd *cobra.Command, results *report.Results) error {
+// cannotWrite names the user's file, and not the temporary one.
+func cannotWrite(path string, err error) error {
+	if cause, found := errors.AsType[*os.PathError](err); found {
+		err = cause.Err
+	}
+	return fmt.Errorf("--out %s cannot be written: %w", path, err)
+}
+
+// save writes every file that it can. The results are safe if all were written, or one in JSON.
+func (o *output) save(results *report.Results) (safe bool, err error) {
 	notePrivate(results)
 	var failures []error
 	// JSON goes first, since every other format can be made from it again.
 	for _, isJSON := range []bool{true, false} {
-		for _, path := range o.paths {
-			if (formatOf(path) == "json") == isJSON {
-				failures = append(failures, o.save(path, results))
+		for _, file := range o.files {
+			if (file.format == "json") != isJSON {
+				continue
+			}
+			err := replaceFile(file.target, func(w io.Writer) error {
+				return report.Render(w, results, file.format, report.Options{Log: o.log})
+			})
+			if err != nil {
+				failures = append(failures, cannotWrite(file.name, err))
+			} else if isJSON {
+				safe = true
 			}
 		}
 	}
-	// A table of nothing but the plan's mistakes would only bury them.
+	return safe || failures == nil, errors.Join(failures...)
+}
+
+// print comes after save, since a reader of stdout may hold it up for ever.
+func (o *output) print(cmd *cobra.Command, results *report.Results) error {
 	onlyMistakes := len(results.Cases) > 0 && !slices.ContainsFunc(results.Cases, func(c report.Case) bool { return !isMistake(c) })
 	if onlyMistakes || o.format != "table" {
 		printFindings(cmd.ErrOrStderr(), results.Cases)
 	}
-	if !onlyMistakes || o.format != "table" {
-		failures = append(failures, report.Render(cmd.OutOrStdout(), results, o.format, o.options(cmd)))
+	if onlyMistakes && o.format == "table" {
+		return nil // a table of nothing but the plan's mistakes would only bury them
 	}
-	return errors.Join(failures...)
-}
-
-// save replaces the file in one step, so that it is never half written.
-func (o *output) save(path string, results *report.Results) error {
-	file, err := createBeside(path)
-	if err != nil {
-		return err
+	err := writeBuffered(cmd.OutOrStdout(), func(w io.Writer) error { return report.Render(w, results, o.format, o.options(cmd)) })
+	if errors.Is(err, syscall.EPIPE) {
+		return nil // the reader, such as head, has seen enough
 	}
-	if err = errors.Join(report.Render(file, results, formatOf(path), report.Options{Log: o.log}), file.Sync(), file.Close()); err == nil {
-		err = os.Rename(file.Name(), path)
-	}
-	if err != nil {
-		return errors.Join(err, os.Remove(file.Name()))
-	}
-	return nil
+	return err
 }
 
 // isMistake reports whether a case was refused before anything of it ran.
@@ -124,7 +157,7 @@ func printFindings(stderr io.Writer, cases []report.Case) {
 		for _, f := range c.Findings {
 			if isMistake(c) && !seen[f.Position] {
 				seen[f.Position] = true
-				fmt.Fprintln(stderr, strings.TrimSpace(f.Summary()+"\n"+f.Log))
+				fmt.Fprintln(stderr, strings.TrimSpace(plainText(f.Summary())+"\n"+f.Log))
 			}
 		}
 	}

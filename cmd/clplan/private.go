@@ -12,9 +12,8 @@ import (
 	"github.com/clplan/clplan/report"
 )
 
-// notePrivate lists this machine's names, so that a ticket made anywhere can leave them out.
-// It lists only those that the results hold anyway. A name that cannot be had is empty.
-func notePrivate(results *report.Results) {
+// machineNames are the home folder, the host's names and the user's, as far as they can be had.
+func machineNames() []string {
 	home, _ := os.UserHomeDir()
 	host, _ := os.Hostname()
 	shortHost, _, _ := strings.Cut(host, ".")
@@ -22,23 +21,56 @@ func notePrivate(results *report.Results) {
 	if current, err := user.Current(); err == nil {
 		names = append(names, current.Username[strings.LastIndex(current.Username, `\`)+1:]) // after a Windows domain
 	}
-	whole, _ := json.Marshal(results) // plain data
+	slices.Sort(names)
+	return slices.DeleteFunc(slices.Compact(names), func(name string) bool { return name == "" })
+}
+
+// notePrivate lists this machine's names, so that a ticket made anywhere can leave them out.
+func notePrivate(results *report.Results) { noteNames(results, machineNames()) }
+
+// noteNames lists as private those of the names that the results hold anyway.
+func noteNames(results *report.Results, names []string) {
+	var searches []nameSearch
 	for _, name := range names {
-		if name != "" && !slices.Contains(results.Private, name) && mentions(whole, name) {
-			results.Private = append(results.Private, name)
+		searches = append(searches, newNameSearch(name))
+	}
+	// Results can be large, so they are searched a case at a time.
+	searchIn := func(part []byte) {
+		part = bytes.ToLower(part)
+		for _, search := range searches {
+			if !slices.Contains(results.Private, search.name) && search.foundIn(part) {
+				results.Private = append(results.Private, search.name)
+			}
 		}
+	}
+	withoutCases := *results
+	withoutCases.Cases = nil
+	part, _ := json.Marshal(withoutCases) // plain data
+	searchIn(part)
+	for i := range results.Cases {
+		part, _ = json.Marshal(&results.Cases[i])
+		searchIn(part)
 	}
 	slices.Sort(results.Private)
 }
 
-// mentions reports whether JSON holds the name as a word, or as the start of a path.
-func mentions(whole []byte, name string) bool {
+// nameSearch finds a name in lower-case JSON, as a word or as the start of a path.
+type nameSearch struct {
+	name    string
+	encoded []byte
+	pattern *regexp.Regexp
+}
+
+func newNameSearch(name string) nameSearch {
 	quoted, _ := json.Marshal(name)
+	encoded := bytes.ToLower(quoted[1 : len(quoted)-1])
 	before := `(?:[^\pL\d]|\\[nrt]|\\u00..)`
-	if name[0] == '/' {
+	if strings.HasPrefix(name, "/") {
 		before = ""
 	}
-	// The pattern is slow, and results can be large.
-	return bytes.Contains(bytes.ToLower(whole), bytes.ToLower(quoted[1:len(quoted)-1])) &&
-		regexp.MustCompile("(?i)"+before+regexp.QuoteMeta(string(quoted[1:len(quoted)-1]))+`[^\pL\d]`).Match(whole)
+	return nameSearch{name, encoded, regexp.MustCompile(before + regexp.QuoteMeta(string(encoded)) + `[^\pL\d]`)}
+}
+
+func (s nameSearch) foundIn(text []byte) bool {
+	return bytes.Contains(text, s.encoded) && s.pattern.Match(text) // the pattern alone is slow
 }

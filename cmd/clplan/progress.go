@@ -4,10 +4,8 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"strings"
 	"sync"
 	"time"
-	"unicode"
 
 	"github.com/schollz/progressbar/v3"
 	"golang.org/x/term"
@@ -49,7 +47,8 @@ func (p *progress) show(job int, id string, share float64) {
 	p.lock.Lock()
 	defer p.lock.Unlock()
 	units := max(int(min(share, 1)*unitsPerJob), p.units[job])
-	p.done, p.units[job] = p.done+units-p.units[job], units
+	p.done += units - p.units[job]
+	p.units[job] = units
 	if time.Since(p.started) < progressDelay {
 		return
 	}
@@ -57,8 +56,7 @@ func (p *progress) show(job int, id string, share float64) {
 		p.bar = progressbar.NewOptions(len(p.units)*unitsPerJob, progressbar.OptionSetWriter(p.out), progressbar.OptionSetWidth(20),
 			progressbar.OptionThrottle(100*time.Millisecond), progressbar.OptionClearOnFinish(), progressbar.OptionSetPredictTime(false))
 	}
-	name := strings.Join(strings.FieldsFunc(id, unicode.IsControl), " ")
-	p.bar.Describe(fmt.Sprintf("%d/%d %-28.28s", job+1, len(p.units), name))
+	p.bar.Describe(fmt.Sprintf("%d/%d %-28.28s", job+1, len(p.units), plainText(id)))
 	_ = p.bar.Set(p.done)
 }
 

@@ -1,11 +1,11 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
-	"os"
-	"path/filepath"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -18,7 +18,7 @@ func newReportCommand() *cobra.Command {
 		Use:   "report RESULTS.json...",
 		Short: "Render saved results, and merge shards and devices",
 		Long: `Render saved results: files from clplan run --out, folders of them, or - for stdin.
-Shards are joined, and each device gets a column.
+Shards are joined, and each device gets a column. Of a run that was killed, it shows the cases that had ended.
 
 The exit code is that of the run, or 2 if it would pass but shards or cases are missing.`,
 		Example: `  clplan report results.json --format markdown
@@ -30,67 +30,63 @@ The exit code is that of the run, or 2 if it would pass but shards or cases are 
 			return nil
 		},
 		ValidArgsFunction: completeResults,
-		RunE: func(cmd *cobra.Command, args []string) error {
-			if err := o.validate(); err != nil {
-				return err
-			}
-			results, err := readResults(args, cmd.InOrStdin())
-			if err != nil {
-				return err
-			}
-			if err := o.write(cmd, results); err != nil {
-				return err
-			}
-			code := verdict(results.Cases)
-			if code != exitFailed && (len(results.Missing) > 0 || results.NotRun > 0) {
-				return errors.New("the results are incomplete: shards are missing, or a run was stopped")
-			}
-			return code
-		},
+		RunE:              o.report,
 	}
 	o.addFlags(cmd)
 	return cmd
 }
 
-// readResults merges files, the .json files in folders, and stdin.
-func readResults(args []string, stdin io.Reader) (*report.Results, error) {
-	var parts []*report.Results
-	var failures problems
-	for _, arg := range args {
-		paths := []string{arg}
-		if entries, err := os.ReadDir(arg); err == nil {
-			paths = nil
-			for _, entry := range entries {
-				if formatOf(entry.Name()) == "json" {
-					paths = append(paths, filepath.Join(arg, entry.Name()))
-				}
-			}
-		}
-		if paths == nil {
-			failures = append(failures, fmt.Errorf("the folder %s holds no .json files", arg))
-		}
-		for _, path := range paths {
-			if part, err := readResultsFile(path, stdin); err != nil {
-				failures = append(failures, fmt.Errorf("%s: %w", path, err))
-			} else {
-				parts = append(parts, part)
-			}
-		}
+func (o *output) report(cmd *cobra.Command, args []string) error {
+	surviveClosedPipes()
+	if err := o.validate(); err != nil {
+		return err
 	}
-	if failures != nil {
-		return nil, failures
+	reader := resultsReader{stdin: cmd.InOrStdin(), stderr: cmd.ErrOrStderr()}
+	results, err := reader.readAll(args)
+	if err != nil {
+		return err
 	}
-	return report.Merge(parts[0], parts[1:]...), nil
+	if err := o.protectResults(&reader, results); err != nil {
+		return err
+	}
+	_, saveErr := o.save(results)
+	if saveErr == nil {
+		saveErr = o.setJournalsAside(cmd.ErrOrStderr())
+	}
+	if err := errors.Join(saveErr, o.print(cmd, results)); err != nil {
+		return err
+	}
+	code := verdict(results.Cases)
+	if code != exitFailed && (len(results.Missing) > 0 || results.NotRun > 0 || results.Unfinished) {
+		return errors.New("the results are incomplete: shards are missing, or a run was stopped")
+	}
+	return code
 }
 
-func readResultsFile(path string, stdin io.Reader) (*report.Results, error) {
-	if path == "-" {
-		return report.Read(stdin)
+// protectResults lets JSON replace a file that was read, since it holds all of that file. Nothing else may replace an input.
+func (o *output) protectResults(reader *resultsReader, results *report.Results) error {
+	var refusals []error
+	for _, file := range o.files {
+		overwrites := func(path string) bool { return isSameFile(file.target, path) }
+		if slices.ContainsFunc(reader.passedOver, overwrites) || file.format != "json" && slices.ContainsFunc(reader.read, overwrites) {
+			refusals = append(refusals, fmt.Errorf("--out %s would overwrite results that it would not hold; choose another name", file.name))
+		}
 	}
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, errors.Unwrap(err)
+	for _, run := range append([]report.Results{*results}, results.Runs...) {
+		for _, source := range run.Plans {
+			refusals = append(refusals, o.refuseOverwriting("the plan", source.File))
+		}
 	}
-	defer func() { _ = file.Close() }()
-	return report.Read(file)
+	return cmp.Or(refusals...)
+}
+
+// setJournalsAside keeps an older journal from being read in place of a JSON file that was just written.
+func (o *output) setJournalsAside(stderr io.Writer) error {
+	var failures []error
+	for _, file := range o.files {
+		if file.format == "json" {
+			failures = append(failures, setJournalAside(file.journalPath(), stderr))
+		}
+	}
+	return errors.Join(failures...)
 }

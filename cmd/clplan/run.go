@@ -61,7 +61,8 @@ Exit codes: 0 passed, 1 the driver failed, 2 a mistake in the plan or the comman
 
 func (f *runFlags) validate(cmd *cobra.Command) error {
 	const mostJobs = 256
-	switch f.settings.Poll = f.wait == "poll"; {
+	f.settings.Poll = f.wait == "poll"
+	switch {
 	case f.wait != "block" && !f.settings.Poll:
 		return errors.New("--wait: " + plan.Unknown("mode", f.wait, []string{"block", "poll"}))
 	case f.jobs < 1 || f.jobs > mostJobs:
@@ -73,6 +74,7 @@ func (f *runFlags) validate(cmd *cobra.Command) error {
 }
 
 func (f *runFlags) run(cmd *cobra.Command, args []string) error {
+	surviveClosedPipes()
 	if err := f.validate(cmd); err != nil {
 		return err
 	}
@@ -80,13 +82,23 @@ func (f *runFlags) run(cmd *cobra.Command, args []string) error {
 	if failures != nil {
 		return failures
 	}
-	results := f.newResults(cmd, args)
-	ctx, stop := interruptible(cmd.Context())
-	defer stop()
-	if err := f.gather(ctx, cmd, loaded, results); err != nil {
+	if err := f.protectPlans(loaded, args, cmd.InOrStdin()); err != nil {
 		return err
 	}
-	if err := f.write(cmd, results); err != nil {
+	ctx, stop := interruptible(cmd.Context())
+	defer stop()
+	results := f.newResults(cmd, args)
+	journal := &journal{stderr: cmd.ErrOrStderr()}
+	if err := f.gather(ctx, cmd, loaded, results, journal); err != nil {
+		return err
+	}
+	results.Unfinished = ctx.Err() != nil
+	if !results.Unfinished {
+		journal.add(journalEntry{Finished: true})
+	}
+	safe, saveErr := f.save(results)
+	journal.close(safe)
+	if err := errors.Join(saveErr, f.print(cmd, results)); err != nil {
 		return err
 	}
 	if ctx.Err() != nil {
@@ -96,29 +108,59 @@ func (f *runFlags) run(cmd *cobra.Command, args []string) error {
 }
 
 // gather runs the plans. Its error means that there is nothing to report.
-func (f *runFlags) gather(ctx context.Context, cmd *cobra.Command, loaded []*plan.Plan, results *report.Results) error {
+func (f *runFlags) gather(ctx context.Context, cmd *cobra.Command, loaded []*plan.Plan, results *report.Results, journal *journal) error {
 	first, err := worker.Start(ctx, cmd.ErrOrStderr(), discoveryTimeout(f.settings.Timeout))
-	if _, died := errors.AsType[*worker.Death](err); died {
-		// Without a device the plans have no cases, so each stands for its own.
-		for _, p := range loaded {
-			result := report.Case{ID: p.File(), Plan: p.File(), Rows: []report.Row{}}
-			worker.Blame(&result, err, p.File())
-			results.Cases = append(results.Cases, result)
-			results.Plans = append(results.Plans, report.Source{Name: p.File(), File: p.File(), Text: p.Text()})
-		}
-		return nil
-	}
 	if err != nil {
-		return f.mistakesBefore(err, loaded)
+		return f.gatherWithoutDevice(ctx, err, loaded, results, journal)
 	}
 	jobs, sources, err := f.planJobs(loaded, first.Devices)
+	if err == nil {
+		err = f.protectNamedFiles(jobs)
+	}
 	if err != nil {
 		first.Stop()
 		return err
 	}
-	s := supervisor{jobs: jobs, parallel: f.jobs, failFast: f.failFast, stderr: cmd.ErrOrStderr()}
-	results.Plans, results.Cases = sources, append(results.Cases, s.run(ctx, first)...)
-	results.NotRun = len(jobs) - len(results.Cases)
+	saveMemoryFor(len(jobs))
+	results.Plans = sources
+	results.NotRun = len(jobs)
+	journal.start(f.files, *results)
+	s := supervisor{jobs: jobs, parallel: f.jobs, failFast: f.failFast, stderr: cmd.ErrOrStderr(), journal: journal}
+	results.Cases = s.run(ctx, first)
+	results.NotRun -= len(results.Cases)
+	return nil
+}
+
+// gatherWithoutDevice fills in the results of a run whose first worker did not start.
+func (f *runFlags) gatherWithoutDevice(ctx context.Context, cause error, loaded []*plan.Plan, results *report.Results, journal *journal) error {
+	interrupted := ctx.Err() != nil
+	if _, died := errors.AsType[*worker.Death](cause); !died && !interrupted {
+		return f.mistakesBefore(cause, loaded)
+	}
+	// A nominal device gives the best guess at the cases. If the plans have none on it, each stands for its own.
+	nominal := device.Nominal()
+	nominalJobs, _, err := f.jobsOn(loaded, nominal[:1])
+	results.NotRun = len(loaded)
+	if err == nil && interrupted {
+		results.NotRun = len(nominalJobs)
+	}
+	if err := f.protectNamedFiles(nominalJobs); err != nil {
+		return err
+	}
+	for _, p := range loaded {
+		results.Plans = append(results.Plans, report.Source{Name: p.File(), File: p.File(), Text: p.Text()})
+	}
+	journal.start(f.files, *results)
+	if interrupted {
+		return nil
+	}
+	for index, p := range loaded {
+		result := report.Case{ID: p.File(), Plan: p.File(), Rows: []report.Row{}}
+		worker.Blame(&result, cause, p.File())
+		journal.add(journalEntry{Index: index, Case: &result})
+		results.Cases = append(results.Cases, result)
+		results.NotRun--
+	}
 	return nil
 }
 
@@ -137,6 +179,10 @@ func (f *runFlags) planJobs(loaded []*plan.Plan, devices []device.Info) (jobs []
 	if err != nil {
 		return nil, nil, err
 	}
+	return f.jobsOn(loaded, chosen)
+}
+
+func (f *runFlags) jobsOn(loaded []*plan.Plan, chosen []device.Info) (jobs []job, sources []report.Source, err error) {
 	for _, p := range loaded {
 		sources = append(sources, report.Source{File: p.File(), Text: p.Text()})
 	}
@@ -150,11 +196,13 @@ func (f *runFlags) planJobs(loaded []*plan.Plan, devices []device.Info) (jobs []
 				return nil, nil, err
 			}
 			for index, c := range cases {
-				all, sources[i].Name = append(all, job{batch, index, c}), c.PlanName()
+				all = append(all, job{batch, index, c})
+				sources[i].Name = c.PlanName()
 			}
 		}
 		all = slices.DeleteFunc(all, func(j job) bool { return !f.matches(j.testCase.ID) })
-		jobs, matched = append(jobs, f.share(all)...), matched+len(all)
+		jobs = append(jobs, f.share(all)...)
+		matched += len(all)
 	}
 	if matched == 0 && f.pattern != "" {
 		return nil, nil, fmt.Errorf("no case's id matches --case %s; an id is name/axis=value/axis=value", f.pattern)
@@ -169,7 +217,8 @@ func (f *runFlags) newResults(cmd *cobra.Command, args []string) *report.Results
 		Host: report.Host{OS: systemName(), Arch: runtime.GOARCH, CPUs: runtime.NumCPU(), TimerNS: steps.TimerResolution()},
 	}
 	if f.parts > 1 {
-		results.Shard, results.Shards = f.part, f.parts
+		results.Shard = f.part
+		results.Shards = f.parts
 	}
 	for _, sweep := range f.settings.Sweep {
 		results.Swept = append(results.Swept, assignedName(sweep))

@@ -16,7 +16,8 @@ type selection struct {
 }
 
 func (s *selection) parse() (err error) {
-	if s.compiled, err = regexp.Compile(s.pattern); err != nil {
+	s.compiled, err = regexp.Compile(s.pattern)
+	if err != nil {
 		return fmt.Errorf("--case: %w", err)
 	}
 	part, parts, _ := strings.Cut(s.shard, "/")

@@ -47,6 +47,7 @@ type supervisor struct {
 	parallel int
 	failFast bool
 	stderr   io.Writer
+	journal  *journal
 
 	results  []report.Case
 	next     atomic.Int64
@@ -54,9 +55,10 @@ type supervisor struct {
 	progress *progress
 }
 
-// run returns the results in the jobs' order, less those that were never started.
+// run returns the results in the jobs' order, less those that were not run to their end.
 func (s *supervisor) run(ctx context.Context, first *worker.Worker) []report.Case {
-	s.results, s.progress = make([]report.Case, len(s.jobs)), newProgress(s.stderr, len(s.jobs))
+	s.results = make([]report.Case, len(s.jobs))
+	s.progress = newProgress(s.stderr, len(s.jobs))
 	defer s.progress.clear()
 	s.parallel = min(s.parallel, len(s.jobs))
 	var lanes sync.WaitGroup
@@ -68,54 +70,88 @@ func (s *supervisor) run(ctx context.Context, first *worker.Worker) []report.Cas
 	return slices.DeleteFunc(s.results, func(c report.Case) bool { return c.Status == "" })
 }
 
+// noJob stands for the last job of a worker that has run none.
+const noJob = -1
+
 // lane runs one job after another on one worker at a time.
 func (s *supervisor) lane(ctx context.Context, w *worker.Worker) {
-	last := -1
-	retire := func() {
-		if w != nil && last >= 0 {
-			w.Release(ctx, s.jobs[last].timeout(), &s.results[last])
-			s.results[last].Judge(s.jobs[last].tolerates)
+	last := noJob
+	for s.goesOn(ctx) {
+		next := int(s.next.Add(1)) - 1
+		if next >= len(s.jobs) {
+			break
 		}
+		if last != noJob && !s.canFollow(w, last, next) {
+			s.retire(ctx, w, last)
+			w = nil
+			last = noJob
+		}
+		if !s.goesOn(ctx) {
+			break
+		}
+		w = s.runJob(ctx, w, next)
 		if w != nil {
-			w.Stop()
+			last = next
 		}
-		w, last = nil, -1
 	}
-	defer retire()
-	for ctx.Err() == nil && !s.stopped.Load() {
-		i := int(s.next.Add(1)) - 1
-		if i >= len(s.jobs) {
-			return
-		}
-		// A driver that has failed may have damaged its process, and the next case would get the blame.
-		if last >= 0 && (!w.Alive() || s.results[last].Status == report.Fail || s.jobs[last].batch.Device.Index != s.jobs[i].batch.Device.Index) {
-			retire()
-		}
-		if w = s.runJob(ctx, w, i); w != nil {
-			last = i
-		}
+	if w != nil {
+		s.retire(ctx, w, last)
 	}
 }
 
+func (s *supervisor) goesOn(ctx context.Context) bool { return ctx.Err() == nil && !s.stopped.Load() }
+
+// canFollow reports whether the worker that ran one job may run the next. A driver
+// that has failed may have damaged its process, and the next case would get the blame.
+func (s *supervisor) canFollow(w *worker.Worker, last, next int) bool {
+	sameDevice := s.jobs[last].batch.Device.Index == s.jobs[next].batch.Device.Index
+	return w.Alive() && sameDevice && s.results[last].Status != report.Fail
+}
+
+// retire ends a worker. Trouble with that counts against its last job.
+func (s *supervisor) retire(ctx context.Context, w *worker.Worker, last int) {
+	defer w.Stop()
+	if last == noJob {
+		return
+	}
+	w.Release(ctx, s.jobs[last].timeout(), &s.results[last])
+	s.conclude(last)
+}
+
 // runJob starts a worker if w is nil, and returns the one that it used.
-func (s *supervisor) runJob(ctx context.Context, w *worker.Worker, i int) *worker.Worker {
-	j, result := s.jobs[i], &s.results[i]
-	*result = steps.Describe(j.testCase, j.batch.Device)
+func (s *supervisor) runJob(ctx context.Context, w *worker.Worker, index int) *worker.Worker {
+	j := s.jobs[index]
+	result := &s.results[index]
 	var err error
 	if w == nil {
 		w, err = worker.Start(ctx, s.stderr, discoveryTimeout(j.batch.Settings.Timeout))
 	}
+	if err != nil && ctx.Err() != nil {
+		return nil
+	}
+	*result = steps.Describe(j.testCase, j.batch.Device)
 	if err != nil {
 		worker.Blame(result, err, j.batch.File)
 	} else {
 		loops := float64(max(result.Warmup+result.Loops, 1))
-		w.Run(ctx, j.batch, j.index, j.timeout(), result, func(loop int64) { s.progress.show(i, j.testCase.ID, float64(loop)/loops) })
+		w.Run(ctx, j.batch, j.index, j.timeout(), result, func(loop int64) { s.progress.show(index, j.testCase.ID, float64(loop)/loops) })
 	}
-	s.progress.show(i, j.testCase.ID, 1)
-	result.Judge(j.tolerates)
+	s.progress.show(index, j.testCase.ID, 1)
 	result.Disturbed = s.parallel > 1
+	compact(result)
+	s.conclude(index)
+	return w
+}
+
+// conclude judges a job's result as it now stands, and puts it on disk.
+func (s *supervisor) conclude(index int) {
+	result := &s.results[index]
+	result.Judge(s.jobs[index].tolerates)
+	if result.Status == "" {
+		return // cut short, so it counts as not run
+	}
+	s.journal.add(journalEntry{Index: index, Case: result})
 	if s.failFast && result.Alarming() {
 		s.stopped.Store(true)
 	}
-	return w
 }
