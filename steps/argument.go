@@ -6,6 +6,7 @@ import (
 	"github.com/clplan/clplan/device"
 	"github.com/clplan/clplan/plan"
 	"github.com/clplan/clplan/steps/internal/command"
+	"github.com/clplan/clplan/steps/internal/data"
 )
 
 // The names of a sampler's modes, with the default first, and their constants.
@@ -42,11 +43,15 @@ func (s *step) argument(v plan.Value) command.Arg {
 	case s.ok(v.Only(argNames(argumentFields)...)):
 		switch form := s.form(v, argumentFields[:4]); form {
 		case "value":
-			a.Value = s.typedValue(v)
+			a.Value, a.Type = s.typedValue(v)
 		case "hex":
 			a.Value = s.hexBytes(v.Field(form))
 		case "local":
-			a.Local = s.count(v.Field(form), 0, 1, maxBytes)
+			a.IsLocal = true
+			a.Local = s.count(v.Field(form), 0, 0, maxBytes)
+			if a.Local == 0 && !s.failed {
+				s.invalid(v.Field(form), "expected at least 1, found 0")
+			}
 		case "sampler":
 			a.Sampler = s.sampler(v.Field(form))
 		}
@@ -54,20 +59,20 @@ func (s *step) argument(v plan.Value) command.Arg {
 	return a
 }
 
-func (s *step) typedValue(v plan.Value) []byte {
+func (s *step) typedValue(v plan.Value) ([]byte, data.Type) {
 	if v.Field("type").IsNull() {
 		s.refuse(v, "a value needs its type, such as type: int")
-		return nil
+		return nil, data.Type{}
 	}
 	t, err := parseType(v.Field("type"))
 	if !s.ok(err) {
-		return nil
+		return nil, data.Type{}
 	}
 	encoded := s.numbers(v.Field("value"), t)
 	if !s.failed && int64(len(encoded)) != t.Size() {
 		s.refuse(v.Field("value"), "%s takes %d numbers", t.Name, t.Lanes)
 	}
-	return encoded
+	return encoded, t
 }
 
 func (s *step) sampler(v plan.Value) *device.SamplerState {

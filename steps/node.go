@@ -20,6 +20,8 @@ type node struct {
 	inner  []*node
 	// mistake is set if the step cannot be made sense of.
 	mistake error
+	// kernel is used by kernel steps only.
+	kernel kernelMemory
 }
 
 // nodeReader numbers the steps of one section, nested ones included.

@@ -14,13 +14,10 @@ import (
 // prove-writes. It closes the two gaps through which a bad write can pass:
 // being overwritten before anything reads it, and writing what was there.
 func (s *step) proveWrite(at command.Place, content shadow.Content) {
-	if !s.ProveWrites || !s.awaited || s.waitList != nil || s.overlapping != nil || s.failed || s.codes != nil {
+	if !s.provesWrites() {
 		return
 	}
-	old := s.content(at)
-	if _, unknown := old.FirstUnknown(); !unknown && s.model.Unread(at) {
-		s.verifySilently(at, old)
-	}
+	old := s.verifyUnread(at)
 	sources := map[data.Source]bool{}
 	for _, run := range old {
 		sources[pixel.Strict(run.Source)] = true
@@ -30,10 +27,27 @@ func (s *step) proveWrite(at command.Place, content shadow.Content) {
 		return run.Source != nil && (!isPattern || sources[pixel.Strict(run.Source)])
 	}
 	if slices.ContainsFunc(content, mayBeThere) {
-		other := shadow.Of(s.freshPattern(), at.Size())
-		s.emit(command.Row{}, command.Store{To: at, Data: other, Queue: s.queue(), Scramble: true})
-		s.verifySilently(at, other)
+		s.scramble(at, shadow.Of(s.freshPattern(), at.Size()))
 	}
+}
+
+func (s *step) provesWrites() bool {
+	return s.ProveWrites && s.awaited && s.waitList == nil && s.overlapping == nil && !s.failed && s.codes == nil
+}
+
+// verifyUnread checks a place if nothing has read its last write, and returns what it holds.
+func (s *step) verifyUnread(at command.Place) shadow.Content {
+	old := s.content(at)
+	if _, unknown := old.FirstUnknown(); !unknown && !s.failed && s.model.Unread(at) {
+		s.verifySilently(at, old)
+	}
+	return old
+}
+
+// scramble writes other data, over which the step's own will show.
+func (s *step) scramble(at command.Place, other shadow.Content) {
+	s.emit(command.Row{}, command.Store{To: at, Data: other, Queue: s.queue(), Scramble: true})
+	s.verifySilently(at, other)
 }
 
 func (s *step) verifySilently(at command.Place, content shadow.Content) {

@@ -18,32 +18,30 @@ var kernel = verb{
 	summary: "Builds and launches the plan's own kernel. Programs are cached.",
 	args: []arg{
 		{name: "source", doc: "OpenCL C. `$` means nothing here; pass values in with `defines`."},
-		{name: "file", doc: "Or a file of it, relative to the plan."},
+		{name: "file", doc: "Or a file of it, relative to the plan. Headers are found beside the source, and through `-I` from the plan's folder."},
 		{name: "name", doc: "The kernel. Default: the only one in the source."},
 		{name: "defines", doc: "A mapping of macros to their values."},
 		optionsArg,
 		{name: "args", doc: "A list of objects' names, `null`, and mappings with one of the keys below.", fields: argumentFields},
 		{name: "global", doc: "The number of work-items, in one to three dimensions.", required: true},
-		{name: "local", doc: "The work-group's size. Default: the driver chooses."},
+		{name: "local", doc: "The work-group's size. Default: the size that the kernel requires, or else the driver chooses."},
 		{name: "offset", doc: "The first global id."},
 		{name: "writes", doc: "The objects that it changes, which are unknown until a check with an exact `want`. Default: every argument that is not `READ_ONLY`."},
+		{name: "reads", doc: "Objects in which it needs what its last launch left, so that `prove-writes` must leave them alone."},
 	},
 	lower: func(s *step) {
 		s.requireCompiler()
 		l := command.Launch{Kernel: s.ownKernel(), Times: 1}
-		var local int64
-		for i, v := range s.arg("args").Items() {
+		for _, v := range s.arg("args").Items() {
 			l.Args = append(l.Args, s.argument(v))
-			local += l.Args[i].Local
 		}
-		if most := s.devices[s.queue().Device].Properties.Numbers["local_mem_size"]; local > most {
-			s.skip(fmt.Sprintf("the kernel needs %d bytes of local memory, and the device has %d", local, most))
-		}
-		l.Range = s.ownRange(l.Kernel.Options)
+		s.shapeOwnLaunch(&l)
+		s.requireRoomForArguments(l.Args)
 		if s.failed {
 			return
 		}
 		s.declareEffects(&l)
+		s.proveKernel(l)
 		if !s.lenient() { // the status that is expected may be the build's
 			s.prepare(command.Build{Kernel: l.Kernel})
 		}
@@ -52,7 +50,14 @@ var kernel = verb{
 		if s.Warmup == 0 {
 			row.Caveat = "with no warm-up, the first sample may include the driver's last stage of compiling"
 		}
+		// A driver that the plan allows to accept an invalid launch may also run it.
+		mayRunInvalid := s.fault != nil && slices.Contains(s.codes, success)
 		s.submit(row, l.Op, l)
+		if mayRunInvalid && s.refused {
+			for _, effect := range l.Writes {
+				s.model.Doubt(effect.At.Object)
+			}
+		}
 	},
 }
 
@@ -70,33 +75,12 @@ func (s *step) options() string {
 		s.text(option)
 		options = append(options, option.Spliced())
 	}
-	return strings.Join(options, " ")
+	joined := strings.Join(options, " ")
+	s.requireLanguage(joined)
+	return joined
 }
 
-var (
-	kernelHeader = regexp.MustCompile(`\b(?:__)?kernel\s+void\s+(\w+)\s*\(`)
-	macroName    = regexp.MustCompile(`^[A-Za-z_]\w*(\([\w, .]*\))?$`)
-)
-
-func (s *step) ownKernel() command.Kernel {
-	var source string
-	switch s.form(s.args, []arg{{name: "source"}, {name: "file"}}) {
-	case "source":
-		source = s.text(s.arg("source"))
-	case "file":
-		source = strings.TrimPrefix(string(s.file(s.arg("file"))), "\uFEFF")
-	}
-	// Argument information lets a mistake in args be told from a fault in the driver.
-	k := command.Kernel{Source: s.defines() + source, Options: strings.TrimSpace(s.options() + " -cl-kernel-arg-info")}
-	if s.has("name") {
-		k.Name = s.text(s.arg("name"))
-	} else if found := kernelHeader.FindAllStringSubmatch(source, 2); len(found) == 1 {
-		k.Name = found[0][1]
-	} else if !s.failed {
-		s.refuseStep("say which kernel to run, with name")
-	}
-	return k
-}
+var macroName = regexp.MustCompile(`^[A-Za-z_]\w*(\([\w, .]*\))?$`)
 
 // defines go before the source rather than into the options, which drivers split at spaces in different ways.
 func (s *step) defines() string {
@@ -121,32 +105,44 @@ func (s *step) defines() string {
 		}
 		fmt.Fprintf(&lines, "#define %s %s\n", macro, text)
 	}
-	return lines.String() + "#line 1\n"
+	return lines.String()
 }
 
-func (s *step) ownRange(options string) device.Range {
+func (s *step) shapeOwnLaunch(l *command.Launch) {
 	ones := [3]int64{1, 1, 1}
-	r := device.Range{Dimensions: len(s.arg("global").Items()), Global: s.vector(s.arg("global"), ones, 1)}
+	r := &l.Range
+	r.Dimensions = len(s.arg("global").Items())
+	r.Global = s.vector(s.arg("global"), ones, 1)
 	for _, key := range []string{"local", "offset"} {
 		if s.has(key) && len(s.arg(key).Items()) != r.Dimensions {
 			s.refuse(s.arg(key), "%s needs as many numbers as global, %d", key, r.Dimensions)
 		}
 	}
-	if r.Offset = s.vector(s.arg("offset"), r.Offset, 0); !s.has("local") {
-		return r
+	r.Offset = s.vector(s.arg("offset"), r.Offset, 0)
+	l.Uneven = s.unevenGroups(l.Kernel.Options)
+	l.GroupPos = s.arg("global").Pos()
+	// A step that expects an error makes its call as it is written.
+	l.MayRequireGroup = !s.doomed() && strings.Contains(l.Kernel.Source+l.Kernel.Options, "reqd_work_group_size")
+	if !s.has("local") {
+		return
 	}
-	r.Local = s.vector(s.arg("local"), ones, 1)
-	d := &s.devices[s.queue().Device]
-	for axis := range r.Local {
+	l.GroupPos = s.arg("local").Pos()
+	l.MayRequireGroup = l.MayRequireGroup && !s.lenient()
+	r.Local = s.vector(s.arg("local"), ones, 0)
+	for axis, length := range r.Local {
 		switch {
-		case s.failed || r.Global[axis]%r.Local[axis] == 0:
-		case !strings.Contains(options, "-cl-std=CL2") && !strings.Contains(options, "-cl-std=CL3"):
-			s.invalid(s.arg("local"), "before OpenCL C 2.0, local must divide global, and %d does not divide %d", r.Local[axis], r.Global[axis])
-		case !d.AtLeast(2, 0) || d.AtLeast(3, 0) && !d.Properties.Bools["non_uniform_work_group_support"]:
-			s.skip("the device has no non-uniform work-groups")
+		case s.failed:
+		case r.Local == [3]int64{}: // which stands for no size at all
+			s.refuse(s.arg("local"), "local may not be 0 on all three axes")
+		case length == 0:
+			s.invalid(s.arg("local"), "expected at least 1, found 0")
+		case r.Global[axis]%length == 0:
+		case l.Uneven.Forbidden != "":
+			s.invalid(s.arg("local"), "%s, local must divide global, and %d does not divide %d", l.Uneven.Forbidden, length, r.Global[axis])
+		case l.Uneven.Lacking:
+			s.skip(command.NoUnevenGroups)
 		}
 	}
-	return r
 }
 
 func (s *step) declareEffects(l *command.Launch) {

@@ -69,9 +69,6 @@ func conclude(recorder *record.Recorder, result *report.Case, err error) {
 	} else if _, ok := errors.AsType[*device.Violation](err); ok {
 		finding.Kind = report.KindViolation
 	}
-	if build, ok := errors.AsType[*device.BuildError](err); ok {
-		finding.Kind = report.KindBuild
-		finding.Log = build.Log
-	}
+	step = driver.DescribeBuild(err, step, &finding)
 	recorder.Conclude(step, finding)
 }

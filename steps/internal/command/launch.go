@@ -8,14 +8,41 @@ import (
 )
 
 // Kernel names a kernel. Equal values share one build.
-type Kernel struct{ Source, Options, Name string }
+type Kernel struct {
+	Source, Options, Name string
+	// Origin is set for a plan's own kernel. It has no part in which kernels are equal.
+	Origin *KernelOrigin
+}
+
+// KernelOrigin is where a plan gives its kernel.
+type KernelOrigin struct {
+	// Source is the value of source or file. Options is the same place if the plan gives none.
+	Source, Options plan.Pos
+	// Lines are the starts of the source's lines, if each has a line of the plan.
+	Lines []plan.Pos
+}
+
+// UnevenGroups is what stands against work-groups that do not divide the global size.
+type UnevenGroups struct {
+	// Forbidden says when the language rules them out, as in "before OpenCL C 2.0".
+	Forbidden string
+	// Lacking is set if the device does not have them.
+	Lacking bool
+}
+
+// NoUnevenGroups is the reason for a skip where they are Lacking.
+const NoUnevenGroups = "the device has no non-uniform work-groups"
 
 // Arg is a kernel argument. One of its forms is set, or none for a null pointer.
 type Arg struct {
 	Object *Object
 	Value  []byte
+	// Type is that of Value, if the plan states one.
+	Type data.Type
 	// Pattern is set if Value starts with its key, plus a number of blocks.
 	Pattern *data.Pattern
+	// Local is the size of the local memory that an argument which IsLocal asks for.
+	IsLocal bool
 	Local   int64
 	Sampler *device.SamplerState
 	// Pos is where the plan gives the argument, for the plan's own kernels.
@@ -42,7 +69,12 @@ type (
 		Bundled bool
 		// Shrink lets the work-group be halved until the kernel can run it.
 		Shrink bool
-		Reads  []Place
+		// MayRequireGroup is set if the work-group's size is to be the one that the built kernel requires, if any.
+		MayRequireGroup bool
+		Uneven          UnevenGroups
+		// GroupPos is where the plan gives local, or else global.
+		GroupPos plan.Pos
+		Reads    []Place
 		// Foretold is set if what the launch must read was taken from the shadow.
 		Foretold bool
 		Writes   []Effect

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/clplan/clplan/device"
+	"github.com/clplan/clplan/internal/kernelsource"
 	"github.com/clplan/clplan/steps/internal/command"
 	"github.com/clplan/clplan/steps/internal/data"
 )
@@ -14,7 +15,14 @@ import (
 // The mistakes found here are the plan's, but show only once its kernel is built.
 
 // The statuses that can mean a mistake in the plan.
-const formatNotSupported, invalidValue, invalidKernelName, invalidArgSize, invalidWorkGroupSize = -10, -30, -46, -51, -54
+const (
+	outOfResources      = -5
+	formatNotSupported  = -10
+	invalidValue        = -30
+	invalidBuildOptions = -43
+	invalidKernelName   = -46
+	invalidArgSize      = -51
+)
 
 func isStatus(err error, code int32) bool {
 	refusal, ok := errors.AsType[*device.Error](err)
@@ -28,14 +36,17 @@ func explainKernelName(err error, name string) error {
 	return err
 }
 
-// explainLaunch takes the driver's word for what only the compiler knows.
+// explainLaunch words the refusals that are the plan's mistakes, unless it expects a status.
 func explainLaunch(c *command.Command, err error, l command.Launch) error {
-	switch {
-	case l.Bundled || c.Attempt != nil:
-	case isStatus(err, invalidWorkGroupSize) && strings.Contains(l.Kernel.Source, "reqd_work_group_size"):
-		return fmt.Errorf("local must be the reqd_work_group_size of %s", l.Kernel.Name)
+	if !l.Bundled && expectsSuccess(c) {
+		return explainKernelName(err, l.Kernel.Name)
 	}
 	return err
+}
+
+// expectsSuccess reports whether the plan takes the call to be a valid one.
+func expectsSuccess(c *command.Command) bool {
+	return c.Attempt == nil || !c.Attempt.Invalid && slices.Equal(c.Attempt.Codes, []int32{0})
 }
 
 // typeNamed finds the type of a parameter, or what it points to.
@@ -47,12 +58,41 @@ func typeNamed(name string) (data.Type, bool) {
 	return data.Type{}, false
 }
 
-// judgeArguments refuses arguments that do not fit the kernel, some of which would crash a correct driver.
-func (k *kernel) judgeArguments(l command.Launch) (err error) {
-	if k.parameters == nil {
-		if k.parameters, err = k.Parameters(); err != nil {
-			return err
+// learnParameters asks the driver once.
+func (k *kernel) learnParameters(source string) (err error) {
+	if k.parameters != nil {
+		return nil
+	}
+	if k.parameters, err = k.Parameters(); err != nil {
+		return err
+	}
+	isBasic := func(name string) bool {
+		_, found := typeNamed(name)
+		return found
+	}
+	k.types = make([]data.Type, len(k.parameters))
+	for i, p := range k.parameters {
+		if p.Space != "private" {
+			continue
 		}
+		name := p.Type
+		if !isBasic(name) {
+			name = kernelsource.UnderlyingType(source, name, isBasic)
+		}
+		k.types[i], _ = typeNamed(name)
+	}
+	return nil
+}
+
+// readsAlike reports whether a value of the given type means the same as the wanted one, but for its sign.
+func readsAlike(given, wanted data.Type) bool {
+	return given.ScalarSize == wanted.ScalarSize && given.Lanes == wanted.Lanes && (given.Class == data.Float) == (wanted.Class == data.Float)
+}
+
+// judgeArguments refuses arguments that do not fit the kernel, some of which would crash a correct driver.
+func (k *kernel) judgeArguments(l command.Launch) error {
+	if err := k.learnParameters(l.Kernel.Source); err != nil {
+		return err
 	}
 	if len(l.Args) != len(k.parameters) {
 		return fmt.Errorf("the kernel %s takes %d arguments, but args has %d", l.Kernel.Name, len(k.parameters), len(l.Args))
@@ -60,6 +100,9 @@ func (k *kernel) judgeArguments(l command.Launch) (err error) {
 	for i, p := range k.parameters {
 		if needed := misfit(p, l.Args[i]); needed != "" {
 			return l.Args[i].Pos.Errorf("argument %d of %s is %s %s, and needs %s", i, l.Kernel.Name, p.Space, p.Type, needed)
+		}
+		if given, wanted := l.Args[i].Type, k.types[i]; given.Name != "" && wanted.Name != "" && !readsAlike(given, wanted) {
+			return l.Args[i].Pos.Errorf("argument %d of %s is %s, not %s, and needs {type: %s, value: ...}", i, l.Kernel.Name, p.Type, given.Name, wanted.Name)
 		}
 		for j, earlier := range k.parameters[:i] {
 			if p.Access != earlier.Access && p.Access != "" && l.Args[j].Object == l.Args[i].Object {
@@ -88,11 +131,11 @@ func misfit(p device.Parameter, arg command.Arg) string {
 	case p.Type == "sampler_t":
 		return unless(arg.Sampler != nil, "{sampler: ...}")
 	case p.Space == "local":
-		return unless(arg.Local != 0, "{local: BYTES}")
+		return unless(arg.IsLocal, "{local: BYTES}")
 	case p.Space != "private" && pointer && known:
 		return unless(arg.Object.Whole().AlignedTo(t.Size()), fmt.Sprintf("host memory aligned to %d bytes", t.Size()))
 	case p.Space != "private":
-		isNull := arg.Object == nil && arg.Value == nil && arg.Local == 0 && arg.Sampler == nil
+		isNull := arg.Object == nil && arg.Value == nil && !arg.IsLocal && arg.Sampler == nil
 		return unless(pointer || isNull, "a buffer, SVM or null")
 	case known:
 		return unless(int64(len(arg.Value)) == t.Size(), fmt.Sprintf("{type: %s, value: ...}", t.Name))

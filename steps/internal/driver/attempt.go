@@ -7,8 +7,10 @@ import (
 	"strings"
 
 	"github.com/clplan/clplan/device"
+	"github.com/clplan/clplan/plan"
 	"github.com/clplan/clplan/report"
 	"github.com/clplan/clplan/steps/internal/command"
+	"github.com/clplan/clplan/steps/internal/record"
 )
 
 // ErrConcluded ends a case whose finding has been recorded.
@@ -23,14 +25,16 @@ func (e *Engine) judgeAttempt(c *command.Command, err error) error {
 		return err
 	}
 	expected := slices.Contains(c.Attempt.Codes, code)
-	e.recorder.Row(c).Check(c.Step, expected, func() report.Finding {
-		names := make([]string, len(c.Attempt.Codes))
-		for i, wanted := range c.Attempt.Codes {
-			names[i] = device.StatusNames()[wanted]
-		}
-		got := &device.Error{Call: call, Code: code}
-		return report.Finding{Kind: report.KindWrongStatus, Code: device.StatusNames()[code], Message: fmt.Sprintf("%v, and the plan expects %s", got, strings.Join(names, " or "))}
-	})
+	if _, lacking := errors.AsType[*command.Skip](err); !expected && (lacking || plan.Mistakes(err) != nil) {
+		return err
+	}
+	var finding report.Finding
+	step := c.Step
+	if !expected {
+		finding = wrongStatus(&device.Error{Call: call, Code: code}, c.Attempt.Codes)
+		step = DescribeBuild(err, step, &finding)
+	}
+	e.rowOfCall(c, call).Check(step, expected, func() report.Finding { return finding })
 	c.Attempt.Accepted = code == 0 && !c.Attempt.Invalid
 	switch {
 	case !expected && (code == 0 || slices.Contains(c.Attempt.Codes, 0)):
@@ -39,6 +43,23 @@ func (e *Engine) judgeAttempt(c *command.Command, err error) error {
 		return nil
 	}
 	return e.undo(c.Action)
+}
+
+func wrongStatus(got *device.Error, wanted []int32) report.Finding {
+	known := device.StatusNames()
+	names := make([]string, len(wanted))
+	for i, code := range wanted {
+		names[i] = known[code]
+	}
+	return report.Finding{Kind: report.KindWrongStatus, Code: known[got.Code], Message: fmt.Sprintf("%v, and the plan expects %s", got, strings.Join(names, " or "))}
+}
+
+// rowOfCall is the command's row, or one of its own for a call that came before the command's, such as a build.
+func (e *Engine) rowOfCall(c *command.Command, call string) *record.Row {
+	if call == c.Row.Call {
+		return e.recorder.Row(c)
+	}
+	return e.recorder.Row(&command.Command{Step: c.Step, Row: command.Row{Call: call, Untimed: true}})
 }
 
 // undo clears away a call that was refused, or was accepted although it is invalid.

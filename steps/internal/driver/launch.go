@@ -16,8 +16,14 @@ func (e *Engine) launch(c *command.Command, l command.Launch) error {
 	if err != nil {
 		return err
 	}
-	if !l.Bundled && c.Attempt == nil {
+	if !l.Bundled && expectsSuccess(c) {
 		if err := k.judgeArguments(l); err != nil {
+			return err
+		}
+	}
+	withinLimits := !l.Bundled && c.Attempt == nil
+	if withinLimits {
+		if err := e.requireRoomForParameters(k, l); err != nil {
 			return err
 		}
 	}
@@ -25,6 +31,16 @@ func (e *Engine) launch(c *command.Command, l command.Launch) error {
 		if err := e.setArgument(k, i, arg); isStatus(err, invalidArgSize) && !l.Bundled && c.Attempt == nil {
 			return e.explainArgSize(err, l, i, k.parameters[i].Type)
 		} else if err != nil {
+			return err
+		}
+	}
+	if withinLimits {
+		if err := e.requireLocalMemory(k, l); err != nil {
+			return err
+		}
+	}
+	if l.MayRequireGroup {
+		if l.Range, err = e.withRequiredGroup(k, l); err != nil {
 			return err
 		}
 	}
@@ -48,7 +64,11 @@ func (e *Engine) launch(c *command.Command, l command.Launch) error {
 			o.when.After = o.events[len(o.events)-1:]
 		}
 	}
-	return o.submit(o.queue.Launch(k.Kernel, l.Range, o.when))
+	err = o.submit(o.queue.Launch(k.Kernel, l.Range, o.when))
+	if err != nil && withinLimits {
+		return e.explainOutOfResources(err, k, l)
+	}
+	return err
 }
 
 func (e *Engine) setArgument(k *kernel, index int, arg command.Arg) error {
@@ -57,7 +77,7 @@ func (e *Engine) setArgument(k *kernel, index int, arg command.Arg) error {
 		return k.SetMemory(index, e.objects[arg.Object].memory)
 	case arg.Value != nil:
 		return k.SetBytes(index, arg.Value)
-	case arg.Local != 0:
+	case arg.IsLocal:
 		return k.SetLocal(index, arg.Local)
 	case arg.Sampler == nil:
 		return k.SetMemory(index, device.Memory{})

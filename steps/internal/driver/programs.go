@@ -6,6 +6,7 @@ import (
 
 	"github.com/clplan/clplan/device"
 	"github.com/clplan/clplan/steps/internal/command"
+	"github.com/clplan/clplan/steps/internal/data"
 )
 
 // maxPrograms bounds the cache, so that a sweep over generated kernels does not grow without end.
@@ -23,6 +24,8 @@ type program struct {
 type kernel struct {
 	device.Kernel
 	parameters []device.Parameter
+	// types are those of the parameters that are numbers or vectors, with typedefs followed. The others are zero.
+	types []data.Type
 }
 
 func (p *programCache) kernel(context *device.Context, wanted command.Kernel) (*kernel, error) {
@@ -50,7 +53,7 @@ func (p *programCache) program(context *device.Context, wanted command.Kernel) (
 	}
 	built, err := context.Build(wanted.Source, wanted.Options)
 	if err != nil {
-		return nil, err
+		return nil, explainBuild(err, wanted, context.Devices())
 	}
 	fresh := &program{wanted.Source, wanted.Options, built, map[string]*kernel{}}
 	if *p = append(*p, fresh); len(*p) > maxPrograms {

@@ -10,6 +10,7 @@ import (
 
 // kernel builds a kernel the first time that it is asked for, and names it.
 func (p *Program) kernel(k command.Kernel, bundled bool) code {
+	k.Origin = nil
 	if name, built := p.kernels[k]; built {
 		return text(name)
 	}
@@ -41,7 +42,13 @@ func (p *Program) launch(l command.Launch) {
 		offset = vector(r.Offset)
 	}
 	on := text("devices[$]", fmt.Sprint(l.Op.Queue.Device))
-	if l.Shrink {
+	if !l.Bundled && !p.attempting {
+		p.minor(form("need_local_memory($, $);", kernel, on))
+	}
+	if l.MayRequireGroup && r.Local == [3]int64{} {
+		local = text("required_group")
+		p.minor(form("find_required($, $);", kernel, on))
+	} else if l.Shrink {
 		local = text("group")
 		p.minor(form("fit($, $, $);", kernel, on, vector(r.Local)))
 	} else if r.Local != [3]int64{} {
@@ -88,7 +95,7 @@ func (p *Program) setArgument(kernel code, i int, arg command.Arg) {
 		value = form("16, WORDS(KEY($) + $)", number(data.KeyNumber(p.Seed, arg.Pattern.Key)), numbers(int64(uint32(word(0))-arg.Pattern.Key), word(1), word(2), word(3)))
 	case arg.Value != nil:
 		value = list(number(int64(len(arg.Value))), p.bytes(arg.Value))
-	case arg.Local != 0:
+	case arg.IsLocal:
 		value = form("$, NULL", number(arg.Local))
 	case arg.Sampler != nil:
 		if s := *arg.Sampler; p.samplers[s] == "" {

@@ -103,3 +103,21 @@ static void need_group(cl_kernel kernel, cl_device_id device, const size_t *want
     fit(kernel, device, wanted);
     if (memcmp(group, wanted, sizeof group)) skip("the work-group is too large for the device");
 }
+
+//@ find_required
+// The work-group size that a kernel requires, or NULL.
+static const size_t *required_group;
+static void find_required(cl_kernel kernel, cl_device_id device) {
+    static size_t size[3];
+    CHECK(clGetKernelWorkGroupInfo(kernel, device, CL_KERNEL_COMPILE_WORK_GROUP_SIZE, sizeof size, size, NULL));
+    required_group = size[0] ? size : NULL;
+    if (required_group) need_group(kernel, device, required_group);
+}
+
+//@ need_local_memory
+static void need_local_memory(cl_kernel kernel, cl_device_id device) {
+    cl_ulong needed, most;
+    CHECK(clGetKernelWorkGroupInfo(kernel, device, CL_KERNEL_LOCAL_MEM_SIZE, sizeof needed, &needed, NULL));
+    CHECK(clGetDeviceInfo(device, CL_DEVICE_LOCAL_MEM_SIZE, sizeof most, &most, NULL));
+    if (needed > most) skip("the kernel needs more local memory than the device has");
+}

@@ -1,0 +1,116 @@
+package kernelsource
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+)
+
+var (
+	token         = regexp.MustCompile(`\w+|[-+*/%&|^<>=!]=|\S`)
+	macroLine     = regexp.MustCompile(`(?m)^[ \t]*#[ \t]*define(?:\\\r?\n|[^\n])*`)
+	beyondReading = regexp.MustCompile(`##|#[ \t]*include`)
+)
+
+// OnlyStores tells, for each parameter of a kernel, whether the source plainly does nothing with it but
+// store: p[i] = x, *p = x, vstore(x, i, p) or write_image(p, ...). It is nil if the kernel cannot be made out.
+func OnlyStores(source, options, kernel string) []bool {
+	code := WithoutComments(source)
+	headers := regexp.MustCompile(`\bvoid\s+`+regexp.QuoteMeta(kernel)+`\s*\(`).FindAllStringIndex(code, 2)
+	if len(headers) != 1 || beyondReading.MatchString(code) {
+		return nil
+	}
+	tokens := token.FindAllString(code[headers[0][1]-1:], -1)
+	parameters, rest := bracketed(tokens, "(", ")")
+	body, _ := bracketed(rest, "{", "}")
+	if body == nil || slices.Contains(parameters, "#") || slices.Contains(parameters, "(") {
+		return nil
+	}
+	if slices.Contains(body, "#") {
+		body = rest // with an #if in it, the braces need not pair up
+	}
+	inMacros := token.FindAllString(strings.Join(macroLine.FindAllString(code, -1), "\n")+" "+options, -1)
+	var answers []bool
+	for i, name := range parameters {
+		if i+1 == len(parameters) || parameters[i+1] == "," {
+			answers = append(answers, !slices.Contains(inMacros, name) && onlyStoredTo(name, body))
+		}
+	}
+	return answers
+}
+
+// bracketed splits tokens that start with an opening bracket into what it holds and what follows.
+func bracketed(tokens []string, opening, closing string) (inside, after []string) {
+	if len(tokens) == 0 || tokens[0] != opening {
+		return nil, nil
+	}
+	depth := 0
+	for i, t := range tokens {
+		switch t {
+		case opening:
+			depth++
+		case closing:
+			depth--
+		}
+		if depth == 0 {
+			return tokens[1:i], tokens[i+1:]
+		}
+	}
+	return nil, nil
+}
+
+func onlyStoredTo(name string, body []string) bool {
+	used := false
+	for i, t := range body {
+		if t != name {
+			continue
+		}
+		if !isStore(body[:i], body[i+1:]) {
+			return false
+		}
+		used = true
+	}
+	return used
+}
+
+// isStore judges one use of a name by the tokens around it.
+func isStore(before, after []string) bool {
+	previous := func(n int) string {
+		if n > len(before) {
+			return ""
+		}
+		return before[len(before)-n]
+	}
+	switch {
+	case len(after) < 2:
+		return false
+	case after[0] == "[" && previous(1) != "*":
+		_, after = bracketed(after, "[", "]")
+		for len(after) > 2 && after[0] == "." {
+			after = after[2:]
+		}
+		return len(after) > 0 && after[0] == "="
+	case after[0] == "=":
+		return previous(1) == "*" && previous(2) != "*"
+	case previous(1) == "(":
+		return strings.HasPrefix(previous(2), "write_image")
+	}
+	return previous(1) == "," && after[0] == ")" && strings.HasPrefix(enclosingCall(before), "vstore")
+}
+
+// enclosingCall is the token before the parenthesis that is still open at the end of tokens.
+func enclosingCall(tokens []string) string {
+	depth := 0
+	for i := len(tokens) - 1; i > 0; i-- {
+		switch tokens[i] {
+		case ")":
+			depth++
+		case "(":
+			depth--
+		}
+		if depth < 0 {
+			return tokens[i-1]
+		}
+	}
+	return ""
+}

@@ -1,0 +1,111 @@
+package driver
+
+import (
+	"fmt"
+
+	"github.com/clplan/clplan/device"
+	"github.com/clplan/clplan/steps/internal/command"
+)
+
+// These are the limits that show only once a plan's own kernel is built. Past them, a correct driver may crash.
+
+func exceeds(needed int64, what string, most int64) error {
+	if needed <= most {
+		return nil
+	}
+	return &command.Skip{Reason: fmt.Sprintf("the kernel needs %d %s, and the device has %d", needed, what, most)}
+}
+
+func (e *Engine) limits(l command.Launch) map[string]int64 {
+	return e.Devices()[l.Op.Queue.Device].Properties.Numbers
+}
+
+// requireRoomForParameters follows judgeArguments.
+func (e *Engine) requireRoomForParameters(k *kernel, l command.Launch) error {
+	var constants, largestConstant, readImages, writeImages, readWriteImages int64
+	for i, p := range k.parameters {
+		switch {
+		case p.Access == "read_only":
+			readImages++
+		case p.Access == "write_only":
+			writeImages++
+		case p.Access == "read_write":
+			readWriteImages++
+		case p.Space == "constant" && l.Args[i].Object != nil:
+			constants++
+			largestConstant = max(largestConstant, l.Args[i].Object.Size())
+		}
+	}
+	limits := e.limits(l)
+	for _, need := range []struct {
+		amount      int64
+		what, limit string
+	}{
+		{constants, "constant arguments", "max_constant_args"},
+		{largestConstant, "bytes of constant memory", "max_constant_buffer_size"},
+		{readImages, "read_only images", "max_read_image_args"},
+		{writeImages, "write_only images", "max_write_image_args"},
+		{readWriteImages, "read_write images", "max_read_write_image_args"},
+	} {
+		if err := exceeds(need.amount, need.what, limits[need.limit]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// explainOutOfResources is for devices whose constant arguments share one memory.
+func (e *Engine) explainOutOfResources(err error, k *kernel, l command.Launch) error {
+	if !isStatus(err, outOfResources) {
+		return err
+	}
+	var total int64
+	for i, p := range k.parameters {
+		if p.Space == "constant" && l.Args[i].Object != nil {
+			total += l.Args[i].Object.Size()
+		}
+	}
+	if skip := exceeds(total, "bytes of constant memory", e.limits(l)["max_constant_buffer_size"]); skip != nil {
+		return skip
+	}
+	return err
+}
+
+// requireLocalMemory follows the setting of the arguments, which the driver's figure includes.
+func (e *Engine) requireLocalMemory(k *kernel, l command.Launch) error {
+	needed, err := k.LocalMemorySize(e.queues[l.Op.Queue])
+	if err != nil {
+		return err
+	}
+	return exceeds(needed, "bytes of local memory", e.limits(l)["local_mem_size"])
+}
+
+// withRequiredGroup gives the range the work-group size that the kernel requires, if it requires one.
+// Left to choose, some drivers take that size and others refuse the launch.
+func (e *Engine) withRequiredGroup(k *kernel, l command.Launch) (device.Range, error) {
+	r := l.Range
+	required, err := k.RequiredGroup(e.queues[l.Op.Queue])
+	if err != nil || required == [3]int64{} || required == r.Local {
+		return r, err
+	}
+	requirement := fmt.Sprintf("%s has reqd_work_group_size(%d, %d, %d)", l.Kernel.Name, required[0], required[1], required[2])
+	if r.Local != [3]int64{} {
+		return r, l.GroupPos.Errorf("%s, so local must be that, or be left out", requirement)
+	}
+	r.Local = required
+	if err := exceeds(required[0]*required[1]*required[2], "work-items in a group", e.limits(l)["max_work_group_size"]); err != nil {
+		return r, err
+	}
+	for axis, length := range required {
+		switch {
+		case length < 1 || r.Global[axis]%length == 0:
+		case axis >= r.Dimensions:
+			return r, l.GroupPos.Errorf("%s, so global needs %d numbers", requirement, axis+1)
+		case l.Uneven.Forbidden != "":
+			return r, l.GroupPos.Errorf("%s, which %s must divide global", requirement, l.Uneven.Forbidden)
+		case l.Uneven.Lacking:
+			return r, &command.Skip{Reason: command.NoUnevenGroups}
+		}
+	}
+	return r, nil
+}
