@@ -13,6 +13,8 @@ type output struct {
 	object *command.Object
 	// before is what other steps had left in the object, or nil if that is not known.
 	before shadow.Content
+	// wasEmpty is set if they had left nothing in it, so that any data will do.
+	wasEmpty bool
 	// launch is the step's latest execution, which went over items.
 	launch *command.Step
 	items  device.Range
@@ -76,27 +78,30 @@ func (s *step) contentToProveOver(object *command.Object, items device.Range) sh
 	last := s.model.LastWrite(whole)
 	earlier := s.node.kernel.outputs[object.Name]
 	now := output{object: object, launch: s.origin, items: items}
-	var other shadow.Content
+	replace := false
 	if earlier.object == object && last != nil && last.Step == earlier.launch {
 		if earlier.items == items {
 			now.before = earlier.before
+			now.wasEmpty = earlier.wasEmpty
 		}
 		// Launches with no look at the results between them may each be writing a part.
-		if !s.model.Unread(whole) {
-			other = now.before
-		}
+		replace = !s.model.Unread(whole)
 	} else {
 		content := s.content(whole)
 		root, _ := object.Root()
-		_, unknown := content.FirstUnknown()
-		switch {
-		case !unknown:
+		if _, unknown := content.FirstUnknown(); !unknown {
 			now.before = content
-		case root.Backing == nil && (last == nil || last.Kind == command.Scrambled):
-			now.before = shadow.Of(s.freshPattern(), object.Size())
-			other = now.before
+		} else {
+			now.wasEmpty = root.Backing == nil && (last == nil || last.Kind == command.Scrambled)
 		}
+		replace = now.wasEmpty
 	}
 	s.node.kernel.outputs[object.Name] = now
-	return other
+	switch {
+	case !replace:
+		return nil
+	case now.wasEmpty:
+		return shadow.Of(s.freshPattern(), object.Size())
+	}
+	return now.before
 }

@@ -90,7 +90,7 @@ func TestKernelsBeyondTheDeviceAreSkipped(t *testing.T) {
 			{"parameters", "kernel: {source: 'kernel void k() {}', global: 1, args: \"$(map(0..int(device.max_parameter_size / 128), {{type: 'long16', value: 1..16}}))\"}",
 				report.Skip, "bytes of arguments", ""},
 			{"language", "kernel: {source: 'kernel void k() {}', global: 1, options: -cl-std=CL9.0}", report.Skip, "OpenCL C 9.0", ""},
-			{"group", "kernel: {source: '__attribute__((reqd_work_group_size(65536, 1, 1))) kernel void k() {}', global: 65536}", report.Skip, "", ""},
+			{"group", "kernel: {source: '__attribute__((reqd_work_group_size(32768, 1, 1))) kernel void k() {}', global: 32768}", report.Skip, "", ""},
 		})
 	})
 	mustEndSo(t, "pocl", []verdictCase{

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -180,4 +181,22 @@ func (in *inliner) addHeader(path string) error {
 	fmt.Fprintf(&in.out, "#ifndef CLPLAN_ONCE_%08X\n#define CLPLAN_ONCE_%08[1]X\n", crc32.ChecksumIEEE([]byte(path+text)))
 	pragma := once[0] + strings.LastIndexByte(text[once[0]:once[1]], '#')
 	return in.add(path, text[:pragma]+text[once[1]:]+"\n\n#endif\n")
+}
+
+var lineMark = regexp.MustCompile(`#line (\d+) "(.*)"\n`)
+
+// Locate turns a place in a compiler's log into one in the files that Inline made the source from.
+// Most compilers follow #line, and the others count lines in the whole source, under a name of their own.
+func Locate(source, file string, line int) (string, int) {
+	if strings.Contains(source, fmt.Sprintf(" %q\n", file)) || strings.HasSuffix(file, ".h") {
+		return file, line
+	}
+	lines := strings.SplitAfter(source, "\n")
+	for at := min(line-1, len(lines)); at > 0; at-- {
+		if mark := lineMark.FindStringSubmatch(lines[at-1]); mark != nil {
+			first, _ := strconv.Atoi(mark[1]) // the pattern lets only digits through
+			return mark[2], first + line - at - 1
+		}
+	}
+	return file, line
 }

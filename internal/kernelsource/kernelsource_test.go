@@ -22,7 +22,7 @@ func TestOnlyPlainStoresCount(t *testing.T) {
 		"vstore4(vload4(0, p), 0, p);":     false,
 		"\n#define OLD p[0]\n p[0] = OLD;": false,
 	} {
-		got := OnlyStores("kernel void k(global int *p, global int *q) {"+body+"}", "", "k")
+		got := OnlyStores("kernel void k(global int *p, global int *q) {"+body+"\n}", "", "k")
 		if len(got) != 2 || got[0] != want {
 			t.Errorf("%q: %v, want %v first", body, got, want)
 		}

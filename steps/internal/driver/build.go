@@ -55,7 +55,7 @@ func explainBuild(err error, k command.Kernel, devices []device.Info) error {
 		failure.doubt = "the plan's options may be at fault, rather than the compiler"
 		return failure
 	}
-	if !failure.locate(build.Log, k.Origin) && k.Origin.Options != k.Origin.Source {
+	if !failure.locate(build.Log, k) && k.Origin.Options != k.Origin.Source {
 		failure.doubt = "the kernel's source or its options may be at fault, rather than the compiler"
 	}
 	if header := missingHeader.FindString(build.Log); header != "" {
@@ -73,7 +73,7 @@ var (
 )
 
 // locate points the failure at the log's first error, and reports whether there is one.
-func (f *buildFailure) locate(log string, origin *command.KernelOrigin) bool {
+func (f *buildFailure) locate(log string, k command.Kernel) bool {
 	found := errorPlace.FindStringSubmatch(log)
 	if found == nil {
 		return false
@@ -81,11 +81,12 @@ func (f *buildFailure) locate(log string, origin *command.KernelOrigin) bool {
 	file := found[1] + found[4]
 	line, _ := strconv.Atoi(found[2] + found[5]) // the pattern lets only digits through
 	column, _ := strconv.Atoi(found[3] + found[6])
+	file, line = kernelsource.Locate(k.Source, file, line)
 	switch {
 	case file != kernelsource.InPlan:
 		f.doubt += fmt.Sprintf(": see %s:%d:%d", file, line, column)
-	case line >= 1 && line <= len(origin.Lines):
-		f.pos = origin.Lines[line-1]
+	case line >= 1 && line <= len(k.Origin.Lines):
+		f.pos = k.Origin.Lines[line-1]
 		f.pos.Column += max(column-1, 0)
 	}
 	return true

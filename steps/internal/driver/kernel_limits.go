@@ -71,13 +71,26 @@ func (e *Engine) explainOutOfResources(err error, k *kernel, l command.Launch) e
 	return err
 }
 
-// requireLocalMemory follows the setting of the arguments, which the driver's figure includes.
+// measureLocalMemory comes before any argument is set, since only some drivers count those in.
+func (e *Engine) measureLocalMemory(k *kernel, l command.Launch) (err error) {
+	if !k.measured {
+		k.ownLocal, err = k.LocalMemorySize(e.queues[l.Op.Queue])
+		k.measured = err == nil
+	}
+	return err
+}
+
+// requireLocalMemory follows the setting of the arguments, which the driver may pad.
 func (e *Engine) requireLocalMemory(k *kernel, l command.Launch) error {
-	needed, err := k.LocalMemorySize(e.queues[l.Op.Queue])
+	reported, err := k.LocalMemorySize(e.queues[l.Op.Queue])
 	if err != nil {
 		return err
 	}
-	return exceeds(needed, "bytes of local memory", e.limits(l)["local_mem_size"])
+	needed := k.ownLocal
+	for _, arg := range l.Args {
+		needed += arg.Local
+	}
+	return exceeds(max(needed, reported), "bytes of local memory", e.limits(l)["local_mem_size"])
 }
 
 // withRequiredGroup gives the range the work-group size that the kernel requires, if it requires one.

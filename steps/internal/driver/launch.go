@@ -16,6 +16,11 @@ func (e *Engine) launch(c *command.Command, l command.Launch) error {
 	if err != nil {
 		return err
 	}
+	if !l.Bundled {
+		if err := e.measureLocalMemory(k, l); err != nil {
+			return err
+		}
+	}
 	if !l.Bundled && expectsSuccess(c) {
 		if err := k.judgeArguments(l); err != nil {
 			return err

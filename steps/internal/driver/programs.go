@@ -26,6 +26,9 @@ type kernel struct {
 	parameters []device.Parameter
 	// types are those of the parameters that are numbers or vectors, with typedefs followed. The others are zero.
 	types []data.Type
+	// ownLocal is the local memory that the kernel needs without its arguments, once it is measured.
+	ownLocal int64
+	measured bool
 }
 
 func (p *programCache) kernel(context *device.Context, wanted command.Kernel) (*kernel, error) {
