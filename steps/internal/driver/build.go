@@ -43,16 +43,24 @@ func DescribeBuild(err error, step *command.Step, finding *report.Finding) *comm
 	return &placed
 }
 
+const doubtedOptions = "the plan's options may be at fault, rather than the compiler"
+
 // explainBuild adds what the log tells to the error of a build.
 func explainBuild(err error, k command.Kernel, devices []device.Info) error {
 	build, ok := errors.AsType[*device.BuildError](err)
-	if !ok || k.Origin == nil {
+	if !ok {
+		return err
+	}
+	if k.Origin == nil { // a bundled kernel, of which only the options are the plan's
+		if k.Options != "" && isStatus(err, invalidBuildOptions) {
+			return fmt.Errorf("%w; %s", err, doubtedOptions)
+		}
 		return err
 	}
 	failure := &buildFailure{pos: k.Origin.Source, doubt: "the kernel's source may be at fault, rather than the compiler", causes: []error{err}}
 	if isStatus(err, invalidBuildOptions) {
 		failure.pos = k.Origin.Options
-		failure.doubt = "the plan's options may be at fault, rather than the compiler"
+		failure.doubt = doubtedOptions
 		return failure
 	}
 	if !failure.locate(build.Log, k) && k.Origin.Options != k.Origin.Source {
