@@ -32,6 +32,11 @@ func (l layout) bench() string {
 				// The size is in the name, so that unequal work is never compared.
 				name := fmt.Sprintf("BenchmarkPlan/%s/step=%s/call=%s/bytes=%d", word(id), strings.ReplaceAll(word(r.name()), "/", "-"), word(r.Call), r.Bytes)
 				rated := c.rate(r) > 0
+				if r.NoRate != "" {
+					fmt.Fprintf(&out, "# no rate: %s\n", oneLine(r.NoRate))
+				} else if r.Caveat != "" {
+					fmt.Fprintf(&out, "# caveat: %s\n", oneLine(r.Caveat))
+				}
 				for _, ns := range r.HostNS {
 					if fmt.Fprintf(&out, "%s 1 %d ns/op", name, ns); rated && ns > 0 {
 						fmt.Fprintf(&out, " %.6g MB/s", 1000*float64(r.Bytes)/float64(ns))

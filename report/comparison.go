@@ -169,7 +169,7 @@ func (r rowChange) cells() []string {
 	change, p, verdict := none, none, string(r.outcome)
 	if r.outcome == unlike {
 		verdict += ": " + r.why
-	} else {
+	} else if min(len(r.before.HostNS), len(r.after.HostNS)) >= fewestForRatio {
 		change = fmt.Sprintf("%+.0f%%", 100*(median(r.after.HostNS)/median(r.before.HostNS)-1))
 	}
 	if r.outcome != unlike && r.outcome != tooFew {

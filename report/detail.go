@@ -96,10 +96,18 @@ func callTable(c *Case, rows []Row) grid {
 }
 
 func (c *Case) markedRate(r Row) string {
-	if r.Caveat != "" && c.rate(r) > 0 {
-		return "*" + showRate(c.rate(r))
+	if c.rate(r) == 0 {
+		return none
 	}
-	return showRate(c.rate(r))
+	return caveatMark(r) + showRate(c.rate(r))
+}
+
+// caveatMark goes before a figure that comes with a caveat.
+func caveatMark(r Row) string {
+	if r.Caveat != "" {
+		return "*"
+	}
+	return ""
 }
 
 func showCheck(r Row) string {
@@ -116,22 +124,29 @@ func rowNotes(c *Case, rows []Row) []string {
 	var texts []string
 	steps := map[string][]string{}
 	note := func(r Row, text string) {
+		if r.Call == "loop" {
+			texts = append(texts, strings.Replace(text, "%s", "the whole loop", 1))
+			return
+		}
 		if steps[text] == nil {
 			texts = append(texts, text)
 		}
 		steps[text] = slices.Compact(append(steps[text], strconv.Itoa(r.Step)))
 	}
 	for _, r := range rows {
+		if !c.rightData() || len(r.HostNS) == 0 {
+			continue
+		}
+		if r.Call == "overlap" {
+			note(r, describeOverlap(r))
+		}
 		switch {
-		case !c.rightData() || len(r.HostNS) == 0:
 		case r.NoRate != "":
 			note(r, "No rate in %s: "+r.NoRate+".")
 		case r.Caveat != "" && c.rate(r) > 0:
 			note(r, "* In %s, "+r.Caveat+".")
 		case r.Caveat != "":
 			note(r, "In %s, "+r.Caveat+".")
-		case r.Call == "overlap":
-			note(r, describeOverlap(r))
 		}
 	}
 	for i, text := range texts {

@@ -125,17 +125,21 @@ func (c *Case) points(rankedAxis int) (all []rated) {
 		all = append(all, rated{oneLine(line), chart.Point{Bytes: bytes, Rate: rate(0.5), Low: rate(0.75), High: rate(0.25), Tip: tip}})
 	}
 	if rankedAxis >= 0 && c.deliveredRate() > 0 {
-		add(c.Axes[rankedAxis].Value, c.Ranking.Bytes, c.loopSamples())
+		add(c.Axes[rankedAxis].Value+inBrackets(c.loopRow().Caveat), c.Ranking.Bytes, c.loopSamples())
 	}
 	for _, r := range orderedRows(c) {
-		if line := r.name() + ", " + r.Call; rankedAxis < 0 && c.rate(r) > 0 {
-			if r.Caveat != "" {
-				line += " (" + r.Caveat + ")"
-			}
-			add(line, r.Bytes, r.HostNS)
+		if rankedAxis < 0 && c.rate(r) > 0 {
+			add(r.name()+", "+r.Call+inBrackets(r.Caveat), r.Bytes, r.HostNS)
 		}
 	}
 	return all
+}
+
+func inBrackets(caveat string) string {
+	if caveat == "" {
+		return ""
+	}
+	return " (" + caveat + ")"
 }
 
 // rateLines groups the points of cases, and counts the sizes on the longest line.

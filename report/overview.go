@@ -48,16 +48,16 @@ func overviewTable(cases []Case, compare bool) (g grid, notes []string) {
 	g.columns = append(axisColumns(&cases[0]), column{title: "result", rigid: true}, column{title: "checks", number: true}, column{title: "loop", number: true})
 	speed := (*Case).loopsPerNS
 	if rated {
-		g.columns, speed = append(g.columns, column{title: "GB/s", number: true}), (*Case).overallRate
+		g.columns, speed = append(g.columns, column{title: "GB/s", number: true}), (*Case).comparableRate
 		notes = append(notes, "GB/s is bytes over time for all the loop's OpenCL calls that have a rate.")
 	}
 	if compare {
 		g.columns = append(g.columns, column{title: "ratio", number: true})
-		notes = append(notes, "The ratio is each case's speed against the first's.")
+		notes = append(notes, fmt.Sprintf("The ratio is each case's speed against the first's, if both have %d samples or more.", fewestForRatio))
 	}
 	for i := range cases {
 		c := &cases[i]
-		cells := append(axisCells(c), c.showStatus(), strconv.Itoa(c.Checks), markedMedian(c.loopSamples()))
+		cells := append(axisCells(c), c.showStatus(), strconv.Itoa(c.Checks), c.markedLoop())
 		if rated {
 			cells = append(cells, c.overallMark()+showRate(c.overallRate()))
 		}
@@ -69,7 +69,7 @@ func overviewTable(cases []Case, compare bool) (g grid, notes []string) {
 	if slices.ContainsFunc(cases, func(c Case) bool { return c.overallMark() != "" }) {
 		notes = append(notes, "* Some of these rates come with a caveat, such as repeated passes; --case shows it.")
 	}
-	return g, append(notes, timingNotes(cases, g)...)
+	return g, slices.Concat(notes, markedLoopNotes(cases), timingNotes(cases, g))
 }
 
 // timingNotes says why a table's times may be off.
@@ -83,7 +83,7 @@ func timingNotes(cases []Case, g grid) (notes []string) {
 	return notes
 }
 
-var shakyFigure = regexp.MustCompile(`~[*<]*\d`)
+var shakyFigure = regexp.MustCompile(`~[*<?]*\d`)
 
 // mostAxisColumns is how many axes fit beside the figures.
 const mostAxisColumns = 8
@@ -145,18 +145,49 @@ func ratio(speed, first float64) string {
 	return fmt.Sprintf("%.2fx", speed/first)
 }
 
-func (c *Case) loopSamples() []int64 {
+// fewestForRatio is the fewest samples whose median one odd sample cannot decide.
+const fewestForRatio = 3
+
+// loopRow is empty if the case has none.
+func (c *Case) loopRow() Row {
 	if at := slices.IndexFunc(c.Rows, func(r Row) bool { return r.Call == "loop" }); at >= 0 {
-		return c.Rows[at].HostNS
+		return c.Rows[at]
+	}
+	return Row{}
+}
+
+func (c *Case) loopSamples() []int64 { return c.loopRow().HostNS }
+
+// markedLoop is the median loop, with a mark if it is not the time of the loop's own work.
+func (c *Case) markedLoop() string {
+	if c.unrankable() {
+		return shakyMark(c.loopSamples()) + "?" + showMedian(c.loopSamples())
+	}
+	return markedMedian(c.loopSamples())
+}
+
+func markedLoopNotes(cases []Case) []string {
+	if slices.ContainsFunc(cases, func(c Case) bool { return c.unrankable() }) {
+		return []string{"? The loop's time is not that of its work, so it gives no rate or ratio; --case says why."}
 	}
 	return nil
 }
 
+// loopsPerNS is the speed of a loop, or 0 if it bears no comparing.
 func (c *Case) loopsPerNS() float64 {
-	if loop := median(c.loopSamples()); c.rightData() && loop > 0 {
-		return 1 / loop
+	loop := median(c.loopSamples())
+	if !c.rightData() || c.unrankable() || loop == 0 || len(c.loopSamples()) < fewestForRatio {
+		return 0
 	}
-	return 0
+	return 1 / loop
+}
+
+// comparableRate is the overall rate, or 0 if it rests on too few samples for a ratio.
+func (c *Case) comparableRate() float64 {
+	if slices.ContainsFunc(c.deviceRows(), func(r Row) bool { return len(r.HostNS) < fewestForRatio }) {
+		return 0
+	}
+	return c.overallRate()
 }
 
 // deviceRows are the OpenCL calls that have a rate. Where calls overlap, their times do not add up.
@@ -208,10 +239,14 @@ func (l layout) sweep(cases []Case) {
 				continue
 			}
 			r := c.Rows[at]
-			if i == 0 {
-				first = c.rate(r)
+			speed := c.rate(r)
+			if len(r.HostNS) < fewestForRatio {
+				speed = 0
 			}
-			g.add(false, slices.Concat(lead, axisCells(c), []string{markedMedian(r.HostNS), c.markedRate(r), ratio(c.rate(r), first)})...)
+			if i == 0 {
+				first = speed
+			}
+			g.add(false, slices.Concat(lead, axisCells(c), []string{markedMedian(r.HostNS), c.markedRate(r), ratio(speed, first)})...)
 			lead = []string{"", ""}
 		}
 	}

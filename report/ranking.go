@@ -28,8 +28,11 @@ func (c *Case) otherAxes(without ...int) (axes []Param) {
 }
 
 func (c *Case) contends() bool {
-	return c.rightData() && c.Ranking != nil && median(c.loopSamples()) > 0
+	return c.rightData() && c.Ranking != nil && median(c.loopSamples()) > 0 && !c.unrankable()
 }
+
+// unrankable reports whether a case passed, but its loop's time is not that of the work to be ranked.
+func (c *Case) unrankable() bool { return c.rightData() && c.loopRow().NoRate != "" }
 
 // deliveredRate is what the loop delivers in GB/s, or 0.
 func (c *Case) deliveredRate() float64 {
@@ -57,6 +60,8 @@ func (c *Case) beats(rival *Case) bool {
 func judge(rivals []Case, axis int) (winner *Case, verdict string) {
 	field := slices.DeleteFunc(slices.Clone(rivals), func(c Case) bool { return !c.contends() })
 	switch {
+	case slices.ContainsFunc(rivals, func(c Case) bool { return c.unrankable() }):
+		return nil, "not ranked"
 	case len(field) == 0:
 		return nil, none
 	case len(field) == 1:
@@ -83,12 +88,16 @@ func judge(rivals []Case, axis int) (winner *Case, verdict string) {
 }
 
 func (c *Case) showStanding() string {
-	if !c.contends() {
+	var text string
+	switch {
+	case c.unrankable():
+		text = none
+	case !c.contends():
 		return c.showStatus()
-	}
-	text := markedMedian(c.loopSamples())
-	if c.Ranking.Bytes > 0 {
-		text = shakyMark(c.loopSamples()) + showSmallRate(c.deliveredRate())
+	case c.Ranking.Bytes > 0:
+		text = shakyMark(c.loopSamples()) + caveatMark(c.loopRow()) + showSmallRate(c.deliveredRate())
+	default:
+		text = shakyMark(c.loopSamples()) + caveatMark(c.loopRow()) + showMedian(c.loopSamples())
 	}
 	if c.Status == Slow {
 		text = c.showStatus() + " " + text
@@ -154,5 +163,19 @@ func rankingNotes(cases []Case, g grid, axis string, contests int) []string {
 	if more := contests - len(g.rows); more > 0 {
 		notes = append(notes, plural(more, "more row")+" left out. The formats html, csv and json list them.")
 	}
-	return slices.Concat(notes, timingNotes(cases, g), skipNotes(cases))
+	return slices.Concat(notes, loopNotes(cases, rankedAxis(cases)), timingNotes(cases, g), skipNotes(cases))
+}
+
+// loopNotes say why a rival is not ranked, and what to bear in mind about one that is.
+func loopNotes(cases []Case, axis int) (notes []string) {
+	for i := range cases {
+		c := &cases[i]
+		rival := c.Axes[axis].Name + "=" + c.Axes[axis].Value
+		if c.unrankable() {
+			notes = appendNew(notes, "No rate for the loop of "+rival+": "+c.loopRow().NoRate+".")
+		} else if c.contends() && c.loopRow().Caveat != "" {
+			notes = appendNew(notes, "* In the loop of "+rival+", "+c.loopRow().Caveat+".")
+		}
+	}
+	return notes
 }

@@ -136,12 +136,12 @@ func (l layout) casesByDevice(lineups []lineup) {
 	for _, u := range listed {
 		g.add(u.alarming(), append(axisCells(u.first()), u.cells(func(c *Case) string {
 			if c.rightData() && len(c.loopSamples()) > 0 {
-				return c.showStatus() + " " + markedMedian(c.loopSamples())
+				return c.showStatus() + " " + c.markedLoop()
 			}
 			return c.showStatus()
 		})...)...)
 	}
-	l.annotated(g, lineups, notes)
+	l.annotated(g, lineups, append(notes, markedLoopNotes(allOf(listed))...))
 }
 
 // annotated shows a table, and what could make its columns unlike each other.

@@ -37,6 +37,8 @@ type expectation struct {
 	fault error
 	// attempted is set once the call is made, and refused if nothing came of it.
 	attempted, refused bool
+	// noRate says why one of the step's rows has no rate on any device.
+	noRate string
 }
 
 func (s *step) readExpect(v plan.Value) {
@@ -153,5 +155,7 @@ func (s *step) concludeExpect() {
 		s.refuse(v, "nothing in this step is timed")
 	case budget.MinRate != 0 && (s.origin.Bytes == 0 || !s.awaited):
 		s.refuse(v, "min-rate needs a step that moves data, and waits for it; max-time does not")
+	case budget.MinRate != 0 && s.noRate != "" && s.origin.CountsForBudget() && s.mistakes == nil:
+		s.refuse(v, "min-rate needs a step that has a rate, and this has none: %s; max-time needs no rate", s.noRate)
 	}
 }

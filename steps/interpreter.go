@@ -27,6 +27,7 @@ type interpreter struct {
 	model     *model.Model
 	names
 	schedule
+	intervals
 	unclearUses
 
 	// carryOut takes each batch of commands; its error ends the case. betweenLoops follows each loop.
@@ -54,7 +55,9 @@ func newInterpreter(c *plan.Case, devices []device.Info) (*interpreter, error) {
 	}
 	return &interpreter{
 		testCase: c, Instance: instance, devices: devices, model: model.New(), names: newNames(),
-		carryOut: func([]command.Command) error { return nil }, betweenLoops: func() {},
+		schedule:  schedule{blocked: map[*command.Op][]deferral{}},
+		intervals: intervals{built: map[command.Kernel]bool{}, launched: map[launchShape]bool{}},
+		carryOut:  func([]command.Command) error { return nil }, betweenLoops: func() {},
 		pixelSize: func(f device.Format) (int64, error) { return f.PixelSize(), nil },
 		primed:    map[priming]bool{}, files: map[string][]byte{},
 	}, nil
@@ -107,13 +110,13 @@ func (in *interpreter) run() error {
 func (in *interpreter) runLoop(nodes []*node) {
 	whole := in.ownStep("steps", "Whole loop", nodes[len(nodes)-1].lastNumber())
 	whole.origin.Verb, whole.origin.Pos = "loop", nodes[0].pos
-	start := whole.mark(true)
+	start := whole.startSpan()
 	in.runNodes(nodes, nil)
 	if in.halt != nil {
 		return
 	}
 	whole.doubtful = in.mistakes != nil
-	whole.emit(command.Row{Call: "loop"}, command.Elapsed{From: start, To: whole.mark(false)})
+	whole.emitLoopTime(start)
 	whole.setLeftEvents(true)
 	whole.releaseNames(true)
 	whole.conclude()

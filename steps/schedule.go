@@ -1,6 +1,7 @@
 package steps
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -16,11 +17,14 @@ type schedule struct {
 	batch []command.Command
 	// heldRuns counts the pieces of the shadow that the batch keeps in memory.
 	heldRuns int
-	deferred []deferral
-	// The first notReady deferrals stay so until the host waits again.
-	notReady     int
-	settledWaits int64
-	inFlight     []*command.Op
+	// deferred are to be looked at in the next settle. The blocked ones are not, until their op is complete.
+	deferred  []deferral
+	blocked   map[*command.Op][]deferral
+	deferrals int64
+	// inFlight has every pending op, and some that have become complete.
+	inFlight []*command.Op
+	// heldUnmaps are the mappings whose unmap a user event is holding back.
+	heldUnmaps []*definition
 	// spent ops have no name, so their events can go once they are complete.
 	spent     []*command.Op
 	ownQueues []*command.Queue
@@ -34,8 +38,11 @@ type overlapSpan struct {
 	ops          []*command.Op
 }
 
+// deferral is a command that has to wait for ops.
 type deferral struct {
-	ready   func() bool
+	number int64
+	// blocker gives one of the pending ops that it waits for, or nil once it is ready.
+	blocker func() *command.Op
 	command command.Command
 }
 
@@ -65,6 +72,7 @@ func (s *step) emit(row command.Row, action command.Action) {
 		row = s.markCached(row, action)
 	}
 	c := command.Command{Step: s.origin, Row: row, Action: action}
+	s.describeInterval(&c)
 	s.timed, s.origin.Bytes = s.timed || row.Call != "" && !row.Untimed, max(s.origin.Bytes, row.Bytes)
 	if s.lenient() && strings.HasPrefix(row.Call, "cl") && !row.Untimed {
 		s.attempt(c)
@@ -79,7 +87,7 @@ func (s *step) prepare(action command.Action) {
 	if s.overlapping != nil {
 		list = &s.overlapping.preparations
 	}
-	s.apply(list, command.Command{Step: s.origin, Action: action})
+	s.apply(list, command.Command{Step: s.origin, Action: action, Interval: command.Interval{MayBuild: s.mayBuild(action)}})
 }
 
 // prepareScratch prepares an object of clplan's own.
@@ -104,7 +112,7 @@ func (s *step) submit(row command.Row, op *command.Op, action command.Action) co
 		row.NoRate = "only the enqueue is timed, since the step does not wait"
 	}
 	row = s.markCached(row, action)
-	if len(s.inFlight) >= maxPending && len(s.pending()) >= maxPending {
+	if s.model.Pending() >= maxPending {
 		s.refuseStep("more than %d commands would be pending; add a wait or a finish", maxPending)
 	}
 	if s.emit(row, action); s.failed {
@@ -123,24 +131,29 @@ func (s *step) submit(row command.Row, op *command.Op, action command.Action) co
 
 // afterwards adds a command once the op is known to be complete.
 func (s *step) afterwards(op *command.Op, row command.Row, action command.Action) {
-	s.when(func() bool { return s.model.Complete(op) }, row, action)
+	blocker := func() *command.Op {
+		if s.model.Complete(op) {
+			return nil
+		}
+		return op
+	}
+	s.when(blocker, row, action)
 }
 
-func (s *step) when(ready func() bool, row command.Row, action command.Action) {
+// when adds a command once blocker gives nil.
+func (s *step) when(blocker func() *command.Op, row command.Row, action command.Action) {
 	if !s.failed {
-		s.deferred = append(s.deferred, deferral{ready, command.Command{Step: s.origin, Row: row, Action: action}})
+		s.deferrals++
+		s.deferred = append(s.deferred, deferral{s.deferrals, blocker, command.Command{Step: s.origin, Row: row, Action: action}})
 	}
 }
 
 func (s *step) release(object *command.Object) {
-	s.when(func() bool { return !s.model.Busy(object) }, command.Row{}, command.Release{Object: object})
+	s.when(func() *command.Op { return s.model.PendingUser(object) }, command.Row{}, command.Release{Object: object})
 }
 
 func (s *step) releaseQueue(queue *command.Queue) {
-	idle := func() bool {
-		return !slices.ContainsFunc(s.inFlight, func(op *command.Op) bool { return op.Queue == queue })
-	}
-	s.when(idle, command.Row{}, command.ReleaseQueue{Queue: queue})
+	s.when(func() *command.Op { return s.model.PendingOn(queue) }, command.Row{}, command.ReleaseQueue{Queue: queue})
 }
 
 // pending lists the ops that the host does not know to be complete.
@@ -162,18 +175,24 @@ func (s *step) settle() {
 	if s.overlapping != nil {
 		return
 	}
-	if waits := s.model.Waits(); waits != s.settledWaits {
-		s.inFlight, s.settledWaits, s.notReady = slices.DeleteFunc(s.inFlight, s.model.Complete), waits, 0
+	if len(s.inFlight) > 2*s.model.Pending() {
+		s.inFlight = slices.DeleteFunc(s.inFlight, s.model.Complete)
 	}
-	left := slices.DeleteFunc(s.deferred[s.notReady:], func(d deferral) bool {
-		ready := d.ready()
-		if ready {
+	for _, op := range s.model.TakeCompleted() {
+		s.deferred = append(s.deferred, s.blocked[op]...)
+		delete(s.blocked, op)
+	}
+	slices.SortFunc(s.deferred, func(a, b deferral) int { return cmp.Compare(a.number, b.number) })
+	for _, d := range s.deferred {
+		if op := d.blocker(); op != nil {
+			s.blocked[op] = append(s.blocked[op], d)
+		} else {
+			d.command.Interval.NothingPending = s.model.Pending() == 0
 			s.apply(&s.batch, d.command)
 		}
-		return ready
-	})
-	s.notReady += len(left)
-	s.deferred = s.deferred[:s.notReady]
+	}
+	clear(s.deferred)
+	s.deferred = s.deferred[:0]
 }
 
 // conclude ends a step that is not inside another.

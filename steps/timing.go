@@ -103,7 +103,13 @@ func (s *step) nameEvent() {
 		return
 	}
 	d := definition{name: name{eventName, s.text(s.id)}, op: s.lastOp}
-	s.spent = slices.DeleteFunc(s.spent, func(op *command.Op) bool { return op == d.op })
+	// The op is the newest, and in an overlap the list may be long.
+	for at, op := range slices.Backward(s.spent) {
+		if op == d.op {
+			s.spent = slices.Delete(s.spent, at, at+1)
+			break
+		}
+	}
 	if earlier := s.defined[d.name]; earlier != nil && earlier.op.Queue == nil {
 		s.refuse(s.id, "%q names a user event, since line %d", d.text, earlier.line)
 	} else if earlier != nil {

@@ -125,6 +125,9 @@ func (s *step) matchedSides(source, target *command.Object) (from, to command.Pl
 func (s *step) transfer(from, to command.Place) command.Row {
 	t := command.Transfer{From: from, To: to}
 	row := command.Row{Call: t.Call(), Bytes: from.Size()}
+	if isInPlace(t) {
+		row.NoRate = command.InPlace
+	}
 	if from.Object.OnHost() && to.Object.OnHost() {
 		s.emit(row, t)
 		return row

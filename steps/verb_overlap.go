@@ -1,10 +1,6 @@
 package steps
 
-import (
-	"slices"
-
-	"github.com/clplan/clplan/steps/internal/command"
-)
+import "slices"
 
 var overlap = verb{
 	name:    "overlap",
@@ -30,7 +26,7 @@ var overlap = verb{
 
 		span, first := &overlapSpan{}, len(s.batch)
 		s.overlapping = span
-		start := s.mark(true)
+		start := s.startSpan()
 		s.runNodes(s.node.nested["device"], &timing{named: s.named})
 		if serial {
 			s.await(span.ops)
@@ -42,6 +38,6 @@ var overlap = verb{
 		s.batch = slices.Insert(s.batch, first, span.preparations...)
 
 		s.settle()
-		s.emit(command.Row{Call: "overlap"}, command.Elapsed{From: start, To: end, Overlap: true, Ops: span.ops})
+		s.emitOverlapTime(start, end, span.ops)
 	},
 }

@@ -1,7 +1,7 @@
 package steps
 
 import (
-	"maps"
+	"slices"
 
 	"github.com/clplan/clplan/steps/internal/command"
 )
@@ -25,5 +25,14 @@ var setEvent = verb{
 // setEvent also ends the mappings whose unmap may now start.
 func (s *step) setEvent(row command.Row, op *command.Op) {
 	s.emit(row, command.SetEvent{Op: op})
-	maps.DeleteFunc(s.defined, func(_ name, d *definition) bool { return d.unmap != nil && !s.model.Gated(d.unmap) })
+	s.heldUnmaps = slices.DeleteFunc(s.heldUnmaps, func(d *definition) bool {
+		if s.model.Gated(d.unmap) {
+			return false
+		}
+		// The name may have ended with its loop, and been given again.
+		if s.defined[d.name] == d {
+			delete(s.defined, d.name)
+		}
+		return true
+	})
 }

@@ -19,7 +19,9 @@ var unmap = verb{
 		case !s.model.Gated(s.lastOp):
 			delete(s.defined, name{objectName, mapping.Name})
 		default:
-			s.defined[name{objectName, mapping.Name}].unmap = s.lastOp
+			held := s.defined[name{objectName, mapping.Name}]
+			held.unmap = s.lastOp
+			s.heldUnmaps = append(s.heldUnmaps, held)
 		}
 	},
 }

@@ -12,7 +12,8 @@ type Command struct {
 	Row    Row
 	Action Action
 	// Attempt is set on a call that the plan expects a status of.
-	Attempt *Attempt
+	Attempt  *Attempt
+	Interval Interval
 }
 
 // Attempt is what a call must return, and whether it was accepted.
@@ -129,6 +130,10 @@ type (
 		From, To *Instant
 		Overlap  bool
 		Ops      []*Op
+		// Delivers is the bytes that a ranked loop is to move, if all that it moves can be counted.
+		Delivers int64
+		// FirstOfMany is set on a sample that the later ones outweigh in the median.
+		FirstOfMany bool
 	}
 )
 

@@ -33,6 +33,9 @@ type Step struct {
 	Execution int
 }
 
+// CountsForBudget is false in the warm-up.
+func (s *Step) CountsForBudget() bool { return s.Timed || s.Section != "steps" }
+
 // Budget limits the median host time of a whole step. Zeros set no limit.
 type Budget struct {
 	// MinRate is in bytes a second.
@@ -52,4 +55,17 @@ type Row struct {
 	MayNotMove bool
 	// NoRate says why bytes over time would mislead, and Caveat what to bear in mind about it.
 	NoRate, Caveat string
+}
+
+// InPlace is the NoRate of a transfer whose two sides are the same memory.
+const InPlace = "both sides are the same host memory, so the driver need move nothing"
+
+// Interval is what else goes on while one command is carried out. Unlike a Row, it may differ from loop to loop.
+type Interval struct {
+	// NoRate and Caveat are as in Row. One sample's holds for its whole row.
+	NoRate, Caveat string
+	// MayBuild is set if the driver may compile a kernel, which no loop's time is to hold.
+	MayBuild bool
+	// NothingPending is set if all of the plan's ops are known to be over, retired or not.
+	NothingPending bool
 }

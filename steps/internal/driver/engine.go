@@ -36,6 +36,10 @@ type Engine struct {
 	cpuWork []report.Span
 	// asideNS sums the time of clplan's own work while none of the plan's ops was in flight.
 	asideNS int64
+	// busyBuilds counts the builds during which some of them were in flight.
+	busyBuilds int
+	// movedBytes sums what the timed calls are known to have moved.
+	movedBytes int64
 	// inFlight counts the plan's ops that are not retired, and unretired all of them.
 	inFlight, unretired int
 	// unset are the user events that have not been set, and held the releases that wait for that.
@@ -46,6 +50,8 @@ type Engine struct {
 	awaited []device.Event
 	// lagging is a blocking write that may not be complete.
 	lagging *operation
+	// lagPassed is set once the host has waited for something that follows it.
+	lagPassed bool
 }
 
 // Open creates a context over the devices.
@@ -102,23 +108,32 @@ func (e *Engine) Run(commands []command.Command) error {
 			current = c.Step
 			e.onStep(current, "")
 		}
-		aside := e.inFlight == 0 && !isTimed(c)
-		var start int64
-		if aside {
-			start = now()
-		}
-		err := e.do(c)
-		if c.Attempt != nil {
-			err = e.judgeAttempt(c, err)
-		}
-		if err != nil {
+		if err := e.carryOut(c); err != nil {
 			return &StepError{c.Step, err}
-		}
-		if aside {
-			e.asideNS += now() - start
 		}
 	}
 	return nil
+}
+
+// carryOut keeps clplan's own work, and every build, out of the time of the loop.
+func (e *Engine) carryOut(c *command.Command) error {
+	idle := e.inFlight == 0 || c.Interval.NothingPending
+	aside := idle && isOwnWork(c)
+	var start int64
+	if aside || c.Interval.MayBuild {
+		start = now()
+	}
+	err := e.do(c)
+	if c.Interval.MayBuild && !aside {
+		e.setBuildAside(c, start, idle)
+	}
+	if c.Attempt != nil {
+		err = e.judgeAttempt(c, err)
+	}
+	if aside {
+		e.asideNS += now() - start
+	}
+	return err
 }
 
 func (e *Engine) do(c *command.Command) error {
@@ -171,6 +186,7 @@ func (e *Engine) synchronise(c *command.Command) error {
 	case command.Flush:
 		return e.timed(c, e.queues[a.Queue].Flush)
 	case command.Finish:
+		e.passLag(a.Queue)
 		return e.timed(c, e.queues[a.Queue].Finish)
 	case command.Retire:
 		return e.retire(a.Op)
@@ -180,7 +196,7 @@ func (e *Engine) synchronise(c *command.Command) error {
 		if a.Instant.Starts {
 			e.cpuWork = e.cpuWork[:0]
 		}
-		e.marks[a.Instant] = mark{now(), e.cpuNS, e.asideNS}
+		e.marks[a.Instant] = e.mark()
 	case command.Elapsed:
 		e.elapsed(c, a)
 	default:

@@ -51,10 +51,21 @@ func (e *Engine) noteLag(o *operation) (err error) {
 		return err
 	}
 	err, e.lagging = e.dropLag(), o
+	e.lagPassed = false
 	if len(o.op.After) > 0 || e.unretired > 1 {
 		return errors.Join(err, e.catchUp(nil)) // the plan takes the commands before it to be over too
 	}
 	return err
+}
+
+// lagMayBePending reports whether a timed interval that starts now may hold the rest of a blocking write.
+func (e *Engine) lagMayBePending() bool { return e.lagging != nil && !e.lagPassed }
+
+// passLag follows a wait for the end of a queue.
+func (e *Engine) passLag(queue *command.Queue) {
+	if e.lagging != nil && e.lagging.op.Queue == queue {
+		e.lagPassed = true
+	}
 }
 
 // catchUp waits for a lagging write, unless the next command lies behind it in its queue.

@@ -34,6 +34,8 @@ func (e *Engine) onCPU(c *command.Command, work func()) {
 	if e.cpuNS += took; len(e.cpuWork) < maxSpans {
 		e.cpuWork = append(e.cpuWork, report.Span{Lane: "host", Label: c.Step.Label, StartNS: start, EndNS: start + took})
 	}
+	e.countMoved(c.Row, 1)
+	row.AddCaveat(c.Step, c.Interval.Caveat)
 	row.Add(c.Step, record.Sample{HostNS: took})
 }
 

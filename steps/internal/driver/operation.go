@@ -26,6 +26,8 @@ type operation struct {
 	unmaps  *command.Object
 	// early is set on a blocking write that returned before it was complete.
 	retired, early bool
+	// behindLag is set if such a write may have been ahead of it in its queue.
+	behindLag bool
 	// busy is when each event ran, or nil where the timestamps are not credible.
 	busy []interval
 }
@@ -46,7 +48,9 @@ func (e *Engine) prepare(c *command.Command, op *command.Op, events int64) (*ope
 		e.inFlight++
 	}
 	e.unretired++
-	return o, e.catchUp(op.Queue)
+	err := e.catchUp(op.Queue)
+	o.behindLag = e.lagMayBePending()
+	return o, err
 }
 
 func (o *operation) last() device.Event { return o.events[len(o.events)-1] }
@@ -68,6 +72,7 @@ func (e *Engine) await(event device.Event, err error) error {
 	if err != nil {
 		return err
 	}
+	e.lagPassed = true // catchUp has waited for it, or left it ahead of this command
 	if err = e.context.Wait(event); err == nil {
 		err = event.Outcome(true)
 	}
@@ -84,6 +89,9 @@ func (e *Engine) wait(c *command.Command, w command.Wait) error {
 	e.awaited = e.awaited[:0]
 	for _, op := range w.Ops {
 		e.awaited = append(e.awaited, e.ops[op].last())
+		if e.ops[op] == e.lagging {
+			e.lagPassed = true
+		}
 	}
 	return e.timed(c, func() error { return e.waitFor(e.awaited) })
 }
@@ -125,6 +133,17 @@ func (e *Engine) retire(op *command.Op) error {
 	count := int64(len(o.events))
 	sample := record.Sample{HostNS: (o.end - o.start) / count, DeviceNS: total(o.busy) / count, Early: o.early}
 	sample.Moved = o.source.Row.MayNotMove && seenToMove(info, o.source.Row.Bytes, sample.DeviceNS)
+	sample.NoRate = o.source.Interval.NoRate
+	if o.behindLag && !o.early {
+		e.passLag(op.Queue)
+	}
+	if o.behindLag && !o.early && o.source.Row.Bytes > 0 && o.source.Row.NoRate == "" {
+		sample.NoRate = "it waits for a blocking write that returned before its data had arrived"
+	}
+	if sample.Moved || !o.source.Row.MayNotMove {
+		e.countMoved(o.source.Row, count)
+	}
+	o.row.AddCaveat(o.source.Step, o.source.Interval.Caveat)
 	o.row.Add(o.source.Step, sample)
 	return nil
 }

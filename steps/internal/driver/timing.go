@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"time"
 
 	"github.com/clplan/clplan/device"
 	"github.com/clplan/clplan/report"
@@ -75,19 +76,73 @@ func isTimed(c *command.Command) bool {
 	return c.Row.Call != ""
 }
 
+// isOwnWork reports whether a command is clplan's and not the plan's. A mark is neither: it reads
+// the clock and the sum of own work, so part of its time would be taken from a span that does not hold it.
+func isOwnWork(c *command.Command) bool {
+	_, isMark := c.Action.(command.Mark)
+	return !isMark && !isTimed(c)
+}
+
+// setBuildAside takes out of the loop's time a command that may have built a kernel, up to the plan's enqueue.
+func (e *Engine) setBuildAside(c *command.Command, start int64, idle bool) {
+	const shortestBuild = int64(time.Millisecond)
+	end := now()
+	if o := e.ops[command.OpOf(c.Action)]; o != nil && o.row != nil && o.start != 0 {
+		end = o.start
+	}
+	if !idle && end-start < shortestBuild {
+		return // the program was in a cache
+	}
+	e.asideNS += end - start
+	if !idle {
+		e.busyBuilds++
+	}
+}
+
 // mark is the clock, and the engine's sums so far.
-type mark struct{ at, cpuNS, asideNS int64 }
+type mark struct {
+	at, cpuNS, asideNS, movedBytes int64
+	busyBuilds                     int
+	lagging                        bool
+}
+
+func (e *Engine) mark() mark {
+	return mark{at: now(), cpuNS: e.cpuNS, asideNS: e.asideNS, movedBytes: e.movedBytes, busyBuilds: e.busyBuilds, lagging: e.lagMayBePending()}
+}
 
 func (e *Engine) elapsed(c *command.Command, a command.Elapsed) {
+	const busyBuild = "a kernel was built while commands ran, and their time is left out with the build's; a warm-up loop avoids that"
 	from, to := e.marks[a.From], e.marks[a.To]
 	delete(e.marks, a.From)
 	delete(e.marks, a.To)
-	sample := record.Sample{HostNS: to.at - from.at - (to.asideNS - from.asideNS)}
-	if a.Overlap {
+	row := e.recorder.Row(c)
+	row.AddCaveat(c.Step, c.Interval.Caveat)
+	sample := record.Sample{HostNS: to.at - from.at - (to.asideNS - from.asideNS), NoRate: c.Interval.NoRate}
+	built := to.busyBuilds > from.busyBuilds
+	if built {
+		row.AddCaveat(c.Step, busyBuild)
+	}
+	switch {
+	case a.Overlap:
 		sample.DeviceNS, sample.Overlap = e.splitOverlap(a.Ops, sample.HostNS, to.cpuNS-from.cpuNS)
 		sample.Timeline = e.timeline(a.Ops, from.at, to.at)
+	case sample.NoRate != "":
+	case from.lagging || to.lagging:
+		sample.NoRate = "it begins or ends behind a blocking write that returned before its data had arrived"
+	case built && !a.FirstOfMany:
+		sample.NoRate = busyBuild
+	case 2*(to.movedBytes-from.movedBytes) < a.Delivers:
+		// Half is enough, since a plan may count a copy as a read and a write.
+		sample.NoRate = "its timed calls do not move the bytes that rank gives"
 	}
-	e.recorder.Row(c).Add(c.Step, sample)
+	row.Add(c.Step, sample)
+}
+
+// countMoved adds to the bytes that the loop is known to have moved.
+func (e *Engine) countMoved(row command.Row, times int64) {
+	if !row.Untimed && row.NoRate != command.InPlace {
+		e.movedBytes += row.Bytes * times
+	}
 }
 
 // maxSpans bounds the host's part of a timeline, and the queues'.

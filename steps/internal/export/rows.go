@@ -24,7 +24,7 @@ func (p *Program) row() code {
 	}
 	r := row{step.Pos.String(), fmt.Sprintf("%d %s", step.Number, step.Label), c.Row.Call, c.Row.Bytes, 1}
 	// The program's own work on data is slower than clplan's, and it cannot tell whether a map moved anything.
-	if c.Row.NoRate != "" || c.Row.MayNotMove || !strings.HasPrefix(c.Row.Call, "cl") {
+	if c.Row.NoRate != "" || c.Interval.NoRate != "" || c.Row.MayNotMove || !strings.HasPrefix(c.Row.Call, "cl") {
 		r.bytes = 0
 	}
 	if l, ok := c.Action.(command.Launch); ok {
@@ -71,7 +71,8 @@ func (p *Program) budgetChecks() (checks string) {
 		if step.Budget.MaxTime != 0 {
 			checks += fmt.Sprintf("    BUDGET(%s, %d);\n", took, step.Budget.MaxTime)
 		}
-		if step.Budget.MinRate != 0 {
+		// The program cannot tell whether a map or an unmap alone has a rate.
+		if step.Budget.MinRate != 0 && step.Verb != "map" && step.Verb != "unmap" {
 			checks += fmt.Sprintf("    BUDGET(%s, %e);\n", took, 1e9*float64(step.Bytes)/step.Budget.MinRate)
 		}
 	}

@@ -43,18 +43,32 @@ func (m *Model) touch(who actor, at command.Place, writes bool) error {
 
 func (m *Model) touchState(state *state, who actor, at command.Place, writes bool) error {
 	own := use{who, at, writes}
-	for _, u := range state.pendingUses() {
-		if u.clash(own) && !m.order.before(u.node, who.node) {
+	index := m.order.indexOf(state)
+	// The index only says whether there is a race. The list names the first.
+	if index == nil || index.races(&m.order, own) {
+		if u, found := m.order.firstRace(state.uses, own); found {
 			return fmt.Errorf("%s may still be in use by the %s on line %d; order them with wait-for, wait or finish",
 				at.Object.Name, u.step.Verb, u.step.Pos.Line)
 		}
 	}
-	if who.node != nil {
-		state.uses = append(slices.DeleteFunc(state.uses, func(u use) bool {
-			return u.node.queue == who.node.queue && !u.node.queue.OutOfOrder && u.at == at && u.writes == writes && u.foretells == who.foretells
-		}), own)
+	if who.node == nil {
+		return nil
+	}
+	state.uses = append(state.uses, own)
+	if index != nil {
+		index.add(own)
 	}
 	return nil
+}
+
+// firstRace finds the oldest use that clashes with own, and may not be over when that starts.
+func (o *order) firstRace(uses []use, own use) (use, bool) {
+	for _, u := range uses {
+		if !u.node.done && u.clash(own) && !o.before(u.node, own.node) {
+			return u, true
+		}
+	}
+	return use{}, false
 }
 
 func (s *state) pendingUses() []use {
@@ -62,5 +76,15 @@ func (s *state) pendingUses() []use {
 	return s.uses
 }
 
-// Busy reports whether an op may still be using the object's memory.
-func (m *Model) Busy(object *command.Object) bool { return len(m.objects[object].pendingUses()) > 0 }
+// PendingUser is the newest op that may still be using the object's memory, or nil.
+func (m *Model) PendingUser(object *command.Object) *command.Op {
+	s := m.objects[object]
+	for len(s.uses) > 0 {
+		newest := s.uses[len(s.uses)-1].node
+		if !newest.done {
+			return newest.op
+		}
+		s.uses = s.uses[:len(s.uses)-1]
+	}
+	return nil
+}

@@ -11,14 +11,21 @@ import (
 // position in an in-order queue, wait lists, barriers and the host's waits order anything.
 type node struct {
 	step   *command.Step
+	op     *command.Op    // nil for a user event
 	queue  *command.Queue // nil for a user event
 	number int64
 	after  []*node
 	// done is set once the host knows that it is over, and so is everything before it.
 	done bool
-	// gates are the user events that it waits for, as of when they were unset.
-	gates   []*node
-	visited int64
+	// gates holds the user event that was last found to hold it back, if any.
+	gates []*node
+	// ungated is set once no user event holds it back, which is then so for good.
+	ungated bool
+	// followsQueue is set if it starts after everything before it in its queue.
+	followsQueue bool
+	// follower was last found to start after it. The next search can stop there.
+	follower *node
+	visited  int64
 	// ends is the mapping that it unmaps, if the CPU could go on using that.
 	ends *command.Object
 }
@@ -27,23 +34,49 @@ type node struct {
 type lane struct {
 	last *node
 	open []*node
+	// fence is the newest op that follows everything before it in the queue.
+	fence *node
 }
 
 type order struct {
 	lanes map[*command.Queue]*lane
 	ops   map[*command.Op]*node
 	// holding lists the user events that a command was made to wait for.
-	holding                []*node
+	holding []*node
+	// pending counts the ops that are not done. completed lists those done since TakeCompleted.
+	pending   int
+	completed []*command.Op
+	// indexes are kept for the allocations that have many pending uses.
+	indexes                map[*state]*useIndex
 	count, waits, searches int64
 }
 
 func isDone(n *node) bool { return n == nil || n.done }
 
+// trimDone drops the finished nodes from the end of a list.
+func trimDone(nodes []*node) []*node {
+	for len(nodes) > 0 && nodes[len(nodes)-1].done {
+		nodes = nodes[:len(nodes)-1]
+	}
+	return nodes
+}
+
 // gate is a user event that still holds the node back, or nil.
 func (n *node) gate() *node {
-	if n.gates = slices.DeleteFunc(n.gates, isDone); len(n.gates) > 0 {
+	if n.done || n.ungated {
+		return nil
+	}
+	if len(n.gates) > 0 && !n.gates[0].done {
 		return n.gates[0]
 	}
+	// The wait list comes last, and holds the events that are likely to be set last.
+	for _, earlier := range slices.Backward(n.after) {
+		if gate := earlier.gate(); gate != nil {
+			n.gates = append(n.gates[:0], gate)
+			return gate
+		}
+	}
+	n.ungated = true
 	return nil
 }
 
@@ -51,13 +84,8 @@ func (o *order) add(step *command.Step, queue *command.Queue, after []*node) *no
 	o.count++
 	n := &node{step: step, queue: queue, number: o.count, after: slices.DeleteFunc(after, isDone)}
 	for _, earlier := range n.after {
-		if earlier.queue == nil && !slices.Contains(o.holding, earlier) {
-			o.holding = append(o.holding, earlier)
-		}
-		for _, gate := range earlier.gates {
-			if !gate.done && !slices.Contains(n.gates, gate) {
-				n.gates = append(n.gates, gate)
-			}
+		if earlier.queue == nil {
+			o.holding = append(trimDone(o.holding), earlier)
 		}
 	}
 	return n
@@ -81,6 +109,12 @@ func (o *order) enqueue(step *command.Step, op *command.Op, isBarrier bool) *nod
 		after, l.open = append(after, l.open...), nil
 	}
 	n := o.add(step, op.Queue, after)
+	n.op = op
+	n.followsQueue = !op.Queue.OutOfOrder || isBarrier && len(op.After) == 0
+	if n.followsQueue {
+		l.fence = n
+	}
+	o.pending++
 	switch {
 	case isBarrier || !op.Queue.OutOfOrder:
 		l.last = n
@@ -103,9 +137,19 @@ func (o *order) await(nodes ...*node) error {
 	}
 	for stack := slices.Clone(nodes); len(stack) > 0; {
 		n := stack[len(stack)-1]
-		if stack = stack[:len(stack)-1]; !isDone(n) {
-			stack, n.after, n.done = append(stack, n.after...), nil, true
+		stack = stack[:len(stack)-1]
+		if isDone(n) {
+			continue
 		}
+		stack = append(stack, n.after...)
+		n.after = nil
+		n.follower = nil
+		n.done = true
+		o.pending--
+		o.completed = append(o.completed, n.op)
+	}
+	if o.pending == 0 {
+		o.indexes = nil
 	}
 	return nil
 }
@@ -122,7 +166,8 @@ func (o *order) before(first, second *node) bool {
 	for stack := []*node{second}; len(stack) > 0; {
 		n := stack[len(stack)-1]
 		stack = stack[:len(stack)-1]
-		if n == first || n.queue == first.queue && !n.queue.OutOfOrder && n.number > first.number {
+		if n == first || n == first.follower || n.queue == first.queue && n.followsQueue && n.number > first.number {
+			first.follower = second
 			return true
 		}
 		if n.number > first.number && n.visited != o.searches {
@@ -140,9 +185,35 @@ func (m *Model) Gated(op *command.Op) bool { return !m.Complete(op) && m.order.o
 
 // Holding reports whether any command waits for an unset user event.
 func (m *Model) Holding() bool {
-	m.order.holding = slices.DeleteFunc(m.order.holding, isDone)
+	m.order.holding = trimDone(m.order.holding)
 	return len(m.order.holding) > 0
 }
 
-// Waits counts the host's waits. Between two of them, no op becomes complete.
-func (m *Model) Waits() int64 { return m.order.waits }
+// Pending counts the ops that the host does not know to be over.
+func (m *Model) Pending() int { return m.order.pending }
+
+// PendingOn is one of a queue's pending ops, or nil.
+func (m *Model) PendingOn(queue *command.Queue) *command.Op {
+	l := m.order.lane(queue)
+	l.open = trimDone(l.open)
+	if len(l.open) > 0 {
+		return l.open[len(l.open)-1].op
+	}
+	if !isDone(l.last) {
+		return l.last.op
+	}
+	return nil
+}
+
+// WouldWait reports whether an op that is about to be enqueued must wait for a pending one.
+func (m *Model) WouldWait(op *command.Op) bool {
+	isPending := func(earlier *command.Op) bool { return !m.Complete(earlier) }
+	return !isDone(m.order.lane(op.Queue).last) || slices.ContainsFunc(op.After, isPending)
+}
+
+// TakeCompleted lists the ops that have become complete since it was last called.
+func (m *Model) TakeCompleted() []*command.Op {
+	completed := m.order.completed
+	m.order.completed = nil
+	return completed
+}
