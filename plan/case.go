@@ -79,7 +79,8 @@ func (in *Instance) readTolerated(v Value) error {
 	for _, item := range v.Items() {
 		if harmless := item.IsNull() || item.written == "pass" || item.written == "skip"; !harmless {
 			index, err := item.Choice("status to tolerate", statuses)
-			in.tolerated, mistakes = append(in.tolerated, statuses[index]), append(mistakes, err)
+			in.tolerated = append(in.tolerated, statuses[index])
+			mistakes = append(mistakes, err)
 		}
 	}
 	return errors.Join(mistakes...)
@@ -93,7 +94,8 @@ func (in *Instance) readRank(v Value, axes []*Axis) (err error) {
 	for i, axis := range axes {
 		names[i] = axis.Name
 	}
-	if in.RankAxis = v.Field("axis").written; !slices.Contains(names, in.RankAxis) {
+	in.RankAxis = v.Field("axis").written
+	if !slices.Contains(names, in.RankAxis) {
 		return v.Field("axis").Errorf("%s", Unknown("axis name", in.RankAxis, names))
 	}
 	if bytes := v.Field("bytes"); !bytes.IsNull() {
@@ -117,16 +119,19 @@ func (c *Case) Instantiate() (*Instance, error) {
 	var mistakes []error
 	for _, param := range c.family.params {
 		value, err := in.Scope.lookup(reference{param.Name, param.Value.pos})
-		if in.Params = append(in.Params, Binding{param.Name, value}); err != nil {
-			if mistakes = append(mistakes, err); len(mistakes) >= maxMistakes {
-				break
-			}
+		in.Params = append(in.Params, Binding{param.Name, value})
+		if err != nil {
+			mistakes = append(mistakes, err)
+		}
+		if len(mistakes) >= maxMistakes {
+			break
 		}
 	}
 	if err := errors.Join(mistakes...); err != nil {
 		return nil, err
 	}
-	root, settings := c.family.plan.root, c.family.settings
+	root := c.family.plan.root
+	settings := c.family.settings
 	setting := func(key string, read func(Value) error) {
 		value, err := in.Scope.Expand(root.Field(key))
 		if err == nil && !value.IsNull() {
@@ -134,18 +139,40 @@ func (c *Case) Instantiate() (*Instance, error) {
 		}
 		mistakes = append(mistakes, err)
 	}
-	in.Loops, in.Timeout, in.Requires.Devices = 1, defaultTimeout, 1
-	setting("description", func(v Value) (err error) { in.Description, err = v.Text(); return err })
-	setting("warmup", func(v Value) (err error) { in.Warmup, err = v.IntIn(0, maxLoops); return err })
-	setting("loops", func(v Value) (err error) { in.Loops, err = v.IntIn(1, maxLoops); return err })
-	setting("timeout", func(v Value) (err error) { in.Timeout, err = duration(v); return err })
-	setting("prove-writes", func(v Value) (err error) { in.ProveWrites, err = v.Bool(); return err })
+	in.Loops = 1
+	in.Timeout = defaultTimeout
+	in.Requires.Devices = 1
+	setting("description", func(v Value) (err error) {
+		in.Description, err = v.Text()
+		return err
+	})
+	setting("warmup", func(v Value) (err error) {
+		in.Warmup, err = v.IntIn(0, maxLoops)
+		return err
+	})
+	setting("loops", func(v Value) (err error) {
+		in.Loops, err = v.IntIn(1, maxLoops)
+		return err
+	})
+	setting("timeout", func(v Value) (err error) {
+		in.Timeout, err = duration(v)
+		return err
+	})
+	setting("prove-writes", func(v Value) (err error) {
+		in.ProveWrites, err = v.Bool()
+		return err
+	})
 	setting("tolerate", in.readTolerated)
 	setting("rank", func(v Value) error { return in.readRank(v, c.Axes) })
 	mistakes = append(mistakes, in.Requires.read(root.Field("requires"), in.Scope))
 
 	in.Description = strings.TrimSpace(in.Description)
-	in.Warmup, in.Loops = *cmp.Or(settings.Warmup, &in.Warmup), *cmp.Or(settings.Loops, &in.Loops)
+	if settings.Warmup != nil {
+		in.Warmup = *settings.Warmup
+	}
+	if settings.Loops != nil {
+		in.Loops = *settings.Loops
+	}
 	in.Timeout = cmp.Or(settings.Timeout, in.Timeout)
 	if in.Warmup < 0 || in.Loops < 1 || max(in.Warmup, in.Loops) > maxLoops {
 		mistakes = append(mistakes, fmt.Errorf("loops must be from 1 to %d, and warm-up from 0 to %[1]d", maxLoops))
@@ -172,7 +199,8 @@ func (r *Requirements) read(written Value, scope *Scope) error {
 	mistakes := []error{requires.Only("extensions", "opencl", "devices", "that")}
 	for _, extension := range requires.Field("extensions").Items() {
 		name, err := extension.Text()
-		r.Extensions, mistakes = append(r.Extensions, name), append(mistakes, err)
+		r.Extensions = append(r.Extensions, name)
+		mistakes = append(mistakes, err)
 	}
 	if version := requires.Field("opencl"); !version.IsNull() {
 		if _, err := fmt.Sscanf(version.written+".0", "%d.%d", &r.Major, &r.Minor); err != nil {
@@ -181,7 +209,8 @@ func (r *Requirements) read(written Value, scope *Scope) error {
 	}
 	if devices := requires.Field("devices"); !devices.IsNull() {
 		count, err := devices.IntIn(1, maxDevices)
-		r.Devices, mistakes = int(count), append(mistakes, err)
+		r.Devices = int(count)
+		mistakes = append(mistakes, err)
 	}
 	// The conditions as written make the better reason, where there are any.
 	conditions := written.Field("that")

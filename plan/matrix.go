@@ -28,10 +28,12 @@ func (p *Plan) Cases(settings Settings, facts Facts) ([]*Case, error) {
 	if err != nil {
 		return nil, err
 	}
-	if cases, err = exclude(cases, p.root.Field("exclude")); err != nil {
+	cases, err = exclude(cases, p.root.Field("exclude"))
+	if err != nil {
 		return nil, err
 	}
-	if cases, err = sample(cases, axes, p.root.Field("sample"), scope); err != nil {
+	cases, err = sample(cases, axes, p.root.Field("sample"), scope)
+	if err != nil {
 		return nil, err
 	}
 	if err := commonMistake(cases); err != nil {
@@ -67,28 +69,35 @@ func (p *Plan) name(scope *Scope) (string, error) {
 
 // combine returns a case for each combination of the axes' values.
 func combine(common *family, axes []Binding, scope *Scope) ([]*Case, error) {
-	choices, count := make([][]*Axis, len(axes)), 1
+	choices := make([][]*Axis, len(axes))
+	count := 1
 	for i, axis := range axes {
 		var err error
-		if choices[i], err = expandAxis(axis, scope); err != nil {
+		choices[i], err = expandAxis(axis, scope)
+		if err != nil {
 			return nil, err
 		}
-		if count *= len(choices[i]); count > maxCases || i >= maxAxes {
+		count *= len(choices[i])
+		if count > maxCases || i >= maxAxes {
 			return nil, axis.Value.Errorf("the matrix has more than %d cases, or more than %d axes", maxCases, maxAxes)
 		}
 	}
 	cases := make([]*Case, count)
 	for n := range cases {
-		c, id := &Case{family: common, Axes: make([]*Axis, len(axes))}, make([]string, len(axes))
-		for i, rest := len(axes)-1, n; i >= 0; i, rest = i-1, rest/len(choices[i]) {
+		c := &Case{family: common, Axes: make([]*Axis, len(axes))}
+		id := make([]string, len(axes))
+		rest := n
+		for i := len(axes) - 1; i >= 0; i-- {
 			c.Axes[i] = choices[i][rest%len(choices[i])]
 			id[i] = c.Axes[i].id
+			rest /= len(choices[i])
 		}
 		c.ID = common.name + strings.Join(id, "")
 		if len(c.ID) > maxIDBytes {
 			return nil, common.plan.root.Field("matrix").Errorf("a case's id is longer than %d bytes; make long values mappings with a name", maxIDBytes)
 		}
-		c.Seed, cases[n] = derive(common.settings.Seed, c.ID), c
+		c.Seed = derive(common.settings.Seed, c.ID)
+		cases[n] = c
 	}
 	return cases, nil
 }
@@ -101,13 +110,15 @@ func expandAxis(axis Binding, scope *Scope) ([]*Axis, error) {
 	if values.kind != list || len(values.items) == 0 {
 		return nil, values.Errorf("the axis %s needs a list of one or more values", axis.Name)
 	}
-	choices, seen := make([]*Axis, len(values.items)), map[string]bool{}
+	choices := make([]*Axis, len(values.items))
+	seen := map[string]bool{}
 	for i, value := range values.items {
 		id := strings.ReplaceAll(label(value, i, Value.Spliced), "/", "-")
 		if seen[id] {
 			return nil, value.Errorf("the axis %s has %s twice, so two cases would share an id", axis.Name, id)
 		}
-		seen[id], choices[i] = true, &Axis{Binding{axis.Name, value}, label(value, i, Value.String), "/" + axis.Name + "=" + id}
+		seen[id] = true
+		choices[i] = &Axis{Binding{axis.Name, value}, label(value, i, Value.String), "/" + axis.Name + "=" + id}
 	}
 	return choices, nil
 }
@@ -196,7 +207,8 @@ func sample(cases []*Case, axes []Binding, written Value, scope *Scope) ([]*Case
 	if err != nil {
 		return nil, err
 	}
-	taken, chosen := map[string]int64{}, map[*Case]bool{}
+	taken := map[string]int64{}
+	chosen := map[*Case]bool{}
 	for _, c := range slices.SortedFunc(slices.Values(cases), func(a, b *Case) int { return cmp.Compare(a.Seed, b.Seed) }) {
 		group := ""
 		for _, at := range per {

@@ -41,7 +41,8 @@ func (l layout) census(cases []Case) {
 		for i, name := range axisNames(&cases[0]) {
 			var counts []string
 			for _, alike := range gather(ran, func(c **Case) string { return (*c).Axes[i].Value }) {
-				all, value := len(alike), alike[0].Axes[i].Value
+				all := len(alike)
+				value := alike[0].Axes[i].Value
 				passed := slices.DeleteFunc(alike, func(c *Case) bool { return c.Status != Pass })
 				counts = append(counts, fmt.Sprintf("%s %d/%d", value, len(passed), all))
 			}

@@ -62,7 +62,8 @@ func split[T any, K comparable](list []T, key func(*T) K) [][]T {
 	var groups [][]T
 	for start, i := 0, 1; i <= len(list); i++ {
 		if i == len(list) || key(&list[i]) != key(&list[start]) {
-			groups, start = append(groups, list[start:i]), i
+			groups = append(groups, list[start:i])
+			start = i
 		}
 	}
 	return groups
@@ -75,7 +76,8 @@ func gather[T any, K comparable](list []T, key func(*T) K) [][]T {
 	for i := range list {
 		k := key(&list[i])
 		if _, seen := places[k]; !seen {
-			places[k], groups = len(groups), append(groups, nil)
+			places[k] = len(groups)
+			groups = append(groups, nil)
 		}
 		groups[places[k]] = append(groups[places[k]], list[i])
 	}
@@ -158,7 +160,8 @@ func (l layout) failures(cases []Case) {
 
 // introduce gives what the cases have in common.
 func (l layout) introduce(title string, cases []Case) {
-	c, params := &cases[0], sharedParams(cases)
+	c := &cases[0]
+	params := sharedParams(cases)
 	if c.Description != "" {
 		title += ": " + c.Description
 	}
@@ -168,7 +171,8 @@ func (l layout) introduce(title string, cases []Case) {
 		written := make([]string, len(params))
 		for i, p := range params {
 			const longest = 200
-			if written[i] = p.Name + "=" + strings.ReplaceAll(p.Value, ", ", ","); len(written[i]) > longest {
+			written[i] = p.Name + "=" + strings.ReplaceAll(p.Value, ", ", ",")
+			if len(written[i]) > longest {
 				written[i] = fmt.Sprintf("%.*s...", longest, written[i])
 			}
 		}

@@ -54,7 +54,9 @@ func writeText(w io.Writer, text string) error {
 // terminal ends with the verdict, where a terminal leaves the eye.
 func (l layout) terminal() string {
 	var out bytes.Buffer
-	if l.page, l.room = (&textPage{&out, l.Color}), terminalRoom; l.Log {
+	l.page = &textPage{&out, l.Color}
+	l.room = terminalRoom
+	if l.Log {
 		l.room = unlimitedRoom
 	}
 	l.environment()

@@ -103,9 +103,12 @@ func (t *target) title() string { return t.letter + ": " + cmp.Or(t.device.Name,
 
 // uniqueIDs tells apart the cases of plans that share a name.
 func uniqueIDs(cases []Case) []string {
-	ids, seen := make([]string, len(cases)), map[string]int{}
+	ids := make([]string, len(cases))
+	seen := map[string]int{}
 	for i, c := range cases {
-		if ids[i], seen[c.ID] = c.ID, seen[c.ID]+1; seen[c.ID] > 1 {
+		ids[i] = c.ID
+		seen[c.ID]++
+		if seen[c.ID] > 1 {
 			ids[i] += "#" + strconv.Itoa(seen[c.ID])
 		}
 	}
@@ -123,7 +126,8 @@ func lineUp(targets []*target) (all []lineup) {
 		for i, id := range uniqueIDs(t.cases) {
 			id = fmt.Sprintf("%q", append(axisNames(&t.cases[i]), id)) // cases on one line must share their axes
 			if _, seen := places[id]; !seen {
-				places[id], all = len(all), append(all, make(lineup, len(targets)))
+				places[id] = len(all)
+				all = append(all, make(lineup, len(targets)))
 			}
 			all[places[id]][column] = &t.cases[i]
 		}
