@@ -31,6 +31,9 @@ type Session struct {
 	OnStep func(Activity)
 	// OnProgress sees the result so far, after each loop and each finding.
 	OnProgress func(*report.Case)
+	// OnRow hears that result.Rows[index], or result.Untimed[index], has appeared or has gained a sample
+	// or a check. It is called between timed calls, so it must be quick.
+	OnRow func(result *report.Case, untimed bool, index int)
 	// Poll makes the plan's waits spin on their events instead of blocking.
 	Poll bool
 	// KeepContext spares the builds after a failure, for a caller that confirms each one elsewhere.
@@ -49,6 +52,8 @@ type Activity struct {
 	HostWork string
 	// Gated is set while a user event is unset.
 	Gated bool
+	// Unclear says why the specification may let a driver fail in this step, if it can be read so.
+	Unclear string
 }
 
 // NewSession returns a session on the devices that device.Discover found.
@@ -59,7 +64,8 @@ func NewSession(devices []device.Info) *Session {
 // Close releases the session's context. The session may be used again.
 func (s *Session) Close() error {
 	engine := s.engine
-	if s.engine = nil; engine == nil {
+	s.engine = nil
+	if engine == nil {
 		return nil
 	}
 	return engine.Close()
@@ -71,8 +77,12 @@ func (s *Session) Run(c *plan.Case, on device.Info) (result report.Case) {
 	defer runtime.UnlockOSThread()
 	result = Describe(c, on)
 	recorder := record.New(&result, func() { s.OnProgress(&result) })
+	if s.OnRow != nil {
+		recorder.OnRow = s.OnRow
+	}
 	defer func() {
-		if cause := recover(); cause != nil {
+		cause := recover()
+		if cause != nil {
 			s.engine = nil // in no state to be released
 			recorder.Conclude(nil, report.Finding{Kind: report.KindInternal, Message: fmt.Sprint("clplan itself failed: ", cause), Log: string(debug.Stack())})
 		}
@@ -87,15 +97,18 @@ func (s *Session) Run(c *plan.Case, on device.Info) (result report.Case) {
 	}
 	s.engine.Poll = s.Poll
 	s.engine.Begin(recorder, func(step *command.Step, hostWork string) {
-		s.OnStep(Activity{step.Section, step.Verb, step.Label, step.Pos, step.Loop, hostWork, s.engine.Gated()})
+		s.OnStep(Activity{
+			Section: step.Section, Verb: step.Verb, Label: step.Label, Pos: step.Pos, Loop: step.Loop,
+			HostWork: hostWork, Gated: s.engine.Gated(), Unclear: step.Unclear,
+		})
 	})
-	conclude(recorder, &result, s.perform(rehearsal, &result))
+	conclude(recorder, &result, s.perform(rehearsal, recorder, &result))
+	recorder.JudgeBudgets()
 	s.OnStep(Activity{Section: "teardown", Label: "Clean-up"})
 	conclude(recorder, &result, s.engine.End())
-	if result.Alarming() && !s.KeepContext {
+	if result.Alarming() && result.Status != report.Slow && !s.KeepContext {
 		conclude(recorder, &result, s.Close())
 	}
-	recorder.JudgeBudgets()
 	result.Judge(func(status report.Status) bool { return rehearsal.Tolerates(string(status)) })
 	return result
 }
@@ -111,15 +124,19 @@ func (s *Session) rehearse(c *plan.Case, on device.Info, nominal bool) (*interpr
 	if err != nil {
 		return nil, err
 	}
-	if in.devices, err = contextDevices(in.Requires, on, s.devices); err != nil && nominal {
+	in.devices, err = contextDevices(in.Requires, on, s.devices)
+	if err != nil && nominal {
 		in.devices = slices.Repeat([]device.Info{on}, in.Requires.Devices)
 	} else if err != nil {
 		return nil, err
 	}
 	commands := 0
-	in.rehearsal, in.nominal, in.pixelSize = true, nominal, s.pixelSizeOn(in.devices)
+	in.rehearsal = true
+	in.nominal = nominal
+	in.pixelSize = s.pixelSizeOn(in.devices)
 	in.carryOut = func(batch []command.Command) error {
-		if commands += len(batch); commands > mostCommands {
+		commands += len(batch)
+		if commands > mostCommands {
 			return errEnough
 		}
 		return nil
@@ -127,7 +144,9 @@ func (s *Session) rehearse(c *plan.Case, on device.Info, nominal bool) (*interpr
 	if err := in.run(); err != nil && !errors.Is(err, errEnough) {
 		return nil, err
 	}
-	in.model, in.batch = nil, nil // which may be large
+	// These may be large.
+	in.model = nil
+	in.batch = nil
 	return in, nil
 }
 
@@ -153,12 +172,21 @@ func (s *Session) open(devices []device.Info) (err error) {
 	return err
 }
 
-func (s *Session) perform(rehearsal *interpreter, result *report.Case) error {
+func (s *Session) perform(rehearsal *interpreter, recorder *record.Recorder, result *report.Case) error {
 	in, err := rehearsal.again()
 	if err != nil {
 		return err
 	}
-	in.carryOut, in.betweenLoops = s.engine.Run, func() { s.OnProgress(result) }
+	in.carryOut = s.engine.Run
+	loopsLeft := in.Warmup + in.Loops
+	in.betweenLoops = func() {
+		s.OnProgress(result)
+		loopsLeft--
+		if loopsLeft == 0 {
+			// A crash in the teardown must not hide a budget that the loops missed.
+			recorder.JudgeBudgets()
+		}
+	}
 	return in.run()
 }
 

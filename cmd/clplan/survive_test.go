@@ -143,9 +143,8 @@ func TestSignals(t *testing.T) {
 		if err := json.Unmarshal(stdout.Bytes(), &results); err != nil {
 			t.Fatal(err)
 		}
-		c := results.Cases[0]
-		if code := cmd.ProcessState.ExitCode(); code != 130 || results.NotRun != 1 || c.Status != report.Error ||
-			!strings.Contains(c.Reason, "interrupted") || len(findRow(t, c, "loop").HostNS) != 4 {
+		code := cmd.ProcessState.ExitCode()
+		if code != 130 || results.NotRun != 2 || len(results.Cases) != 0 {
 			t.Errorf("exit code %d, %+v", code, results)
 		}
 	}

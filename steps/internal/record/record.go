@@ -4,16 +4,21 @@ package record
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/clplan/clplan/report"
 	"github.com/clplan/clplan/steps/internal/command"
 )
 
-// maxFindings bounds the report of a case whose every step fails. The counts go on.
+// maxFindings bounds the report of a case whose every step fails. The counts go on,
+// and the first finding of each kind is always kept.
 const maxFindings = 50
 
 // Recorder adds to a report.Case.
 type Recorder struct {
+	// OnRow hears that a row has appeared, or has gained a sample or a check.
+	OnRow func(result *report.Case, untimed bool, index int)
+
 	result *report.Case
 	rows   map[rowKey]*Row
 	spent  []*spending
@@ -37,14 +42,14 @@ type Row struct {
 	moved    int
 	// noRate is the latest reason that a sample gave for having no rate.
 	noRate string
-	// finding is the index of the first failure's finding, and failedLoop the last failure's loop.
+	// finding is the index of the first failure's finding, or -1 if it was not kept, and failedLoop the last failure's loop.
 	finding    int
 	failedLoop int64
 }
 
 // New returns a recorder that adds to result, and calls onFinding after each finding.
 func New(result *report.Case, onFinding func()) *Recorder {
-	return &Recorder{result: result, rows: map[rowKey]*Row{}, onFinding: onFinding}
+	return &Recorder{OnRow: func(*report.Case, bool, int) {}, result: result, rows: map[rowKey]*Row{}, onFinding: onFinding}
 }
 
 // Row returns the row that a command feeds, or nil if it has none.
@@ -68,14 +73,22 @@ func (r *Recorder) Row(c *command.Command) *Row {
 func (r *Row) untimed(step *command.Step) bool { return r.wanted.Untimed || step.Section != "steps" }
 
 func (r *Row) appear(list *[]report.Row, step *command.Step) {
-	r.list, r.index = list, len(*list)
+	r.list = list
+	r.index = len(*list)
 	*list = append(*list, report.Row{
 		Step: step.Number, Section: step.Section, Verb: step.Verb, Label: step.Label,
 		Call: r.wanted.Call, Bytes: r.wanted.Bytes, HostNS: []int64{},
 	})
 	if !r.untimed(step) {
-		r.entry().NoRate, r.entry().Caveat = r.wanted.NoRate, r.wanted.Caveat
+		r.entry().NoRate = r.wanted.NoRate
+		r.entry().Caveat = r.wanted.Caveat
 	}
+	r.changed()
+}
+
+func (r *Row) changed() {
+	result := r.recorder.result
+	r.recorder.OnRow(result, r.list == &result.Untimed, r.index)
 }
 
 func (r *Row) entry() *report.Row { return &(*r.list)[r.index] }
@@ -116,16 +129,23 @@ func (r *Row) Add(step *command.Step, s Sample) {
 	}
 	row.HostNS = append(row.HostNS, s.HostNS)
 	if s.Overlap != nil {
-		row.Overlap, row.Timeline = append(row.Overlap, *s.Overlap), s.Timeline
+		row.Overlap = append(row.Overlap, *s.Overlap)
+		row.Timeline = s.Timeline
 	}
 	if s.NoRate != "" {
 		r.noRate = s.NoRate
 		row.NoRate = s.NoRate
 	}
-	if !r.wanted.MayNotMove {
-		return
+	if r.wanted.MayNotMove {
+		r.countMove(s.Moved)
 	}
-	if s.Moved {
+	r.changed()
+}
+
+// countMove gives a map or an unmap a rate only if most of its samples moved data.
+func (r *Row) countMove(moved bool) {
+	row := r.entry()
+	if moved {
 		r.moved++
 	}
 	row.Bytes = r.wanted.Bytes
@@ -149,43 +169,69 @@ func (r *Row) Check(step *command.Step, passed bool, describe func() report.Find
 		r.appear(&result.Untimed, step)
 	}
 	result.Checks++
-	if r.entry().Checks++; passed {
+	r.entry().Checks++
+	if !passed {
+		r.fail(step, describe)
+	}
+	r.changed()
+}
+
+func (r *Row) fail(step *command.Step, describe func() report.Finding) {
+	result := r.recorder.result
+	result.Failures++
+	r.entry().Failures++
+	if r.entry().Failures > 1 {
+		if step.Loop != r.failedLoop && r.finding >= 0 {
+			result.Findings[r.finding].FailedLoops++
+		}
+		r.failedLoop = step.Loop
 		return
 	}
-	result.Failures++
-	if r.entry().Failures++; r.entry().Failures == 1 {
-		finding := describe()
-		if finding.Call = r.wanted.Call; step.Section == "steps" {
-			finding.FailedLoops = 1
-		}
-		if finding.Kind == "" {
-			finding.Kind = report.KindWrongData
-		}
-		r.finding, r.failedLoop = len(result.Findings), step.Loop
-		r.recorder.Conclude(step, finding)
-	} else if step.Loop != r.failedLoop && r.finding < len(result.Findings) {
-		r.failedLoop = step.Loop
-		result.Findings[r.finding].FailedLoops++
+	finding := describe()
+	finding.Call = r.wanted.Call
+	finding.Kind = cmp.Or(finding.Kind, report.KindWrongData)
+	if step.Section == "steps" {
+		finding.FailedLoops = 1
+	}
+	r.failedLoop = step.Loop
+	r.finding = len(result.Findings)
+	r.recorder.Conclude(step, finding)
+	if r.finding == len(result.Findings) {
+		r.finding = -1
 	}
 }
 
-// Conclude records a finding about a step, which may be nil. The first
-// verdict other than pass stands, unless clplan or the plan is then found at fault.
+// Conclude records a finding about a step, which may be nil, and gives the case its gravest status so far.
 func (r *Recorder) Conclude(step *command.Step, finding report.Finding) {
-	status := finding.Kind.Status()
-	if step != nil && status != report.Error {
-		finding.Unclear = step.Unclear
-	}
 	if step != nil {
-		finding.Label, finding.Position, finding.When = step.Label, step.Pos.String(), when(step)
+		finding.Label = step.Label
+		finding.Position = step.Pos.String()
+		finding.When = when(step)
+		if finding.Kind.Status() != report.Error {
+			finding.Unclear = cmp.Or(finding.Unclear, step.Unclear)
+		}
 	}
-	if r.result.Status == report.Pass || status == report.Error && r.result.Status != status {
-		r.result.Status, r.result.Reason = status, finding.Summary()
+	if !r.keeps(finding) {
+		return
 	}
-	if len(r.result.Findings) < maxFindings {
-		r.result.Findings = append(r.result.Findings, finding)
-	}
+	r.result.Findings = append(r.result.Findings, finding)
+	r.result.Judge(func(report.Status) bool { return false })
 	r.onFinding()
+}
+
+func (r *Recorder) keeps(finding report.Finding) bool {
+	// Budgets are judged after the loops, and again after the teardown.
+	sameBudget := func(kept report.Finding) bool {
+		return kept.Kind == report.KindBudget && kept.Position == finding.Position && kept.Label == finding.Label
+	}
+	if finding.Kind == report.KindBudget && slices.ContainsFunc(r.result.Findings, sameBudget) {
+		return false
+	}
+	// Findings that the specification may allow must not crowd out a certain one.
+	sameKind := func(kept report.Finding) bool {
+		return kept.Kind == finding.Kind && (kept.Unclear == "") == (finding.Unclear == "")
+	}
+	return len(r.result.Findings) < maxFindings || !slices.ContainsFunc(r.result.Findings, sameKind)
 }
 
 // when words the part of the run that a step belongs to.

@@ -37,29 +37,30 @@ type Bench struct {
 func (b *Bench) Run(ctx context.Context, p draft.Plan) Outcome {
 	const shortTimeout = 3 * time.Second
 	if b.ExpectHang {
-		return b.outcome(ctx, p, b.run(ctx, p, min(b.Timeout, shortTimeout)))
+		return b.outcome(p, b.run(ctx, p, min(b.Timeout, shortTimeout)))
 	}
-	return b.outcome(ctx, p, b.run(ctx, p, b.Timeout))
+	return b.outcome(p, b.run(ctx, p, b.Timeout))
 }
 
-// RunAlone runs a plan as clplan run would: in a new process, up to the release of its context.
+// RunAlone runs a plan as clplan run would: in a new process, up to the exit of that process.
 func (b *Bench) RunAlone(ctx context.Context, p draft.Plan) Outcome {
 	b.Stop()
-	o := b.outcome(ctx, p, b.run(ctx, p, b.Timeout))
-	if late := b.Release(ctx); late.Failed() && !o.Failed() {
+	o := b.outcome(p, b.run(ctx, p, b.Timeout))
+	late := b.Release(ctx)
+	if late.Failed() && !o.Failed() {
 		return late
 	}
 	return o
 }
 
-// Release has the worker release its context, where damage from any of its plans may show, and ends it.
+// Release has the worker release its context and exit, where damage from any of its plans may show.
 func (b *Bench) Release(ctx context.Context) Outcome {
 	result := report.Case{Status: report.Pass}
 	if b.worker != nil {
 		b.worker.Release(ctx, b.Timeout, &result)
 	}
 	b.Stop()
-	o := b.outcome(ctx, draft.Plan{}, result)
+	o := b.outcome(draft.Plan{}, result)
 	o.Late = true
 	return o
 }
@@ -75,7 +76,8 @@ func (b *Bench) Stop() {
 func (b *Bench) run(ctx context.Context, p draft.Plan, timeout time.Duration) (result report.Case) {
 	if b.worker == nil && b.Broken == nil {
 		var err error
-		if b.worker, err = worker.Start(ctx, &b.chatter, max(b.Timeout, time.Minute)); err != nil && ctx.Err() == nil {
+		b.worker, err = worker.Start(ctx, &b.chatter, max(b.Timeout, time.Minute))
+		if err != nil && ctx.Err() == nil {
 			b.Broken = fmt.Errorf("the device can no longer be reached: %w", err)
 		}
 	}
@@ -83,17 +85,18 @@ func (b *Bench) run(ctx context.Context, p draft.Plan, timeout time.Duration) (r
 		return report.Case{Status: report.Skip}
 	}
 	batch := &worker.Batch{File: "plan", Text: p.Text(), Settings: plan.Settings{Seed: b.Seed}, Device: b.Device, KeepContext: true}
-	if b.worker.Run(ctx, batch, 0, timeout, &result, func(int64) {}); !b.worker.Alive() {
+	b.worker.Run(ctx, batch, 0, timeout, &result, func(int64) {})
+	if !b.worker.Alive() {
 		b.Stop()
 	}
 	return result
 }
 
-func (b *Bench) outcome(ctx context.Context, p draft.Plan, result report.Case) Outcome {
-	if ctx.Err() != nil && result.Status == report.Error {
+func (b *Bench) outcome(p draft.Plan, result report.Case) Outcome {
+	if result.Status == "" {
 		return Outcome{Symptom: Symptom{Status: report.Skip}, Reason: "interrupted"}
 	}
-	if b.FirstFinding && len(result.Findings) > 1 && result.Findings[0].Mismatch != nil && result.Status != report.Error {
+	if b.FirstFinding && len(result.Findings) > 1 && result.Findings[0].Kind == report.KindWrongData && result.Status != report.Error {
 		result.Status = report.Fail
 	}
 	o := describe(p, result)

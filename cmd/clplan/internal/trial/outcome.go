@@ -3,10 +3,9 @@ package trial
 import (
 	"fmt"
 	"regexp"
-	"strings"
+	"slices"
 
 	"github.com/clplan/clplan/cmd/clplan/internal/draft"
-	"github.com/clplan/clplan/cmd/clplan/internal/worker"
 	"github.com/clplan/clplan/report"
 )
 
@@ -14,20 +13,22 @@ import (
 type Symptom struct {
 	Status report.Status
 	What   string
+	// Code is the status that a call should not have given.
+	Code string
 }
 
 // WrongData is the symptom of every check that finds other bytes than it should.
-var WrongData = Symptom{report.Fail, "wrong data"}
+var WrongData = Symptom{Status: report.Fail, What: "wrong data"}
 
 // Stall is a wait behind an unset user event, which a correct driver may make.
-var Stall = Symptom{report.Timeout, "stall"}
+var Stall = Symptom{Status: report.Timeout, What: "stall"}
 
 // Outcome is how a run ended. Of several wrong results, it has the first.
 type Outcome struct {
 	Symptom
 	// Step is the ID of the step that failed, or 0.
 	Step int
-	// Late is set if it showed only as the context was released.
+	// Late is set if it showed only as the context was released or the process exited.
 	Late bool
 	// Reason is the finding on one line, without its position. Log is the finding's.
 	Reason, Log string
@@ -38,45 +39,47 @@ type Outcome struct {
 // Failed reports whether the plan neither passed nor was skipped.
 func (o Outcome) Failed() bool { return o.Status != report.Pass && o.Status != report.Skip }
 
-var (
-	// Generated names end in a number.
-	particulars = regexp.MustCompile(`-?\b[a-z]*\d+\b`)
-	wrongBytes  = regexp.MustCompile(`^the CRC-32 of |it was still being written$`)
-)
+// particulars are numbers, and generated names, which end in one.
+var particulars = regexp.MustCompile(`-?\b[a-z]*\d+\b`)
+
+func symptomOf(finding report.Finding) Symptom {
+	symptom := Symptom{Status: finding.Kind.Status()}
+	switch finding.Kind {
+	case report.KindWrongData:
+		return WrongData
+	case report.KindStall:
+		return Stall
+	case report.KindWrongStatus:
+		symptom.What = "wrong status from " + finding.Call
+		symptom.Code = finding.Code
+	case report.KindViolation, report.KindBuild, report.KindMistake, report.KindInternal:
+		// Only their words tell two of these apart.
+		symptom.What = particulars.ReplaceAllString(finding.Message, "N")
+	}
+	return symptom
+}
 
 // wholeLoop labels the end of a loop, which has the position of its first step.
 const wholeLoop = "Whole loop"
 
 func describe(p draft.Plan, result report.Case) Outcome {
 	o := Outcome{Symptom: Symptom{Status: result.Status}, Reason: result.Reason}
-	if !o.Failed() || len(result.Findings) == 0 {
+	decisive := slices.IndexFunc(result.Findings, func(f report.Finding) bool { return f.Kind.Status() == result.Status })
+	if decisive < 0 {
 		return o
 	}
-	finding := result.Findings[0]
-	switch o.Status {
-	case report.Fail:
-		if o.What = particulars.ReplaceAllString(finding.Message, "N"); finding.Mismatch != nil || wrongBytes.MatchString(finding.Message) {
-			o.Symptom = WrongData
-		}
-	case report.Slow:
-	default:
-		finding = result.Findings[len(result.Findings)-1]
-		if o.Status == report.Error {
-			o.What = particulars.ReplaceAllString(finding.Message, "N")
-		} else if strings.Contains(finding.Message, worker.StallNote) {
-			o.Symptom = Stall
-		}
-	}
+	finding := result.Findings[decisive]
+	o.Symptom = symptomOf(finding)
 	var line, column int
-	if _, err := fmt.Sscanf(finding.Position, "plan:%d:%d", &line, &column); err == nil && finding.Label != wholeLoop {
+	_, err := fmt.Sscanf(finding.Position, "plan:%d:%d", &line, &column)
+	if err == nil && finding.Label != wholeLoop {
 		o.Step = p.StepAt(line)
 	}
 	finding.Position = ""
-	o.Reason, o.Log = finding.Summary(), finding.Log
+	o.Reason = finding.Summary()
+	o.Log = finding.Log
 	return o
 }
-
-var errorCode = regexp.MustCompile(`\bCL_[A-Z_]+`)
 
 // Brief is the symptom in a word or two.
 func (s Symptom) Brief() string {
@@ -84,8 +87,8 @@ func (s Symptom) Brief() string {
 	switch {
 	case s.Status != report.Fail:
 		return string(s.Status)
-	case errorCode.MatchString(s.What):
-		return errorCode.FindString(s.What)
+	case s.Code != "":
+		return s.Code
 	case len(s.What) > longest:
 		return fmt.Sprintf("%.*s...", longest-3, s.What)
 	}

@@ -4,81 +4,139 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
-	"strings"
+	"slices"
 	"time"
 
 	"github.com/clplan/clplan/report"
 )
 
-// StallNote is in the message of a timeout that may be no fault of the driver's.
-const StallNote = "a user event was still unset, and a correct driver may stall behind one"
-
 // Death is how and where a worker ended.
 type Death struct {
-	status       report.Status
 	finding      report.Finding
 	line, column int
+	// interrupted says that clplan itself was told to stop, which is no finding.
+	interrupted bool
 }
 
 func (d *Death) Error() string { return d.finding.Summary() }
 
-// bury kills the worker and reads its beacon. The status Error stands for an interrupt.
-func (w *Worker) bury(status report.Status, timeout time.Duration) *Death {
-	w.kill()
-	b := w.beacon
-	d := &Death{status, report.Finding{Label: b.label.String(), When: b.section.String(), Log: w.stderr.String()}, b.line, b.column}
-	if d.finding.When == "steps" {
-		d.finding.When = fmt.Sprintf("loop %d", b.loop.Load())
-	}
-	where := "between calls, after " + b.call.String()
-	if b.ticks.Load()%2 == 1 {
-		d.finding.Call, where = b.call.String(), "in "+b.call.String()
-	} else if work := b.hostWork.String(); work != "" {
-		d.finding.Call, where = work, "in "+work+", as the CPU used mapped or host memory"
-	}
-	// Go turns a fatal signal into an exit status, and names it only on stderr.
-	if signal := fatalSignal.FindString(d.finding.Log); signal != "" {
-		w.ending = signal
-	}
+func interruption() *Death {
+	return &Death{finding: report.Finding{Message: "interrupted"}, interrupted: true}
+}
+
+// remains are what a dead worker leaves to judge it by.
+type remains struct {
+	state *sharedState
+	// printed is the end of what the driver printed, and dump the start of Go's dump.
+	printed, dump string
+	// exitStatus is in words. signal names the one that ended the process, if one did.
+	exitStatus, signal string
+}
+
+// faultSignals are those that a process brings on itself. Any other comes from outside.
+var faultSignals = []string{"SIGSEGV", "SIGBUS", "SIGABRT", "SIGILL", "SIGFPE", "SIGTRAP", "SIGSYS"}
+
+var (
+	// Go turns a signal that it catches into an exit status, and names it only in its dump.
+	dumpedSignal = regexp.MustCompile(`(?m)^(?:\[signal )?(SIG[A-Z]+): `)
+	// ownFailure is how the Go runtime reports trouble that is not a fault in memory.
+	ownFailure = regexp.MustCompile(`(?m)^(panic: |runtime/cgo: |fatal error: (runtime: )?(out of memory|stack overflow))`)
+)
+
+// ending is the signal that ended the worker, or else its exit status.
+func (r remains) ending() string {
+	match := dumpedSignal.FindStringSubmatch(r.dump)
 	switch {
-	case status == report.Timeout:
-		d.finding.Message = fmt.Sprintf("%s did not return within %s", d.finding.Call, timeout)
-	case status == report.Error:
-		d.finding.Message = "interrupted"
-	case b.ticks.Load() == 0 || ownFailure.MatchString(d.finding.Log):
-		d.status, d.finding.Message = report.Error, fmt.Sprintf("clplan's worker failed (%s)", w.ending)
-	case strings.HasSuffix(w.ending, "killed"):
-		// No driver sends itself SIGKILL.
-		d.status, d.finding.Message = report.Error, fmt.Sprintf("the worker was killed from outside %s, perhaps for lack of memory", where)
-	default:
-		d.finding.Message = fmt.Sprintf("the process died %s (%s)", where, w.ending)
+	case match != nil:
+		return match[1]
+	case r.signal != "":
+		return r.signal
 	}
-	if b.gated && d.status == report.Timeout {
-		d.finding.Message += "; " + StallNote
-	}
-	if b.ownKernel && d.status != report.Error {
-		d.finding.Message += "; a correct driver does this too if the plan's own kernel goes out of bounds or never ends"
-	}
-	return d
+	return r.exitStatus
 }
 
-var fatalSignal = regexp.MustCompile(`\bSIG(SEGV|BUS|ABRT|ILL|FPE|TRAP)\b`)
+func (r remains) killedFromOutside() bool {
+	signalled := r.ending() != r.exitStatus
+	return signalled && !slices.Contains(faultSignals, r.ending())
+}
 
-// ownFailure is how the Go runtime reports trouble that is not a fault in memory.
-var ownFailure = regexp.MustCompile(`(?m)^(panic: |fatal error: (runtime: )?(out of memory|stack overflow))`)
+// place is the call or the CPU's work that the worker was in, if any, and a phrase for it.
+func (r remains) place() (call, phrase string) {
+	call = r.state.call.String()
+	work := r.state.hostWork.String()
+	switch {
+	case call == exitCall:
+		return call, "in exit, as the driver's destructors and exit handlers ran"
+	case r.state.inCall():
+		return call, "in " + call
+	case work != "":
+		return work, "in " + work + ", as the CPU used mapped or host memory"
+	}
+	return "", "between calls, after " + call
+}
 
-// Blame makes an error from this package the verdict of a case from the given plan file.
+// crash describes a worker that ended without being asked to, or not as it was asked to.
+func (r remains) crash() *Death {
+	_, where := r.place()
+	switch {
+	case r.killedFromOutside():
+		message := fmt.Sprintf("the worker was killed from outside (%s) %s", r.ending(), where)
+		if r.ending() == "SIGKILL" {
+			message += ", perhaps for lack of memory"
+		}
+		return r.death(report.KindInternal, message)
+	case r.state.callEdges.Load() == 0 || ownFailure.MatchString(r.dump):
+		r.printed = tidy([]byte(r.printed + "\n" + r.dump))
+		return r.death(report.KindInternal, fmt.Sprintf("clplan's worker failed (%s)", r.ending()))
+	}
+	return r.death(report.KindCrash, fmt.Sprintf("the process died %s (%s)", where, r.ending()))
+}
+
+// hang describes a worker that was killed for staying in one call.
+func (r remains) hang(timeout time.Duration) *Death {
+	call, where := r.place()
+	if call == exitCall {
+		return r.death(report.KindTimeout, fmt.Sprintf("the process hung for %s %s", timeout, where))
+	}
+	message := fmt.Sprintf("%s did not return within %s", call, timeout)
+	if r.state.gated {
+		return r.death(report.KindStall, message+"; a user event was still unset, and a correct driver may stall behind one")
+	}
+	return r.death(report.KindTimeout, message)
+}
+
+func (r remains) death(kind report.Kind, message string) *Death {
+	finding := report.Finding{Kind: kind, Message: message, Label: r.state.label.String(), When: r.state.section.String(), Log: r.printed}
+	finding.Call, _ = r.place()
+	if finding.When == "steps" {
+		finding.When = fmt.Sprintf("loop %d", r.state.loop.Load())
+	}
+	if kind != report.KindInternal {
+		finding.Unclear = r.state.unclear.String()
+		if r.state.ownKernel {
+			finding.Message += "; a correct driver does this too if the plan's own kernel goes out of bounds or never ends"
+		}
+	}
+	return &Death{finding: finding, line: r.state.line, column: r.state.column}
+}
+
+// Blame adds an error from this package to the findings of a case from the given plan file, and judges
+// the case with nothing tolerated. An interrupt is no finding: it leaves a case that has none with no status.
 func Blame(result *report.Case, err error, file string) {
-	d, ok := errors.AsType[*Death](err)
+	death, ok := errors.AsType[*Death](err)
 	if !ok {
-		d = &Death{status: report.Error, finding: report.Finding{Message: err.Error()}}
+		death = &Death{finding: report.Finding{Kind: report.KindInternal, Message: err.Error()}}
 	}
-	finding := d.finding
-	finding.Kind = map[report.Status]report.Kind{
-		report.Crash: report.KindCrash, report.Timeout: report.KindTimeout, report.Fail: report.KindWrongStatus, report.Error: report.KindInternal,
-	}[d.status]
-	if d.line > 0 {
-		finding.Position = fmt.Sprintf("%s:%d:%d", file, d.line, d.column)
+	finding := death.finding
+	if death.line > 0 {
+		finding.Position = fmt.Sprintf("%s:%d:%d", file, death.line, death.column)
 	}
-	result.Status, result.Reason, result.Findings = d.status, finding.Summary(), append(result.Findings, finding)
+	if death.interrupted {
+		result.Status = ""
+	} else {
+		result.Findings = append(result.Findings, finding)
+	}
+	result.Judge(toleratesNothing)
 }
+
+func toleratesNothing(report.Status) bool { return false }

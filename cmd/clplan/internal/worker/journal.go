@@ -10,13 +10,13 @@ import (
 	"github.com/clplan/clplan/report"
 )
 
-// journal saves a case as it runs, so that a crash loses at most one loop.
-// Each entry holds what is new since the last.
+// journal saves a case as it runs, after each loop and each finding. Each entry holds what is
+// new since the last. The rowLog has what came after.
 type journal struct {
 	file  *os.File
 	saved []progress // of each row
-	// findings changes whenever the findings do.
-	findings int
+	// findingsVersion changes whenever the findings do.
+	findingsVersion int
 }
 
 type progress struct{ host, overlap, checks int }
@@ -27,7 +27,10 @@ func openJournal(folder string) (*journal, error) {
 }
 
 // reset starts the next case. The supervisor has emptied the file.
-func (j *journal) reset() { j.saved, j.findings = nil, 0 }
+func (j *journal) reset() {
+	j.saved = nil
+	j.findingsVersion = 0
+}
 
 // entry holds only the rows that have changed, by index.
 type entry struct {
@@ -38,9 +41,11 @@ type entry struct {
 }
 
 func (j *journal) save(result *report.Case) error {
-	e := entry{result.Checks, result.Failures, map[int]report.Row{}, result.Untimed, nil}
-	if changes := len(result.Findings) + result.Failures; changes != j.findings {
-		e.Findings, j.findings = result.Findings, changes
+	e := entry{Checks: result.Checks, Failures: result.Failures, Rows: map[int]report.Row{}, Untimed: result.Untimed}
+	version := len(result.Findings) + result.Failures
+	if version != j.findingsVersion {
+		e.Findings = result.Findings
+		j.findingsVersion = version
 	}
 	for i, row := range result.Rows {
 		now := progress{len(row.HostNS), len(row.Overlap), row.Checks}
@@ -50,25 +55,31 @@ func (j *journal) save(result *report.Case) error {
 			continue
 		}
 		old := j.saved[i]
-		row.HostNS, row.Overlap, row.DeviceNS = row.HostNS[old.host:], row.Overlap[old.overlap:], row.DeviceNS[min(old.host, len(row.DeviceNS)):]
-		e.Rows[i], j.saved[i] = row, now
+		row.HostNS = row.HostNS[old.host:]
+		row.Overlap = row.Overlap[old.overlap:]
+		row.DeviceNS = row.DeviceNS[min(old.host, len(row.DeviceNS)):]
+		e.Rows[i] = row
+		j.saved[i] = now
 	}
 	return json.NewEncoder(j.file).Encode(e)
 }
 
-// replay adds to result whatever a dead worker's journal holds. Its last entry may be cut short.
-func replay(folder string, result *report.Case) {
+// replayJournal adds to result whatever a dead worker's journal holds. Its last entry may be cut short.
+func replayJournal(folder string, result *report.Case) {
 	file, err := os.Open(filepath.Join(folder, journalFile))
 	if err != nil {
 		return // the worker died before it had one
 	}
 	defer func() { _ = file.Close() }()
-	for decoder := json.NewDecoder(file); ; {
+	decoder := json.NewDecoder(file)
+	for {
 		var e entry
 		if decoder.Decode(&e) != nil {
 			return
 		}
-		result.Checks, result.Failures, result.Untimed = e.Checks, e.Failures, e.Untimed
+		result.Checks = e.Checks
+		result.Failures = e.Failures
+		result.Untimed = e.Untimed
 		if e.Findings != nil {
 			result.Findings = e.Findings
 		}
@@ -77,8 +88,11 @@ func replay(folder string, result *report.Case) {
 				result.Rows = append(result.Rows, e.Rows[i])
 				continue
 			}
-			old, row := result.Rows[i], e.Rows[i]
-			row.HostNS, row.Overlap, row.DeviceNS = append(old.HostNS, row.HostNS...), append(old.Overlap, row.Overlap...), append(old.DeviceNS, row.DeviceNS...)
+			old := result.Rows[i]
+			row := e.Rows[i]
+			row.HostNS = append(old.HostNS, row.HostNS...)
+			row.Overlap = append(old.Overlap, row.Overlap...)
+			row.DeviceNS = append(old.DeviceNS, row.DeviceNS...)
 			if len(row.DeviceNS) != len(row.HostNS) {
 				row.DeviceNS = nil
 			}

@@ -3,9 +3,13 @@
 package worker
 
 import (
+	"cmp"
+	"fmt"
 	"os"
+	"os/signal"
 	"syscall"
 
+	"github.com/ebitengine/purego"
 	"golang.org/x/sys/unix"
 )
 
@@ -23,3 +27,37 @@ func takeStdout() (*os.File, error) {
 
 // killGroup also kills what the driver has started, such as a linker.
 func killGroup(p *os.Process) error { return unix.Kill(-p.Pid, unix.SIGKILL) }
+
+// fatalSignal names the signal that ended a process, or is empty.
+func fatalSignal(state *os.ProcessState) string {
+	status, ok := state.Sys().(syscall.WaitStatus)
+	if !ok || !status.Signaled() {
+		return ""
+	}
+	return cmp.Or(unix.SignalName(status.Signal()), fmt.Sprintf("signal %d", status.Signal()))
+}
+
+func callC(name string, args ...uintptr) error {
+	function, err := purego.Dlsym(purego.RTLD_DEFAULT, name)
+	if err != nil {
+		return err
+	}
+	purego.SyscallN(function, args...)
+	return nil
+}
+
+// exitThroughC runs the driver's destructors and exit handlers, which os.Exit does not.
+func exitThroughC() error { return callC("exit", 0) }
+
+// resetStopSignals makes the signals that ask a process to stop simply end it. The exit status then
+// names them. A handler, the driver's or Go's, may turn one into an exit that looks like a crash.
+func resetStopSignals() {
+	const defaultAction, ignore = 0, 1
+	for _, stop := range []syscall.Signal{unix.SIGHUP, unix.SIGINT, unix.SIGQUIT, unix.SIGTERM, unix.SIGXCPU} {
+		action := uintptr(defaultAction)
+		if signal.Ignored(stop) {
+			action = ignore // as under nohup
+		}
+		_ = callC("signal", uintptr(stop), action) // every C library has it
+	}
+}

@@ -18,3 +18,14 @@ func takeStdout() (*os.File, error) {
 }
 
 func killGroup(p *os.Process) error { return p.Kill() }
+
+// fatalSignal is empty, since Windows has only exit statuses.
+func fatalSignal(*os.ProcessState) string { return "" }
+
+// exitThroughC has Windows detach the driver's libraries, which runs their destructors.
+func exitThroughC() error {
+	windows.ExitProcess(0)
+	return nil
+}
+
+func resetStopSignals() {}

@@ -13,7 +13,13 @@ import (
 const Command = "worker"
 
 // The files in that folder.
-const beaconFile, journalFile = "beacon", "journal"
+const (
+	stateFile   = "state"
+	journalFile = "journal"
+)
+
+// exitCall stands for the end of the process among the driver calls.
+const exitCall = "exit"
 
 // Batch is a plan on a device. A worker expands it to the same cases as its supervisor.
 type Batch struct {
@@ -34,6 +40,8 @@ type request struct {
 	// Close asks for the context to be released, and Formats for a device's image formats.
 	Close   bool
 	Formats *device.Info `json:",omitempty"`
+	// Exit asks the worker to end as a C program does. It is answered only if that cannot be done.
+	Exit bool
 }
 
 // Exported is a case as C, and why the device would skip it, if it would.
@@ -51,5 +59,6 @@ type reply struct {
 	Result   *report.Case  `json:",omitempty"`
 	Exported *Exported     `json:",omitempty"`
 	Formats  []FormatList  `json:",omitempty"`
-	Error    string        `json:",omitempty"`
+	// Failure is why the request could not be met.
+	Failure *report.Finding `json:",omitempty"`
 }

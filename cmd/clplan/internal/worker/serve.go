@@ -17,44 +17,53 @@ import (
 
 // server is the worker's side.
 type server struct {
-	beacon  *beacon
+	state   *sharedState
 	journal *journal
 	devices []device.Info
 	session *steps.Session
 	batch   *Batch
 	cases   []*plan.Case
+	// section is that of the latest step.
+	section string
 }
 
 // Serve makes this process a worker. It returns only with an error.
 func Serve(folder string) error {
 	runtime.LockOSThread()
 	replies, stdoutErr := takeStdout()
-	beacon, _, beaconErr := openBeacon(folder)
+	state, _, stateErr := mapState(folder)
 	journal, journalErr := openJournal(folder)
-	if err := errors.Join(stdoutErr, beaconErr, journalErr); err != nil {
+	err := errors.Join(stdoutErr, stateErr, journalErr)
+	if err != nil {
 		return err
 	}
+	// The first write to a page faults, which must not happen between timed calls.
+	clear(state.rows.bytes[:])
 	requests := make(chan request)
 	go listen(requests, folder)
 	// The schema is compiled while the driver loads.
 	go func() { _, _ = plan.Load("", strings.NewReader("steps: [{flush: default}]")) }()
 
-	s := &server{beacon: beacon, journal: journal}
+	s := &server{state: state, journal: journal}
 	encoder := json.NewEncoder(replies)
-	for answer := s.discover(); ; answer = s.answer(<-requests) {
-		if err := encoder.Encode(answer); err != nil {
+	answer := s.discover()
+	for {
+		err := encoder.Encode(answer)
+		if err != nil {
 			return err
 		}
+		answer = s.answer(<-requests)
 	}
 }
 
 // listen ends the process when the supervisor is gone, even if the driver is hanging.
 func listen(requests chan<- request, folder string) {
-	for decoder := json.NewDecoder(os.Stdin); ; {
+	decoder := json.NewDecoder(os.Stdin)
+	for {
 		var r request
 		if decoder.Decode(&r) != nil {
 			// A killed supervisor cannot tidy up.
-			for _, name := range []string{beaconFile, journalFile, ""} {
+			for _, name := range []string{stateFile, journalFile, ""} {
 				_ = os.Remove(filepath.Join(folder, name))
 			}
 			os.Exit(0)
@@ -64,19 +73,55 @@ func listen(requests chan<- request, folder string) {
 }
 
 func (s *server) discover() reply {
-	device.Watch(s.beacon.onCall)
-	s.beacon.onStep(steps.Activity{Label: "Looking for devices"})
-	var err error
-	if s.devices, err = device.Discover(); err != nil {
-		return reply{Error: err.Error()}
+	resetStopSignals()
+	device.Watch(s.state.onCall)
+	s.onStep(steps.Activity{Label: "Looking for devices"})
+	devices, err := device.Discover()
+	if err != nil {
+		return reply{Failure: findingOf(err)}
 	}
-	s.session = steps.NewSession(s.devices)
-	s.session.OnStep = s.beacon.onStep
-	s.session.OnProgress = func(result *report.Case) {
-		// The result itself goes through the pipe; without the journal only a crash would lose it.
-		_ = s.journal.save(result)
+	resetStopSignals()
+	s.devices = devices
+	s.session = steps.NewSession(devices)
+	s.session.OnStep = s.onStep
+	s.session.OnRow = s.state.rows.add
+	s.session.OnProgress = s.save
+	return reply{Devices: devices}
+}
+
+func (s *server) onStep(a steps.Activity) {
+	// A driver may install handlers at any time. Between sections, nothing is being timed.
+	if a.Section != s.section {
+		s.section = a.Section
+		resetStopSignals()
 	}
-	return reply{Devices: s.devices}
+	s.state.onStep(a)
+}
+
+func (s *server) save(result *report.Case) {
+	// The result itself goes through the pipe; without the journal only a crash would lose it.
+	err := s.journal.save(result)
+	if err == nil {
+		s.state.rows.clear()
+	}
+}
+
+// findingOf describes an error outside a case's steps. Only what the driver said counts against it.
+func findingOf(err error) *report.Finding {
+	finding := &report.Finding{Kind: report.KindInternal, Message: err.Error()}
+	refusal, refused := errors.AsType[*device.Error](err)
+	_, violated := errors.AsType[*device.Violation](err)
+	switch {
+	case refused:
+		finding.Kind = report.KindWrongStatus
+		finding.Call = refusal.Call
+		finding.Code = device.StatusNames()[refusal.Code]
+	case violated:
+		finding.Kind = report.KindViolation
+	case plan.Mistakes(err) != nil:
+		finding.Kind = report.KindMistake
+	}
+	return finding
 }
 
 func (s *server) answer(r request) reply {
@@ -84,10 +129,14 @@ func (s *server) answer(r request) reply {
 	var err error
 	switch {
 	case r.Close:
-		s.beacon.onStep(steps.Activity{Section: "teardown", Label: "Releasing the context"})
+		s.onStep(steps.Activity{Section: "teardown", Label: releaseLabel})
 		err = s.session.Close()
+	case r.Exit:
+		s.onStep(steps.Activity{Section: "teardown", Label: "Ending the process"})
+		s.state.onCall(exitCall)
+		err = exitThroughC()
 	case r.Formats != nil:
-		s.beacon.onStep(steps.Activity{Label: "Listing image formats"})
+		s.onStep(steps.Activity{Label: "Listing image formats"})
 		answer.Formats, err = listFormats(*r.Formats)
 	case r.Export != "":
 		answer.Exported, err = s.export(r)
@@ -95,18 +144,19 @@ func (s *server) answer(r request) reply {
 		answer.Result, err = s.run(r)
 	}
 	if err != nil {
-		answer.Error = err.Error()
+		answer.Failure = findingOf(err)
 	}
 	return answer
 }
 
 func (s *server) run(r request) (*report.Case, error) {
-	s.beacon.onStep(steps.Activity{Label: "Reading the plan"})
-	s.beacon.loop.Store(0)
-	s.beacon.ownKernel = false
+	s.onStep(steps.Activity{Label: "Reading the plan"})
+	s.state.loop.Store(0)
+	s.state.ownKernel = false
 	s.journal.reset()
 	if r.Batch != nil {
-		if err := s.expand(r.Batch); err != nil {
+		err := s.expand(r.Batch)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -115,7 +165,8 @@ func (s *server) run(r request) (*report.Case, error) {
 }
 
 func (s *server) export(r request) (*Exported, error) {
-	if err := s.expand(r.Batch); err != nil {
+	err := s.expand(r.Batch)
+	if err != nil {
 		return nil, err
 	}
 	program, skip, err := s.session.Export(s.cases[r.Case], s.batch.Device, r.Export)
@@ -140,20 +191,24 @@ func listFormats(on device.Info) (lists []FormatList, err error) {
 	for kind := range device.ImageType(len(device.ImageTypeNames())) {
 		reads, readErr := context.Formats(kind, device.ReadOnly)
 		writes, writeErr := context.Formats(kind, device.WriteOnly)
-		lists, err = append(lists, FormatList{kind, reads, writes}), errors.Join(err, readErr, writeErr)
+		lists = append(lists, FormatList{kind, reads, writes})
+		err = errors.Join(err, readErr, writeErr)
 	}
 	return lists, errors.Join(err, context.Release())
 }
 
 func (s *server) expand(batch *Batch) error {
-	if on := batch.Device; on.Index >= len(s.devices) || s.devices[on.Index].Name() != on.Name() {
+	on := batch.Device
+	if on.Index >= len(s.devices) || s.devices[on.Index].Name() != on.Name() {
 		return fmt.Errorf("device %d is no longer %s", on.Index, on.Name())
 	}
 	p, err := plan.Load(batch.File, strings.NewReader(batch.Text))
 	if err != nil {
 		return err
 	}
-	s.batch, s.session.Poll, s.session.KeepContext = batch, batch.Settings.Poll, batch.KeepContext
+	s.batch = batch
+	s.session.Poll = batch.Settings.Poll
+	s.session.KeepContext = batch.KeepContext
 	s.cases, err = steps.Cases(p, batch.Settings, batch.Device)
 	return err
 }

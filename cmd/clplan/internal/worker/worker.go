@@ -7,8 +7,8 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"os/exec"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"github.com/edsrzf/mmap-go"
@@ -17,24 +17,28 @@ import (
 	"github.com/clplan/clplan/report"
 )
 
-const pollInterval = 50 * time.Millisecond
+const (
+	pollInterval = 50 * time.Millisecond
+	// leastExitTimeout leaves a healthy driver time to unload, however quick the plan wants its calls.
+	leastExitTimeout = 5 * time.Second
+	// signalDelay is how much later than its worker the supervisor may get a signal that is sent to both.
+	signalDelay  = 250 * time.Millisecond
+	releaseLabel = "Releasing the context"
+)
 
 // Worker is the supervisor's side of one worker process.
 type Worker struct {
 	// Devices are what the worker found.
 	Devices []device.Info
 
-	process  *exec.Cmd
-	requests io.Writer
-	replies  chan reply
-	stderr   *tail
-	folder   string
-	beacon   *beacon
-	mapped   mmap.MMap
-	batch    *Batch
-	dead     bool
-	// ending is the exit status or the signal.
-	ending string
+	process *process
+	stderr  *stderrFilter
+	folder  string
+	state   *sharedState
+	mapped  mmap.MMap
+	// batch is the one that the worker has.
+	batch *Batch
+	dead  bool
 }
 
 // NoDevice is the error of a worker that found nothing to run on. It says what to install.
@@ -45,13 +49,15 @@ func (n *NoDevice) Error() string { return n.Advice }
 // Start starts a worker and waits for it to find the devices. What the driver
 // prints goes to chatter. The error may be a *NoDevice or a *Death.
 func Start(ctx context.Context, chatter io.Writer, timeout time.Duration) (*Worker, error) {
-	w := &Worker{replies: make(chan reply), stderr: &tail{also: chatter}}
-	if err := w.spawn(); err != nil {
-		return nil, errors.Join(fmt.Errorf("starting a worker: %w", err), os.RemoveAll(w.folder))
+	w := &Worker{stderr: &stderrFilter{out: chatter}}
+	err := w.spawn()
+	if err != nil {
+		w.removeFiles()
+		return nil, fmt.Errorf("starting a worker: %w", err)
 	}
-	found, err := w.await(ctx, timeout, func(int64) {})
-	if err == nil && found.Error != "" {
-		err = &NoDevice{found.Error}
+	found, err := w.await(ctx, timeout, ignoreLoop)
+	if err == nil && found.Failure != nil {
+		err = &NoDevice{found.Failure.Message}
 	}
 	if err != nil {
 		w.Stop()
@@ -61,94 +67,112 @@ func Start(ctx context.Context, chatter io.Writer, timeout time.Duration) (*Work
 	return w, nil
 }
 
-func (w *Worker) spawn() error {
-	self, err := os.Executable()
+func (w *Worker) spawn() (err error) {
+	w.folder, err = os.MkdirTemp("", "clplan-")
 	if err != nil {
 		return err
 	}
-	if w.folder, err = os.MkdirTemp("", "clplan-"); err != nil {
+	err = createState(w.folder)
+	if err != nil {
 		return err
 	}
-	if w.beacon, w.mapped, err = openBeacon(w.folder); err != nil {
+	w.state, w.mapped, err = mapState(w.folder)
+	if err != nil {
 		return err
 	}
-	w.process = exec.Command(self, Command, w.folder)
-	w.process.Stderr, w.process.SysProcAttr, w.process.WaitDelay = w.stderr, ownGroup(), time.Second
-	requests, inErr := w.process.StdinPipe()
-	replies, outErr := w.process.StdoutPipe()
-	if err := errors.Join(inErr, outErr); err != nil {
-		return err
-	}
-	if err := w.process.Start(); err != nil {
-		return err
-	}
-	w.requests = requests
-	go func() {
-		defer close(w.replies)
-		for decoder := json.NewDecoder(replies); ; {
-			var r reply
-			if decoder.Decode(&r) != nil {
-				return
-			}
-			w.replies <- r
-		}
-	}()
-	return nil
+	w.process, err = startProcess(w.folder, w.stderr)
+	return err
 }
 
-// await waits for a reply. It kills a worker that stays in one driver call for
-// longer than timeout, counting ticks so that a suspended machine is no hang.
+func ignoreLoop(int64) {}
+
+// await waits for a reply, or for the exit that was asked for. It kills a worker that stays in one driver
+// call for longer than timeout. It counts polls and not time, so that a suspended machine is no hang.
 func (w *Worker) await(ctx context.Context, timeout time.Duration, onLoop func(int64)) (reply, error) {
 	ticker := time.NewTicker(pollInterval)
 	defer ticker.Stop()
-	var seen uint64
+	replies := w.process.replies
+	// The exit is looked at only after the last reply.
+	var exited chan struct{}
+	var seenEdges uint64
 	var stuck time.Duration
 	for {
 		select {
-		case r, alive := <-w.replies:
-			if !alive {
-				return reply{}, w.bury(report.Crash, timeout)
+		case r, open := <-replies:
+			if open {
+				return r, nil
 			}
-			return r, nil
+			replies = nil
+			exited = w.process.exited
+		case <-exited:
+			return reply{}, w.judgeExit(ctx)
 		case <-ctx.Done():
-			return reply{}, w.bury(report.Error, timeout)
+			w.kill()
+			return reply{}, interruption()
 		case <-ticker.C:
-			onLoop(w.beacon.loop.Load())
-			if ticks := w.beacon.ticks.Load(); ticks != seen || ticks%2 == 0 {
-				seen, stuck = ticks, 0
-			} else if stuck += pollInterval; stuck >= timeout {
-				return reply{}, w.bury(report.Timeout, timeout)
+			onLoop(w.state.loop.Load())
+			edges := w.state.callEdges.Load()
+			if edges != seenEdges || !w.state.inCall() {
+				seenEdges = edges
+				stuck = 0
+			} else if !w.process.isStopped() {
+				stuck += pollInterval
+			}
+			if stuck > 0 && stuck >= timeout {
+				return reply{}, w.kill().hang(timeout)
 			}
 		}
+	}
+}
+
+// judgeExit says what it means that the worker has ended. It returns nil for a clean exit on request.
+func (w *Worker) judgeExit(ctx context.Context) error {
+	left := w.kill()
+	if w.state.call.String() == exitCall && w.process.command.ProcessState.Success() {
+		return nil
+	}
+	death := left.crash()
+	if death.finding.Kind != report.KindInternal {
+		return death
+	}
+	select {
+	case <-ctx.Done():
+		return interruption()
+	case <-time.After(signalDelay):
+		return death
 	}
 }
 
 func (w *Worker) ask(ctx context.Context, r request, timeout time.Duration, onLoop func(int64)) (reply, error) {
 	// If the worker is dead, the missing reply says so better than this error.
-	_ = json.NewEncoder(w.requests).Encode(r)
+	_ = json.NewEncoder(w.process.requests).Encode(r)
 	return w.await(ctx, timeout, onLoop)
 }
 
-// Run runs a case of the batch, and fills in result, which describes it. If
-// the worker dies, result keeps what had been measured.
+// Run runs a case of the batch, and fills in result, which describes it. If the worker dies, result keeps
+// what had been measured and found. A case that ctx cuts short before any finding is left with no status.
 func (w *Worker) Run(ctx context.Context, batch *Batch, index int, timeout time.Duration, result *report.Case, onLoop func(int64)) {
-	w.stderr.reset()
-	if err := os.Truncate(filepath.Join(w.folder, journalFile), 0); err != nil {
+	w.stderr.startCase()
+	w.state.rows.clear()
+	err := os.Truncate(filepath.Join(w.folder, journalFile), 0)
+	if err != nil {
 		Blame(result, err, batch.File)
 		return
 	}
 	r := request{Case: index}
 	if w.batch != batch {
-		r.Batch, w.batch = batch, batch
+		r.Batch = batch
+		w.batch = batch
 	}
 	answer, err := w.ask(ctx, r, timeout, onLoop)
 	switch {
 	case err != nil:
-		replay(w.folder, result)
+		replayJournal(w.folder, result)
+		w.state.rows.replay(result)
 		Blame(result, err, batch.File)
-	case answer.Result == nil:
+	case answer.Failure != nil:
 		w.batch = nil
-		Blame(result, errors.New(answer.Error), batch.File)
+		Blame(result, &Death{finding: *answer.Failure}, batch.File)
 	default:
 		*result = *answer.Result
 	}
@@ -168,9 +192,9 @@ func (w *Worker) Formats(ctx context.Context, on device.Info, timeout time.Durat
 }
 
 func (w *Worker) query(ctx context.Context, r request, timeout time.Duration) (reply, error) {
-	answer, err := w.ask(ctx, r, timeout, func(int64) {})
-	if err == nil && answer.Error != "" {
-		err = errors.New(answer.Error)
+	answer, err := w.ask(ctx, r, timeout, ignoreLoop)
+	if err == nil && answer.Failure != nil {
+		err = errors.New(answer.Failure.Message)
 	}
 	return answer, err
 }
@@ -178,47 +202,56 @@ func (w *Worker) query(ctx context.Context, r request, timeout time.Duration) (r
 // Alive reports whether the worker can run another case.
 func (w *Worker) Alive() bool { return !w.dead }
 
-// Release has the worker release its context. Trouble with that counts against last, its last case.
+// Release has the worker release its context and exit, which runs the driver's destructors.
+// Trouble with either counts against last, its last case.
 func (w *Worker) Release(ctx context.Context, timeout time.Duration, last *report.Case) {
+	w.windDown(ctx, request{Close: true}, timeout, last)
+	w.windDown(ctx, request{Exit: true}, max(timeout, leastExitTimeout), last)
+}
+
+func (w *Worker) windDown(ctx context.Context, r request, timeout time.Duration, last *report.Case) {
 	if w.dead || ctx.Err() != nil {
 		return
 	}
-	answer, err := w.ask(ctx, request{Close: true}, timeout, func(int64) {})
-	if err == nil && answer.Error != "" {
-		err = &Death{status: report.Fail, finding: report.Finding{Label: "Releasing the context", Message: answer.Error}}
+	answer, err := w.ask(ctx, r, timeout, ignoreLoop)
+	if answer.Failure != nil {
+		finding := *answer.Failure
+		finding.Label = releaseLabel
+		finding.When = "teardown"
+		// After one error in clean-up, the others rarely say anything new.
+		finding.Message, _, _ = strings.Cut(finding.Message, "\n")
+		err = &Death{finding: finding}
 	}
-	if err != nil && ctx.Err() == nil {
-		Blame(last, err, "")
+	death, died := errors.AsType[*Death](err)
+	if died && !death.interrupted {
+		// A worker that died while idle still names a line of the last case.
+		Blame(last, &Death{finding: death.finding}, "")
 	}
 }
 
 // Stop ends the worker and removes its files.
 func (w *Worker) Stop() {
-	w.kill()
+	if !w.dead {
+		w.kill()
+	}
+	w.removeFiles()
+}
+
+func (w *Worker) removeFiles() {
 	// Nothing is lost if these fail.
 	_ = w.mapped.Unmap()
 	_ = os.RemoveAll(w.folder)
 }
 
-func (w *Worker) kill() {
-	if w.dead {
-		return
-	}
+// kill ends the worker, unless it has ended, and returns what it leaves.
+func (w *Worker) kill() remains {
 	w.dead = true
-	_ = killGroup(w.process.Process) // it may have died already
-	// A process that is stuck inside a kernel driver may never be reaped.
-	const patience = 5 * time.Second
-	reaped := make(chan string, 1)
-	go func() {
-		for range w.replies {
-			continue
-		}
-		_ = w.process.Wait() // the state says how it ended
-		reaped <- w.process.ProcessState.String()
-	}()
-	select {
-	case w.ending = <-reaped:
-	case <-time.After(patience):
-		w.ending = "it could not be killed"
+	left := remains{state: w.state, exitStatus: "it could not be killed"}
+	ended := w.process.kill()
+	if ended != nil {
+		left.exitStatus = ended.String()
+		left.signal = fatalSignal(ended)
 	}
+	left.printed, left.dump = w.stderr.finish()
+	return left
 }

@@ -55,6 +55,24 @@ cl_int strike(void)
         pause();
 }
 
+__attribute__((destructor)) static void strike_in_destructor(void)
+{
+    if (due("destructor", NULL) && strike() != CL_SUCCESS)
+        _exit(3);
+}
+
+static void strike_in_exit_handler(void)
+{
+    if (due("atexit", NULL) && strike() != CL_SUCCESS)
+        _exit(3);
+}
+
+static void exit_on_signal(int number)
+{
+    (void)number;
+    _exit(1);
+}
+
 CL_API_ENTRY cl_int CL_API_CALL clGetLayerInfo(cl_layer_info name, size_t size, void *value, size_t *size_ret)
 {
     if (name != CL_LAYER_API_VERSION || (value && size < sizeof(cl_layer_api_version)))
@@ -73,6 +91,11 @@ CL_API_ENTRY cl_int CL_API_CALL clInitLayer(cl_uint entries, const struct _cl_ic
     next = below;
     if (getenv("CLPLAN_BUG"))
         sscanf(getenv("CLPLAN_BUG"), "%63[^:]:%63[^:]:%63s", target, kind, when);
+    atexit(strike_in_exit_handler);
+    if (getenv("CLPLAN_BUG_HANDLERS")) {
+        signal(SIGTERM, exit_on_signal);
+        signal(SIGQUIT, exit_on_signal);
+    }
     count_objects();
     plant_bugs();
     plant_in_fills_and_views();

@@ -3,11 +3,13 @@
 //   CLPLAN_BUG=CALL:KIND[:WHEN]
 //     CALL  write, read, copy, map (for reading), unmap (after writing), writer or checker
 //           (the bundled kernels), kernel (any other), write-rect, read-rect, copy-rect, blocking (any
-//           transfer that is), those in fills.c and order.c, or an API function for the kinds that kill, hang or fail
+//           transfer that is), those in fills.c and order.c, or an API function for the kinds that kill, hang or fail.
+//           Those kinds also take destructor and atexit, where an error is an exit status of 3
 //     KIND  see the .c files
 //     WHEN  always (the default), N for only the N-th such call, or N+ for it and all later ones
 //   CLPLAN_BUG_LOG=FILE    gets a line each time the bug acts
 //   CLPLAN_BUG_PRIVATE=1   plants on clplan's own queue instead of the plan's
+//   CLPLAN_BUG_HANDLERS=1  turns SIGTERM and SIGQUIT into an exit status of 1
 //   CLPLAN_LIVE_LOG=FILE   gets the number of live objects after each release of a queue or context
 #define CL_TARGET_OPENCL_VERSION 300
 #define CL_USE_DEPRECATED_OPENCL_1_2_APIS
