@@ -19,7 +19,7 @@ func TestTolerateHidesNothingElse(t *testing.T) {
 	t.Parallel()
 	const (
 		wrong  = "{read: {from: a, want: 2}}"
-		slow   = "{read: {from: a}, max-time: 1ns}"
+		slow   = "{read: {from: a}, expect: {max-time: 1ns}}"
 		copies = "{copy: {from: a, to: b}}"
 	)
 	for _, c := range []struct {

@@ -33,7 +33,7 @@ func Serve(folder string) error {
 	replies, stdoutErr := takeStdout()
 	state, _, stateErr := mapState(folder)
 	journal, journalErr := openJournal(folder)
-	err := errors.Join(stdoutErr, stateErr, journalErr)
+	err := errors.Join(stdoutErr, stateErr, journalErr, runDestructorsAtExit())
 	if err != nil {
 		return err
 	}
