@@ -55,7 +55,7 @@ func newInterpreter(c *plan.Case, devices []device.Info) (*interpreter, error) {
 	}
 	return &interpreter{
 		testCase: c, Instance: instance, devices: devices, model: model.New(), names: newNames(),
-		schedule:  schedule{blocked: map[*command.Op][]deferral{}},
+		schedule:  schedule{blocked: map[*command.Op][]deferral{}, mappedOn: map[*command.Queue]bool{}},
 		intervals: intervals{built: map[command.Kernel]bool{}, launched: map[launchShape]bool{}},
 		carryOut:  func([]command.Command) error { return nil }, betweenLoops: func() {},
 		pixelSize: func(f device.Format) (int64, error) { return f.PixelSize(), nil },

@@ -69,11 +69,12 @@ func (s *step) describeLaunch(c *command.Command, l command.Launch) {
 	s.launched[shape] = true
 	// A step that expects a status builds in its launch, and a build that fails is not kept.
 	c.Interval.MayBuild = first || s.lenient()
-	if l.Bundled {
-		return // prime has launched it already
+	// prime has launched a bundled kernel already, and a call that is to be refused runs nothing.
+	if l.Bundled || s.doomed() {
+		return
 	}
 	s.uncounted++
-	if first && !s.doomed() {
+	if first {
 		s.firstLaunches++
 		if c.Row.Caveat == "" {
 			c.Interval.Caveat = firstLaunch

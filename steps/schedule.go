@@ -25,6 +25,8 @@ type schedule struct {
 	inFlight []*command.Op
 	// heldUnmaps are the mappings whose unmap a user event is holding back.
 	heldUnmaps []*definition
+	// mappedOn has the queues on which a named mapping was made.
+	mappedOn map[*command.Queue]bool
 	// spent ops have no name, so their events can go once they are complete.
 	spent     []*command.Op
 	ownQueues []*command.Queue

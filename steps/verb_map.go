@@ -25,6 +25,7 @@ var mapVerb = verb{
 		as := s.newName(objectName, s.arg("as"))
 		if mapping := s.mapPlace(s.place("object", onDevice...), as, device.MapRead|device.MapWrite, s.awaited); mapping != nil {
 			s.define(definition{name: name{objectName, as}, object: mapping, queue: s.queue()})
+			s.mappedOn[s.queue()] = true
 		}
 	},
 }

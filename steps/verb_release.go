@@ -49,9 +49,13 @@ var release = verb{
 func (s *step) releaseQueueNow(queue *command.Queue) {
 	s.emit(command.Row{Call: "clReleaseCommandQueue"}, command.ReleaseQueue{Queue: queue})
 	s.named = nil
+	if !s.mappedOn[queue] {
+		return
+	}
 	for _, d := range s.defined {
 		if d.object != nil && d.queue == queue {
 			d.queue = s.queue()
+			s.mappedOn[d.queue] = true
 		}
 	}
 }

@@ -51,6 +51,8 @@ func TestARateNeedsAnIntervalOfItsOwn(t *testing.T) {
 		{"copy: {from: lent, to: h}", "loop", "do not move", ""},
 		{"map: {object: a, as: m} ; unmap: m", "loop", "do not move", ""},
 		{kernel, "loop", "", "compiling"},
+		{copyAway + "} ; " + kernel, "loop", "", "built while commands ran"},
+		{"{" + strings.Replace(kernel, "= 1", "=", 1) + ", expect: {error: BUILD_PROGRAM_FAILURE}}", "loop", "do not move", ""},
 	} {
 		path := ratedPlan(t, "loops: 3\nmatrix: {route: [one]}\nrank: {axis: route, bytes: 4KiB}", test.steps)
 		c := on("pocl").run(t, path).Cases[0]
