@@ -9,6 +9,9 @@ import (
 	"github.com/clplan/clplan/report"
 )
 
+// Only a want can check what this kernel writes, so reduce cannot simply leave the want out.
+const incrementB = `{kernel: {source: 'kernel void k(global uchar *b) { b[0]++; }', args: [b], global: 1}}`
+
 // A checksum of fresh data holds only while the steps before it stay, however the plan asks for that data.
 func TestReduceKeepsAChecksumRight(t *testing.T) {
 	t.Parallel()
@@ -17,6 +20,7 @@ steps:
   - create-buffer: {name: unrelated, size: 64, data: pattern}
   - create-buffer: {name: b, size: 64}
   - write: {to: b, data: %s}
+  - ` + incrementB + `
   - read: {from: b, want: {crc32: "%s"}}
 `
 	for _, data := range []string{"PATTERN", `"$(loop == 0 ? 'pattern' : 1)"`} {
@@ -25,7 +29,7 @@ steps:
 		if right == nil {
 			t.Fatalf("no checksum in %q", reason)
 		}
-		mustReduce(t, "read:flip-bit", report.Fail, 4, writePlan(t, fmt.Sprintf(plan, data, right[1])))
+		mustReduce(t, "kernel:drop", report.Fail, 5, writePlan(t, fmt.Sprintf(plan, data, right[1])))
 	}
 }
 
@@ -33,12 +37,13 @@ func TestReduceKeepsTheLoopsThatAWantCounts(t *testing.T) {
 	t.Parallel()
 	const plan = `loops: 4
 setup:
-  - create-buffer: {name: b, size: 4, data: 3}
+  - create-buffer: {name: b, size: 1, data: 2}
+  - ` + incrementB + `
   - create-buffer: {name: idle, size: 4}
 steps: [{fill: {to: idle}}]
 teardown: [{read: {from: b, want: $loop}}]
 `
-	mustReduce(t, "read:drop", report.Fail, 4, writePlan(t, plan))
+	mustReduce(t, "kernel:drop", report.Fail, 5, writePlan(t, plan))
 }
 
 func TestReduceTakesAWholeFloatAsANumber(t *testing.T) {
