@@ -59,6 +59,8 @@ func grounds(p Plan, at int) []string {
 	}
 	if budget || claim.Section == Teardown && (looped || usesLoop.MatchString(text) || mentions(claim, usesLoop)) {
 		text += claim.Section + p.Head.Get("warmup").String() + p.Head.Get("loops").String()
+		// With no looped step, no loop is run or counted.
+		text += strconv.FormatBool(slices.ContainsFunc(all, func(s Step) bool { return s.Section == Looped }))
 	}
 	if claim.Has("expect") {
 		return []string{text + claim.Without("label").String()}
