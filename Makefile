@@ -20,6 +20,7 @@ lint:
 	@unformatted=$$(gofmt -l .); test -z "$$unformatted" || { echo "gofmt would change: $$unformatted"; exit 1; }
 	go vet ./...
 	golangci-lint run ./...
+	.ci/api/check
 
 # Rewrites the schema and docs/steps.md from the table of verbs.
 generate:
