@@ -11,8 +11,7 @@ type Context struct {
 	handle  uintptr
 	ids     []uintptr
 	devices []Info
-	// waiting holds the arguments of a wait, so that one allocates nothing.
-	waiting waiting
+	wait    waitArguments
 	formats map[formatQuery][]Format
 }
 

@@ -49,8 +49,8 @@ func (d *Info) RunsOutOfOrder() bool {
 // SharesMemory reports whether the device has SVM with the given flags.
 func (d *Info) SharesMemory(flags MemFlags) bool {
 	const coarse, fine, atomics = 1 << 0, 1 << 1, 1 << 3
-	has := d.Properties.Numbers["svm_capabilities"]
-	return has&coarse != 0 && (has&fine != 0 || !flags.Any(SVMFineGrainBuffer)) && (has&atomics != 0 || !flags.Any(SVMAtomics))
+	offered := d.Properties.Numbers["svm_capabilities"]
+	return offered&coarse != 0 && (offered&fine != 0 || !flags.Any(SVMFineGrainBuffer)) && (offered&atomics != 0 || !flags.Any(SVMAtomics))
 }
 
 // AtLeast reports whether the device supports the given version of OpenCL.
@@ -86,18 +86,19 @@ func Discover() ([]Info, error) {
 		devices, err := describePlatform(platform)
 		broken = append(broken, err)
 		for _, d := range devices {
-			d.Index, d.PlatformIndex = len(found), index
+			d.Index = len(found)
+			d.PlatformIndex = index
 			found = append(found, d)
 		}
 	}
 	if len(found) > 0 {
 		return found, nil
 	}
-	why := errors.Join(broken...)
-	if why == nil {
-		why = errors.New("the OpenCL loader is installed, but no driver offers a device")
+	cause := errors.Join(broken...)
+	if cause == nil {
+		cause = errors.New("the OpenCL loader is installed, but no driver offers a device")
 	}
-	return nil, fmt.Errorf("%w: %w\n%s", ErrNone, why, installAdvice())
+	return nil, fmt.Errorf("%w: %w\n%s", ErrNone, cause, installAdvice())
 }
 
 func installAdvice() string {
@@ -119,11 +120,11 @@ func deviceIDs(platform uintptr) ([]uintptr, error) {
 	return listIDs(cl.GetDeviceIDs, cl.DeviceNotFound, platform, cl.DeviceTypeAll)
 }
 
-// listIDs asks f for a count and then for the handles. The status none means an empty list.
-func listIDs(f *cl.Func, none int32, args ...uintptr) ([]uintptr, error) {
+// listIDs asks f for a count and then for the handles. The status notFound means an empty list.
+func listIDs(f *cl.Func, notFound int32, args ...uintptr) ([]uintptr, error) {
 	var count uint32
 	code := int32(withLast(f, args, 0, 0, uintptr(unsafe.Pointer(&count))))
-	if code == none {
+	if code == notFound {
 		return nil, nil
 	}
 	if code != 0 || count == 0 {

@@ -13,14 +13,15 @@ type Event struct {
 	profiled bool
 }
 
-type waiting struct {
+// waitArguments is reused by every wait, so that waiting allocates nothing.
+type waitArguments struct {
 	handles, frame []uintptr
 	status         int32
 }
 
 // Wait blocks until the commands are complete.
 func (c *Context) Wait(events ...Event) error {
-	w := &c.waiting
+	w := &c.wait
 	w.handles = w.handles[:0]
 	for _, e := range events {
 		w.handles = append(w.handles, e.handle)
@@ -38,10 +39,10 @@ func (c *Context) Wait(events ...Event) error {
 	return err
 }
 
-// Poll spins until the flushed commands say that they are over. That is no
-// synchronisation point, so it ends with a Wait.
+// Poll asks for the status of flushed commands until they have ended. A status
+// query is not a synchronisation point, so Poll then calls Wait.
 func (c *Context) Poll(events ...Event) error {
-	w := &c.waiting
+	w := &c.wait
 	for _, e := range events {
 		w.frame = append(w.frame[:0], e.handle, cl.EventExecutionStatus, unsafe.Sizeof(w.status), uintptr(unsafe.Pointer(&w.status)), 0)
 		if err := status(cl.GetEventInfo, cl.GetEventInfo.CallWhilePositive(&w.status, w.frame)); err != nil {
@@ -60,7 +61,7 @@ func (c *Context) CreateUserEvent() (Event, error) {
 // Set completes a user event.
 func (e Event) Set() error { return call(cl.SetUserEventStatus, e.handle, 0) }
 
-// Pending reports whether the command says that it is not over yet.
+// Pending reports whether the command is still queued, submitted or running.
 func (e Event) Pending() (bool, error) {
 	code, err := e.status()
 	return code > 0, err
@@ -70,8 +71,8 @@ func (e Event) status() (int32, error) {
 	return query[int32](cl.GetEventInfo, e.handle, cl.EventExecutionStatus)
 }
 
-// Outcome returns the error of a command that has ended, if it failed. If the
-// event itself was waited for, it must also say that it has ended.
+// Outcome returns the error of a command that has failed. If the event itself
+// was waited for, a command that is still pending is an error too.
 func (e Event) Outcome(waitedFor bool) error {
 	switch code, err := e.status(); {
 	case err != nil:

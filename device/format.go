@@ -1,6 +1,7 @@
 package device
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 )
@@ -74,28 +75,25 @@ func (f Format) PixelSize() int64 {
 // Codes is the format as a cl_image_format.
 func (f Format) Codes() [2]uint32 { return [2]uint32{f.order().code, f.dataType().code} }
 
-// formatOf writes a vendor's own codes as numbers.
+// formatOf names a cl_image_format. A code with no name here, such as a vendor's own, is written as a number.
 func formatOf(codes [2]uint32) Format {
-	f := Format{fmt.Sprintf("%#x", codes[0]), fmt.Sprintf("%#x", codes[1])}
-	if at := slices.IndexFunc(channelOrders, func(o channelOrder) bool { return o.code == codes[0] }); at >= 0 {
-		f.Order = channelOrders[at].name
-	}
-	if at := slices.IndexFunc(channelTypes, func(t channelType) bool { return t.code == codes[1] }); at >= 0 {
-		f.Type = channelTypes[at].name
-	}
-	return f
+	order := find(channelOrders, func(o channelOrder) bool { return o.code == codes[0] })
+	dataType := find(channelTypes, func(t channelType) bool { return t.code == codes[1] })
+	return Format{cmp.Or(order.name, fmt.Sprintf("%#x", codes[0])), cmp.Or(dataType.name, fmt.Sprintf("%#x", codes[1]))}
 }
 
 func (f Format) order() channelOrder {
-	if at := slices.IndexFunc(channelOrders, func(o channelOrder) bool { return o.name == f.Order }); at >= 0 {
-		return channelOrders[at]
-	}
-	return channelOrder{}
+	return find(channelOrders, func(o channelOrder) bool { return o.name == f.Order })
 }
 
 func (f Format) dataType() channelType {
-	if at := slices.IndexFunc(channelTypes, func(t channelType) bool { return t.name == f.Type }); at >= 0 {
-		return channelTypes[at]
+	return find(channelTypes, func(t channelType) bool { return t.name == f.Type })
+}
+
+// find returns the first item that matches, or else the zero value.
+func find[T any](items []T, matches func(T) bool) (found T) {
+	if at := slices.IndexFunc(items, matches); at >= 0 {
+		found = items[at]
 	}
-	return channelType{}
+	return found
 }

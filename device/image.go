@@ -61,9 +61,11 @@ func (c *Context) CreateImage(flags MemFlags, shape ImageShape, host []byte) (Me
 	case Image2D:
 		d.height = shape.Extent[1]
 	case Image3D:
-		d.height, d.depth = shape.Extent[1], shape.Extent[2]
+		d.height = shape.Extent[1]
+		d.depth = shape.Extent[2]
 	case Image2DArray:
-		d.height, d.layers = shape.Extent[1], shape.Extent[2]
+		d.height = shape.Extent[1]
+		d.layers = shape.Extent[2]
 	case Image1DArray:
 		d.layers = shape.Extent[1]
 	}
@@ -98,7 +100,7 @@ func (c *Context) Formats(kind ImageType, flags MemFlags) ([]Format, error) {
 	return formats, err
 }
 
-// commonFormats asks each device on its own, since a context answers with the union.
+// commonFormats asks each device on its own, since a context lists the formats that any of its devices has.
 func (c *Context) commonFormats(asked formatQuery) ([]Format, error) {
 	common, err := c.listedFormats(asked)
 	if err != nil || len(c.devices) == 1 {
@@ -124,8 +126,9 @@ func (c *Context) listedFormats(asked formatQuery) ([]Format, error) {
 	if err != nil || count == 0 {
 		return nil, err
 	}
-	codes, formats := make([][2]uint32, count), make([]Format, count)
+	codes := make([][2]uint32, count)
 	err = call(cl.GetSupportedImageFormats, c.handle, uintptr(asked.access), asked.kind.code(), uintptr(count), uintptr(first(codes)), 0)
+	formats := make([]Format, count)
 	for i := range codes {
 		formats[i] = formatOf(codes[i])
 	}

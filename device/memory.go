@@ -52,11 +52,12 @@ func (m Memory) Release() error {
 }
 
 var (
-	destructions  sync.Map // ticket to func()
-	lastTicket    atomic.Uintptr
-	onDestruction = sync.OnceValue(func() uintptr {
-		return purego.NewCallback(func(_, ticket uintptr) uintptr {
-			if notify, found := destructions.LoadAndDelete(ticket); found {
+	destructors      sync.Map // the func() for each id
+	lastDestructorID atomic.Uintptr
+	// purego never frees a callback, so all objects share one and pass it an id.
+	destructorCallback = sync.OnceValue(func() uintptr {
+		return purego.NewCallback(func(_, id uintptr) uintptr {
+			if notify, found := destructors.LoadAndDelete(id); found {
 				notify.(func())()
 			}
 			return 0
@@ -64,10 +65,10 @@ var (
 	})
 )
 
-// OnDestroyed has notify called, on any thread, once the driver has destroyed
+// OnDestroyed asks the driver to call notify, on any thread, once it has destroyed
 // the object. Only then may memory given with UseHostPtr be freed.
 func (m Memory) OnDestroyed(notify func()) error {
-	ticket := lastTicket.Add(1)
-	destructions.Store(ticket, notify)
-	return call(cl.SetMemObjectDestructorCallback, m.handle, onDestruction(), ticket)
+	id := lastDestructorID.Add(1)
+	destructors.Store(id, notify)
+	return call(cl.SetMemObjectDestructorCallback, m.handle, destructorCallback(), id)
 }

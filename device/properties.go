@@ -2,6 +2,7 @@ package device
 
 import (
 	"encoding/binary"
+	"maps"
 	"math"
 	"slices"
 
@@ -53,7 +54,7 @@ func number(answer []byte) int64 {
 	return int64(min(binary.LittleEndian.Uint64(wide[:]), math.MaxInt64))
 }
 
-// typeName prefers cpu, because a simulator that claims every type runs on one.
+// typeName prefers cpu, because a simulator that reports every type runs on the CPU.
 func typeName(bits int64) string {
 	switch {
 	case bits&(1<<1) != 0:
@@ -74,7 +75,7 @@ func Nominal() [2]Info {
 
 func nominal(kind string, imageSide, allocation int64) Info {
 	p := queryProperties(0, 0)
-	p.Texts["type"], p.Texts["name"], p.Texts["version"] = kind, "nominal "+kind, "OpenCL 3.0"
+	maps.Copy(p.Texts, map[string]string{"type": kind, "name": "nominal " + kind, "version": "OpenCL 3.0"})
 	p.Lists["max_work_item_sizes"] = []int64{1024, 1024, 64}
 	for name := range p.Bools {
 		p.Bools[name] = true
@@ -83,8 +84,11 @@ func nominal(kind string, imageSide, allocation int64) Info {
 	for name := range p.Numbers {
 		p.Numbers[name] = imageSide / 64
 	}
-	p.Numbers["queue_properties"], p.Numbers["svm_capabilities"] = 3, 15
-	p.Numbers["image2d_max_width"], p.Numbers["image2d_max_height"] = imageSide, imageSide
-	p.Numbers["max_mem_alloc_size"], p.Numbers["global_mem_size"] = allocation, 4*allocation
+	p.Numbers["queue_properties"] = cl.QueueOutOfOrderEnable | cl.QueueProfilingEnable
+	p.Numbers["svm_capabilities"] = 0b1111 // every kind
+	p.Numbers["image2d_max_width"] = imageSide
+	p.Numbers["image2d_max_height"] = imageSide
+	p.Numbers["max_mem_alloc_size"] = allocation
+	p.Numbers["global_mem_size"] = 4 * allocation
 	return Info{Platform: "nominal", Properties: p}
 }

@@ -48,10 +48,11 @@ func (c *Context) CreateQueue(device int, profiling, outOfOrder bool) (*Queue, e
 	if outOfOrder {
 		properties |= cl.QueueOutOfOrderEnable
 	}
-	var err error
-	if q.handle, err = create(cl.CreateCommandQueue, c.handle, q.device, properties); err != nil {
+	handle, err := create(cl.CreateCommandQueue, c.handle, q.device, properties)
+	if err != nil {
 		return nil, err
 	}
+	q.handle = handle
 	return q, nil
 }
 
@@ -66,7 +67,7 @@ func (q *Queue) call(f *cl.Func) error {
 	return status(f, int32(f.Call(q.frame...)))
 }
 
-// Barrier enqueues a barrier: behind the wait list, or if that is empty, behind everything.
+// Barrier enqueues a barrier. It waits for the wait list, or for all earlier commands if that is empty.
 func (q *Queue) Barrier(when When) (Event, error) {
 	return q.enqueue(cl.EnqueueBarrierWithWaitList, when)
 }
@@ -84,7 +85,8 @@ func (q *Queue) enqueue(f *cl.Func, when When, args ...uintptr) (Event, error) {
 
 // setFrame puts the queue before args, and the wait list and event after them.
 func (q *Queue) setFrame(when When, args ...uintptr) {
-	q.event, q.waitList = 0, q.waitList[:0]
+	q.event = 0
+	q.waitList = q.waitList[:0]
 	for _, e := range when.After {
 		q.waitList = append(q.waitList, e.handle)
 	}

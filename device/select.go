@@ -16,12 +16,12 @@ func Select(devices []Info, selector string) ([]Info, error) {
 		return devices, nil
 	}
 	if kind, number, _ := strings.Cut(wanted, ":"); isType(kind) {
-		alike := slices.DeleteFunc(slices.Clone(devices), func(d Info) bool { return d.Type() != kind })
-		if n, err := strconv.Atoi(number); err == nil && n >= 0 && n < len(alike) {
-			return alike[n : n+1], nil
+		ofType := slices.DeleteFunc(slices.Clone(devices), func(d Info) bool { return d.Type() != kind })
+		if n, err := strconv.Atoi(number); err == nil && n >= 0 && n < len(ofType) {
+			return ofType[n : n+1], nil
 		}
 	}
-	for _, matches := range preferences(wanted) {
+	for _, matches := range selectorMeanings(wanted) {
 		if at := slices.IndexFunc(devices, matches); at >= 0 {
 			return devices[at : at+1], nil
 		}
@@ -34,8 +34,8 @@ func Select(devices []Info, selector string) ([]Info, error) {
 		ErrNone, selector, &choices)
 }
 
-// preferences lists the meanings of a selector, best first.
-func preferences(wanted string) []func(Info) bool {
+// selectorMeanings lists the ways in which a selector may match a device, best first.
+func selectorMeanings(wanted string) []func(Info) bool {
 	if wanted == "" {
 		return []func(Info) bool{func(d Info) bool { return d.Type() == "gpu" }, func(Info) bool { return true }}
 	}

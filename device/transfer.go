@@ -11,7 +11,7 @@ type Box struct {
 	Origin, Region [3]int64
 	// Rect asks for the *Rect call. Without it, only a buffer's first axis counts.
 	Rect bool
-	// Pitch is that of rows and of slices where there are no pixels, with 0 for tightly packed.
+	// Pitch is the row pitch and the slice pitch of a *Rect call, with 0 for tightly packed.
 	Pitch [2]int64
 }
 
@@ -28,7 +28,7 @@ func (q *Queue) Read(from Memory, box Box, to Rows, when When) (Event, error) {
 	if from.shared != 0 {
 		return q.copyShared(from.at(box), uintptr(first(to.Bytes)), box, when)
 	}
-	return q.hostTransfer([...]*cl.Func{cl.EnqueueReadImage, cl.EnqueueReadBufferRect, cl.EnqueueReadBuffer}, from, box, to, when)
+	return q.hostTransfer(cl.EnqueueReadImage, cl.EnqueueReadBufferRect, cl.EnqueueReadBuffer, from, box, to, when)
 }
 
 // Write enqueues a write to an image, a buffer or SVM.
@@ -36,19 +36,20 @@ func (q *Queue) Write(to Memory, box Box, from Rows, when When) (Event, error) {
 	if to.shared != 0 {
 		return q.copyShared(uintptr(first(from.Bytes)), to.at(box), box, when)
 	}
-	return q.hostTransfer([...]*cl.Func{cl.EnqueueWriteImage, cl.EnqueueWriteBufferRect, cl.EnqueueWriteBuffer}, to, box, from, when)
+	return q.hostTransfer(cl.EnqueueWriteImage, cl.EnqueueWriteBufferRect, cl.EnqueueWriteBuffer, to, box, from, when)
 }
 
-func (q *Queue) hostTransfer(calls [3]*cl.Func, m Memory, box Box, host Rows, when When) (Event, error) {
-	address, row, slice := uintptr(first(host.Bytes)), uintptr(host.Pitch[0]), uintptr(host.Pitch[1])
+func (q *Queue) hostTransfer(imageCall, rectCall, bufferCall *cl.Func, m Memory, box Box, host Rows, when When) (Event, error) {
+	address := uintptr(first(host.Bytes))
 	switch {
 	case m.image:
-		return q.enqueue(calls[0], when, m.handle, when.blocking(), q.vector(0, box.Origin), q.vector(1, box.Region), row, slice, address)
+		return q.enqueue(imageCall, when, m.handle, when.blocking(), q.vector(0, box.Origin), q.vector(1, box.Region),
+			uintptr(host.Pitch[0]), uintptr(host.Pitch[1]), address)
 	case box.Rect:
-		return q.enqueue(calls[1], when, m.handle, when.blocking(), q.vector(0, box.Origin), q.vector(1, host.Origin), q.vector(2, box.Region),
-			uintptr(box.Pitch[0]), uintptr(box.Pitch[1]), row, slice, address)
+		return q.enqueue(rectCall, when, m.handle, when.blocking(), q.vector(0, box.Origin), q.vector(1, host.Origin), q.vector(2, box.Region),
+			uintptr(box.Pitch[0]), uintptr(box.Pitch[1]), uintptr(host.Pitch[0]), uintptr(host.Pitch[1]), address)
 	}
-	return q.enqueue(calls[2], when, m.handle, when.blocking(), uintptr(box.Origin[0]), uintptr(box.Region[0]), address)
+	return q.enqueue(bufferCall, when, m.handle, when.blocking(), uintptr(box.Origin[0]), uintptr(box.Region[0]), address)
 }
 
 func (q *Queue) copyShared(from, to uintptr, box Box, when When) (Event, error) {
@@ -80,10 +81,11 @@ func (q *Queue) Copy(from Memory, source Box, to Memory, target Box, when When) 
 
 // Fill enqueues a fill: of an image with a colour of 16 bytes, and of anything else with a pattern.
 func (q *Queue) Fill(to Memory, box Box, value []byte, when When) (Event, error) {
-	// Drivers read a colour or a pattern as its own type, so it lies aligned to the widest.
+	// Drivers read a colour or a pattern as its own type, so it is copied to an address that suits the widest type.
 	aligned := q.value[-uintptr(unsafe.Pointer(&q.value))%maxFillSize:]
 	copy(aligned, value)
-	address, size := uintptr(first(aligned)), uintptr(len(value))
+	address := uintptr(first(aligned))
+	size := uintptr(len(value))
 	switch {
 	case to.image:
 		return q.enqueue(cl.EnqueueFillImage, when, to.handle, address, q.vector(0, box.Origin), q.vector(1, box.Region))
@@ -109,7 +111,8 @@ func (q *Queue) Map(m Memory, box Box, flags MapFlags, when When) (Mapped, Event
 		return Mapped{Address: m.at(box)}, event, err
 	}
 	f := cl.EnqueueMapBuffer
-	q.pitch, q.code = [2]int64{}, 0
+	q.pitch = [2]int64{}
+	q.code = 0
 	if m.image {
 		f = cl.EnqueueMapImage
 		q.setFrame(when, m.handle, when.blocking(), uintptr(flags), q.vector(0, box.Origin), q.vector(1, box.Region),

@@ -10,15 +10,16 @@ const maxCost = 1_000_000
 
 var errCostly = fmt.Errorf("the expression handles more than %d values", maxCost)
 
-// amplifiers are the functions whose result can be as large as the product of their arguments.
-var amplifiers = []string{"repeat", "replace", "join", "uniq", "trim"}
+// growingFunctions can return a result as large as the product of their arguments.
+var growingFunctions = []string{"repeat", "replace", "join", "uniq", "trim"}
 
-// meter charges an expression for each value that it reads or makes.
-type meter struct{ left int }
+// costMeter stops an expression that reads or makes too many values.
+type costMeter struct{ left int }
 
-// spend passes a value through, as an integer if it is a whole float.
-func (m *meter) spend(value any) (any, error) {
-	if m.left -= weigh(reflect.ValueOf(value), m.left); m.left < 0 {
+// charge adds the cost of a value and returns the value. A whole float comes back as an integer.
+func (m *costMeter) charge(value any) (any, error) {
+	m.left -= countValues(reflect.ValueOf(value), m.left)
+	if m.left < 0 {
 		return nil, errCostly
 	}
 	if f, ok := value.(float64); ok && isWhole(f) {
@@ -27,8 +28,8 @@ func (m *meter) spend(value any) (any, error) {
 	return value, nil
 }
 
-// afford charges an amplifier before it runs.
-func (m *meter) afford(arguments ...any) (any, error) {
+// chargeAhead adds the most that one of the growingFunctions could cost, before it runs.
+func (m *costMeter) chargeAhead(arguments ...any) (any, error) {
 	product := 1.0
 	for _, argument := range arguments {
 		switch a := argument.(type) {
@@ -37,24 +38,26 @@ func (m *meter) afford(arguments ...any) (any, error) {
 		case string:
 			product *= float64(max(len(a), 1))
 		default:
-			size := float64(weigh(reflect.ValueOf(a), m.left))
-			if product *= size; len(arguments) == 1 {
+			size := float64(countValues(reflect.ValueOf(a), m.left))
+			product *= size
+			if len(arguments) == 1 {
 				product *= size
 			}
 		}
 	}
-	if m.left -= int(min(product/8, maxCost+1)); m.left < 0 {
+	m.left -= int(min(product/8, maxCost+1))
+	if m.left < 0 {
 		return nil, errCostly
 	}
 	return true, nil
 }
 
-// weigh counts the values in v, and gives up once they are past most.
-func weigh(v reflect.Value, most int) int {
+// countValues counts the values in v. It stops counting once there are more than most.
+func countValues(v reflect.Value, most int) int {
 	total := 1
 	switch v.Kind() {
 	case reflect.Interface:
-		return weigh(v.Elem(), most)
+		return countValues(v.Elem(), most)
 	case reflect.String:
 		total += v.Len() / 8
 	case reflect.Slice, reflect.Map:
@@ -62,11 +65,11 @@ func weigh(v reflect.Value, most int) int {
 			return total + v.Len()
 		}
 		for _, item := range v.Seq2() {
-			if total += weigh(item, most-total); total > most {
+			total += countValues(item, most-total)
+			if total > most {
 				break
 			}
 		}
-	default:
 	}
 	return total
 }

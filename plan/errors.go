@@ -68,20 +68,21 @@ func (e *Error) Annotated() string {
 	}
 	column := min(max(e.Pos.Column-1, 0), len(line))
 	if column > window*3/4 && len(line) > window {
-		line, column = append([]rune("..."), line[column-window/2:]...), window/2+3
+		line = append([]rune("..."), line[column-window/2:]...)
+		column = window/2 + 3
 	}
 	if len(line) > window {
 		line = append(line[:window-3], []rune("...")...)
 	}
-	word := 1
-	for column+word < len(line) && !strings.ContainsRune(" ,:]})\"'", line[column+word]) {
-		word++
+	wordLength := 1
+	for column+wordLength < len(line) && !strings.ContainsRune(" ,:]})\"'", line[column+wordLength]) {
+		wordLength++
 	}
 	return fmt.Sprintf("%s\n%5d | %s\n      | %s^%s", e.Error(), e.Pos.Line, string(line),
-		strings.Repeat(" ", column), strings.Repeat("~", word-1))
+		strings.Repeat(" ", column), strings.Repeat("~", wordLength-1))
 }
 
-// printable keeps a plan's text from acting on the terminal.
+// printable replaces control characters with spaces, so that a plan's text cannot act on the terminal.
 func printable(text string) string {
 	return strings.Map(func(r rune) rune {
 		if unicode.IsControl(r) {
@@ -93,18 +94,18 @@ func printable(text string) string {
 
 // Mistakes lists the *Errors that err holds, sorted, one for each position.
 func Mistakes(err error) []*Error {
-	found := collect(err)
+	found := allMistakes(err)
 	slices.SortStableFunc(found, func(a, b *Error) int {
 		return cmp.Or(cmp.Compare(a.Pos.Line, b.Pos.Line), cmp.Compare(a.Pos.Column, b.Pos.Column))
 	})
 	return slices.CompactFunc(found, func(a, b *Error) bool { return a.Pos.String() == b.Pos.String() })
 }
 
-func collect(err error) []*Error {
+func allMistakes(err error) []*Error {
 	if joined, ok := err.(interface{ Unwrap() []error }); ok {
 		var found []*Error
 		for _, part := range joined.Unwrap() {
-			found = append(found, collect(part)...)
+			found = append(found, allMistakes(part)...)
 		}
 		return found
 	}

@@ -30,17 +30,18 @@ func compileExpression(scalar Value, start, end int) (*expression, error) {
 	if err != nil {
 		return nil, e.mistake(err)
 	}
-	r := rewriter{expression: e, bound: map[string]bool{}, called: map[ast.Node]bool{}}
+	r := rewriter{expression: e, declared: map[string]bool{}, called: map[ast.Node]bool{}}
 	ast.Walk(&tree.Node, &r)
 	for _, id := range r.identifiers {
-		if !r.bound[id.Value] && !r.called[id] {
+		if !r.declared[id.Value] && !r.called[id] {
 			e.names = append(e.names, reference{id.Value, e.pos(id.Location().From)})
 		}
 	}
 	if r.mistake != nil {
 		return nil, r.mistake
 	}
-	if e.program, err = exprcompiler.Compile(tree, nil); err != nil {
+	e.program, err = exprcompiler.Compile(tree, nil)
+	if err != nil {
 		return nil, e.mistake(err)
 	}
 	return e, nil

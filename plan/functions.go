@@ -8,12 +8,12 @@ import (
 	"slices"
 )
 
-// newEnvironment holds the functions that expressions call. Names join it as they are first used.
+// newEnvironment holds the functions that expressions call. Each name is added when an expression first uses it.
 func newEnvironment(s *Scope) map[string]any {
 	return map[string]any{
-		fieldHelper:  strictField,
-		spendHelper:  s.meter.spend,
-		affordHelper: s.meter.afford,
+		fieldHelper:       strictField,
+		chargeHelper:      s.meter.charge,
+		chargeAheadHelper: s.meter.chargeAhead,
 		"sizeof": func(args ...any) (any, error) {
 			if len(args) != 1 {
 				return nil, errors.New("sizeof takes one format or type")
@@ -37,6 +37,7 @@ func newEnvironment(s *Scope) map[string]any {
 	}
 }
 
+// strictField is owner.key or owner[key]. Unlike expr's own, it refuses a key that is not there.
 func strictField(owner, key any) (any, error) {
 	if fields, ok := owner.(map[string]any); ok {
 		name := fmt.Sprint(key)

@@ -7,7 +7,7 @@ import (
 	"slices"
 )
 
-// native is the value as expressions take it.
+// native converts the value to the plain Go types that expressions work on.
 func (v Value) native() any {
 	switch v.kind {
 	case null:
@@ -43,7 +43,8 @@ func (v Value) collection(convert func(Value) any) any {
 
 // fromNative turns an expression's result into a Value of at most budget nodes.
 func fromNative(result reflect.Value, pos Pos, budget *int) (Value, error) {
-	if *budget--; *budget < 0 {
+	*budget--
+	if *budget < 0 {
 		return Value{}, pos.Errorf("the result has more than %d values", maxNodes)
 	}
 	switch {
@@ -71,7 +72,8 @@ func fromNative(result reflect.Value, pos Pos, budget *int) (Value, error) {
 		v.kind = mapping
 		byText := func(a, b reflect.Value) int { return cmp.Compare(fmt.Sprint(a), fmt.Sprint(b)) }
 		for _, key := range slices.SortedFunc(slices.Values(result.MapKeys()), byText) {
-			v.keys, items = append(v.keys, scalar(fmt.Sprint(key), pos)), append(items, result.MapIndex(key))
+			v.keys = append(v.keys, scalar(fmt.Sprint(key), pos))
+			items = append(items, result.MapIndex(key))
 		}
 	default:
 		return Value{}, pos.Errorf("the result is not a number, text, a list or a mapping")

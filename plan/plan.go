@@ -53,7 +53,7 @@ func Load(file string, r io.Reader) (*Plan, error) {
 	if err := p.checkVersion(); err != nil {
 		return nil, err
 	}
-	if err = errors.Join(err, p.root.compile("")); err != nil {
+	if err := errors.Join(err, p.root.compile("")); err != nil {
 		return nil, errors.Join(err, checkStructure(p.root))
 	}
 	err = checkStructure(p.root)
@@ -72,7 +72,7 @@ func (p *Plan) checkVersion() error {
 
 var identifier = regexp.MustCompile(`^[A-Za-z_]\w*$`)
 
-// checkTopLevel finds the mistakes after which expanding the plan would only bring false ones.
+// checkTopLevel finds the mistakes that stop the plan from being expanded, since they would cause false ones later.
 func (p *Plan) checkTopLevel() error {
 	if err := errors.Join(unknownKeys(p.root, "")...); err != nil {
 		return err
@@ -81,7 +81,8 @@ func (p *Plan) checkTopLevel() error {
 	if setup, steps, teardown := p.Steps(); len(setup)+len(steps)+len(teardown) == 0 {
 		mistakes = append(mistakes, p.root.Errorf("the plan has no steps"))
 	}
-	params, matrix := p.root.Field("params"), p.root.Field("matrix")
+	params := p.root.Field("params")
+	matrix := p.root.Field("matrix")
 	for _, key := range slices.Concat(params.keys, matrix.keys) {
 		switch {
 		case !identifier.MatchString(key.written):

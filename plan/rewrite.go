@@ -10,9 +10,9 @@ import (
 
 // The helpers that expressions are rewritten to call have names that no plan can spell.
 const (
-	fieldHelper  = "field!"
-	spendHelper  = "spend!"
-	affordHelper = "afford!"
+	fieldHelper       = "field!"
+	chargeHelper      = "charge!"
+	chargeAheadHelper = "charge ahead!"
 )
 
 var (
@@ -21,11 +21,11 @@ var (
 	clockFunctions = []string{"now", "date", "timezone"}
 )
 
-// rewriter makes expr strict about fields, and passes every value through the meter.
+// rewriter changes an expression's tree so that an unknown field is an error, and the cost of every value is counted.
 type rewriter struct {
 	*expression
 	identifiers []*ast.IdentifierNode
-	bound       map[string]bool
+	declared    map[string]bool // the names after let
 	called      map[ast.Node]bool
 	mistake     error
 }
@@ -36,26 +36,26 @@ func (r *rewriter) Visit(node *ast.Node) {
 	case *ast.IdentifierNode:
 		r.identifiers = append(r.identifiers, n)
 		if !slices.Contains(ownFunctions, n.Value) {
-			callHelper(node, spendHelper, n)
+			callHelper(node, chargeHelper, n)
 		}
 	case *ast.VariableDeclaratorNode:
-		r.bound[n.Name] = true
+		r.declared[n.Name] = true
 	case *ast.MemberNode:
 		if !n.Optional {
 			callHelper(node, fieldHelper, n.Node, n.Property)
 		}
 	case *ast.BinaryNode, *ast.ArrayNode, *ast.MapNode, *ast.PointerNode:
-		callHelper(node, spendHelper, n)
+		callHelper(node, chargeHelper, n)
 	case *ast.PredicateNode:
-		callHelper(&n.Node, spendHelper, n.Node)
+		callHelper(&n.Node, chargeHelper, n.Node)
 	case *ast.BuiltinNode:
 		if slices.Contains(clockFunctions, n.Name) {
 			r.mistake = r.pos(at).Errorf("%s() is not available, since a plan must give the same cases on every run", n.Name)
 		}
-		if slices.Contains(amplifiers, n.Name) {
-			r.amplify(node, n)
+		if slices.Contains(growingFunctions, n.Name) {
+			r.chargeBeforeCall(node, n)
 		}
-		callHelper(node, spendHelper, *node)
+		callHelper(node, chargeHelper, *node)
 	case *ast.CallNode:
 		r.called[n.Callee] = true
 		if name := r.calleeName(n); !slices.Contains(ownFunctions, name) {
@@ -64,7 +64,7 @@ func (r *rewriter) Visit(node *ast.Node) {
 	}
 }
 
-// calleeName sees through the call that an identifier has been wrapped in.
+// calleeName is the name of the called function, even if Visit has wrapped it in a helper.
 func (r *rewriter) calleeName(call *ast.CallNode) string {
 	callee := call.Callee
 	if wrapped, ok := callee.(*ast.CallNode); ok && len(wrapped.Arguments) > 0 {
@@ -73,15 +73,15 @@ func (r *rewriter) calleeName(call *ast.CallNode) string {
 	return callee.String()
 }
 
-// amplify names the arguments of a function, so that they can be charged for before it runs.
-func (r *rewriter) amplify(node *ast.Node, function *ast.BuiltinNode) {
+// chargeBeforeCall stores the arguments of a function in variables, so that their cost is known before it runs.
+func (r *rewriter) chargeBeforeCall(node *ast.Node, function *ast.BuiltinNode) {
 	arguments := function.Arguments
 	name := func(i int) string { return fmt.Sprintf("argument %d!", i) }
 	function.Arguments = nil
 	for i := range arguments {
 		function.Arguments = append(function.Arguments, &ast.IdentifierNode{Value: name(i)})
 	}
-	charge := &ast.CallNode{Callee: &ast.IdentifierNode{Value: affordHelper}, Arguments: function.Arguments}
+	charge := &ast.CallNode{Callee: &ast.IdentifierNode{Value: chargeAheadHelper}, Arguments: function.Arguments}
 	charge.SetLocation(function.Location())
 	var whole ast.Node = &ast.SequenceNode{Nodes: []ast.Node{charge, function}}
 	for i, argument := range slices.Backward(arguments) {

@@ -18,7 +18,8 @@ var (
 // scalar gives text its type. Quotes play no part, so "16" is 16; and 010 is ten, as in YAML 1.2.
 func scalar(written string, pos Pos) Value {
 	v := classify(written)
-	v.written, v.pos = written, pos
+	v.written = written
+	v.pos = pos
 	return v
 }
 

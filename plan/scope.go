@@ -45,7 +45,8 @@ func (d Device) value(pos Pos) Value {
 	}
 	v := Value{kind: mapping, pos: pos}
 	for _, name := range slices.Sorted(maps.Keys(fields)) {
-		v.keys, v.items = append(v.keys, scalar(name, pos)), append(v.items, fields[name])
+		v.keys = append(v.keys, scalar(name, pos))
+		v.items = append(v.items, fields[name])
 	}
 	return v
 }
@@ -59,7 +60,7 @@ var (
 const (
 	// maxTextBytes bounds text that is built by splicing.
 	maxTextBytes = 1 << 20
-	// maxMistakes is where looking for more stops being of use.
+	// maxMistakes is how many mistakes are collected before the search for more stops.
 	maxMistakes = 20
 )
 
@@ -73,9 +74,9 @@ type Scope struct {
 	failed      map[string]error
 	resolving   []string
 	environment map[string]any
-	meter       meter
-	// spent counts the values in the params that were expanded.
-	spent int
+	meter       costMeter
+	// paramValues counts the values in the params that were expanded.
+	paramValues int
 }
 
 func newScope(facts Facts, seed uint64, params []Binding) *Scope {
@@ -87,7 +88,7 @@ func newScope(facts Facts, seed uint64, params []Binding) *Scope {
 	return s
 }
 
-// derive gives a seed of its own to each name.
+// derive hashes a seed and a name into a new seed.
 func derive(seed uint64, name string) uint64 {
 	sum := sha256.Sum256(append(binary.LittleEndian.AppendUint64(nil, seed), name...))
 	return binary.LittleEndian.Uint64(sum[:])
@@ -99,8 +100,10 @@ func newRandom(seed uint64, name string) *rand.Rand {
 
 // At sets loop and i for the expansions that follow.
 func (s *Scope) At(loop, i int64) {
-	s.known["loop"], s.known["i"] = intValue(loop, Pos{}), intValue(i, Pos{})
-	s.environment["loop"], s.environment["i"] = int(loop), int(i)
+	s.known["loop"] = intValue(loop, Pos{})
+	s.known["i"] = intValue(i, Pos{})
+	s.environment["loop"] = int(loop)
+	s.environment["i"] = int(i)
 }
 
 // Expand replaces every $name and $(expression) in v.
@@ -109,33 +112,38 @@ func (s *Scope) Expand(v Value) (Value, error) {
 	case !v.dynamic:
 		return v, nil
 	case v.template != nil:
-		return s.fill(v)
+		return s.expandTemplate(v)
 	}
 	var mistakes []error
 	size := 0
-	v.items, v.dynamic = slices.Clone(v.items), false
+	v.items = slices.Clone(v.items)
+	v.dynamic = false
 	for i, item := range v.items {
-		var err error
-		if v.items[i], err = s.Expand(item); err != nil {
-			if mistakes = append(mistakes, err); len(mistakes) >= maxMistakes {
-				break
-			}
+		expanded, err := s.Expand(item)
+		v.items[i] = expanded
+		if err != nil {
+			mistakes = append(mistakes, err)
 		}
-		if size += v.items[i].size(); size > maxNodes {
+		if len(mistakes) >= maxMistakes {
+			break
+		}
+		size += v.items[i].size()
+		if size > maxNodes {
 			return Value{}, v.Errorf("this grows past %d values", maxNodes)
 		}
 	}
 	return v, errors.Join(mistakes...)
 }
 
-func (s *Scope) fill(v Value) (Value, error) {
+func (s *Scope) expandTemplate(v Value) (Value, error) {
 	var spliced strings.Builder
-	for _, p := range v.template.parts {
+	for _, p := range v.template {
 		value, err := s.evaluate(p, v.pos)
-		if err != nil || len(v.template.parts) == 1 {
+		if err != nil || len(v.template) == 1 {
 			return value, err
 		}
-		if spliced.WriteString(value.Spliced()); spliced.Len() > maxTextBytes {
+		spliced.WriteString(value.Spliced())
+		if spliced.Len() > maxTextBytes {
 			return Value{}, v.Errorf("the text grows past %d bytes", maxTextBytes)
 		}
 	}
@@ -154,13 +162,13 @@ func (s *Scope) evaluate(p part, pos Pos) (Value, error) {
 		return Value{}, err
 	}
 	for _, field := range p.path[1:] {
-		inner, found := value.field(field.name)
-		if !found {
+		at := value.keyIndex(field.name)
+		if at < 0 {
 			return Value{}, field.pos.Errorf("%s", Unknown("field name", field.name, value.keyNames()))
 		}
-		value = inner
+		value = value.items[at]
 	}
-	// A param keeps the position of its definition, where a wrong value has to be mended.
+	// A param keeps the position of its definition, where a wrong value has to be corrected.
 	if slices.Contains(builtIn, p.path[0].name) {
 		value.pos = pos
 	}
@@ -202,11 +210,14 @@ func (s *Scope) resolve(used reference, written Value) (Value, error) {
 	value := written
 	if written.dynamic {
 		outer := s.random
-		s.random, s.resolving = newRandom(s.seed, used.name), append(s.resolving, used.name)
+		s.random = newRandom(s.seed, used.name)
+		s.resolving = append(s.resolving, used.name)
 		var err error
 		value, err = s.Expand(written)
-		s.random, s.resolving = outer, s.resolving[:len(s.resolving)-1]
-		if s.spent += value.size(); err == nil && s.spent > maxNodes {
+		s.random = outer
+		s.resolving = s.resolving[:len(s.resolving)-1]
+		s.paramValues += value.size()
+		if err == nil && s.paramValues > maxNodes {
 			err = written.Errorf("the params grow past %d values", maxNodes)
 		}
 		if err != nil {
@@ -219,7 +230,7 @@ func (s *Scope) resolve(used reference, written Value) (Value, error) {
 	return value, nil
 }
 
-// size counts the values in v, and gives up once they are past the limit.
+// size counts the values in v. It stops counting once there are more than maxNodes.
 func (v Value) size() int {
 	total := 1 + len(v.written)/64
 	for i := 0; i < len(v.items) && total <= maxNodes; i++ {

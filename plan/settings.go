@@ -17,7 +17,7 @@ type Settings struct {
 	// Loops, Warmup and Timeout replace the plan's own where they are set.
 	Loops, Warmup *int64
 	Timeout       time.Duration
-	// Poll is for whoever runs the cases: see steps.Session.
+	// Poll does not affect the cases. It is carried along for steps.Session.Poll.
 	Poll bool
 }
 
@@ -41,7 +41,8 @@ func indexOf(all []Binding, name string) int {
 
 // configure returns the params and the axes, as written, with the settings applied.
 func (p *Plan) configure(settings Settings) (params, axes []Binding, err error) {
-	params, axes = bindings(p.root.Field("params")), bindings(p.root.Field("matrix"))
+	params = bindings(p.root.Field("params"))
+	axes = bindings(p.root.Field("matrix"))
 	var mistakes []error
 	var swept []Binding
 	for _, assignment := range settings.Sweep {

@@ -18,8 +18,9 @@ import (
 const schemaURL = "mem:///plan.schema.json"
 
 var (
-	compilerLock sync.Mutex
-	compiler     = sync.OnceValue(func() *jsonschema.Compiler {
+	schemaTypeNames = map[string]string{"object": "a mapping", "array": "a list"}
+	compilerLock    sync.Mutex
+	compiler        = sync.OnceValue(func() *jsonschema.Compiler {
 		c := jsonschema.NewCompiler()
 		if err := c.AddResource(schemaURL, strings.NewReader(schema.JSON())); err != nil {
 			panic(err) // the schema is embedded and tested
@@ -42,7 +43,7 @@ func checkStructure(root Value) error {
 	if !failed {
 		return nil
 	}
-	return errors.Join(explain(root, failure)...)
+	return errors.Join(schemaMistakes(root, failure)...)
 }
 
 // outline is the value as the validator takes it, with every scalar a string.
@@ -57,16 +58,16 @@ func (v Value) outline() any {
 	}
 }
 
-func explain(root Value, failure *jsonschema.ValidationError) []error {
+func schemaMistakes(root Value, failure *jsonschema.ValidationError) []error {
 	var mistakes []error
 	for _, cause := range failure.Causes {
-		mistakes = append(mistakes, explain(root, cause)...)
+		mistakes = append(mistakes, schemaMistakes(root, cause)...)
 	}
 	_, pointer, _ := strings.Cut(failure.AbsoluteKeywordLocation, "#")
 	owner, keyword := path.Split(pointer)
 	switch keyword {
 	case "type":
-		wanted := map[string]string{"object": "a mapping", "array": "a list"}[schemaAt(owner).Types[0]]
+		wanted := schemaTypeNames[schemaAt(owner).Types[0]]
 		mistakes = append(mistakes, root.at(failure.InstanceLocation).expected(wanted))
 	case "additionalProperties":
 		mistakes = append(mistakes, unknownKeys(root.at(failure.InstanceLocation), owner)...)

@@ -8,8 +8,8 @@ import (
 	"github.com/agnivade/levenshtein"
 )
 
-// Unknown words a complaint about a word that is not among the choices, naming
-// the nearest one, or else all of them.
+// Unknown returns the message for a word that is not among the choices. It suggests
+// the nearest choice, or lists them all if none is near.
 func Unknown(what, word string, choices []string) string {
 	const mostListed, longestWord = 40, 80
 	complaint := fmt.Sprintf("unknown %s %.*q", what, longestWord, word)
@@ -25,18 +25,20 @@ func Unknown(what, word string, choices []string) string {
 
 func nearest(word string, choices []string) (string, bool) {
 	word = strings.ToLower(word)
-	best, least := "", max(2, len(word)/3)+1
+	best := ""
+	least := max(2, len(word)/3) + 1
 	for _, choice := range choices {
 		lower := strings.ToLower(choice)
 		distance := levenshtein.ComputeDistance(word, lower)
-		if distance > 1 && letters(word) == letters(lower) {
-			distance = 1 // exchanged letters are the likeliest slip of all
+		if distance > 1 && sortedLetters(word) == sortedLetters(lower) {
+			distance = 1 // letters in the wrong order are the most common typing mistake
 		}
 		if distance < least && distance < max(len(word), len(choice)) {
-			best, least = choice, distance
+			best = choice
+			least = distance
 		}
 	}
 	return best, best != ""
 }
 
-func letters(word string) string { return string(slices.Sorted(slices.Values([]byte(word)))) }
+func sortedLetters(word string) string { return string(slices.Sorted(slices.Values([]byte(word)))) }

@@ -7,10 +7,7 @@ import (
 	"strings"
 )
 
-// template is a scalar cut into literal text, $names and $(expressions).
-type template struct{ parts []part }
-
-// part has one of its three forms set.
+// part is a piece of a scalar: literal text, a $name with its fields, or a $(expression). Only one is set.
 type part struct {
 	literal    string
 	path       []reference
@@ -28,8 +25,9 @@ var dottedName = regexp.MustCompile(`^[A-Za-z_]\w*(\.[A-Za-z_]\w*)*`)
 // compile prepares every template in v, which is the value of key.
 func (v *Value) compile(key string) error {
 	if v.kind == text && strings.Contains(v.written, "$") {
-		t, err := parseTemplate(*v)
-		v.template, v.dynamic = t, err == nil
+		parts, err := parseTemplate(*v)
+		v.template = parts
+		v.dynamic = err == nil
 		return err
 	}
 	var mistakes []error
@@ -46,21 +44,21 @@ func (v *Value) compile(key string) error {
 	return errors.Join(mistakes...)
 }
 
-func parseTemplate(v Value) (*template, error) {
-	t := &template{}
+// parseTemplate cuts a scalar into its parts.
+func parseTemplate(v Value) (parts []part, err error) {
 	for at := 0; at < len(v.written); {
 		next, length, err := nextPart(v, at)
 		if err != nil {
 			return nil, err
 		}
-		t.parts = append(t.parts, next)
+		parts = append(parts, next)
 		at += length
 	}
 	// A block scalar ends in a newline, which must not turn a lone expression into text.
-	if len(t.parts) == 2 && t.parts[1].literal == "\n" && t.parts[0].literal == "" {
-		t.parts = t.parts[:1]
+	if len(parts) == 2 && parts[1].literal == "\n" && parts[0].literal == "" {
+		parts = parts[:1]
 	}
-	return t, nil
+	return parts, nil
 }
 
 // nextPart reads the part that starts at the given byte, and says how long it is.
@@ -97,7 +95,8 @@ func nextPart(v Value, at int) (part, int, error) {
 
 // expressionEnd finds the parenthesis that closes the $( at start.
 func expressionEnd(v Value, start int) (int, error) {
-	depth, quote := 0, byte(0)
+	depth := 0
+	var quote byte
 	for at := start + 1; at < len(v.written); at++ {
 		switch c := v.written[at]; {
 		case quote != 0 && c == '\\':
@@ -113,7 +112,8 @@ func expressionEnd(v Value, start int) (int, error) {
 		case c == '(':
 			depth++
 		case c == ')':
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return at, nil
 			}
 		}
@@ -127,7 +127,7 @@ func (v Value) Uses(name string) bool {
 		return v.dynamic && slices.ContainsFunc(v.items, func(item Value) bool { return item.Uses(name) })
 	}
 	named := func(r reference) bool { return r.name == name }
-	return slices.ContainsFunc(v.template.parts, func(p part) bool {
+	return slices.ContainsFunc(v.template, func(p part) bool {
 		return p.path != nil && named(p.path[0]) || p.expression != nil && slices.ContainsFunc(p.expression.names, named)
 	})
 }

@@ -30,7 +30,7 @@ type Value struct {
 	keys    []Value
 	items   []Value // a list's items, or a mapping's values
 	// template is set on a scalar with $ in it, and dynamic on anything that holds one.
-	template *template
+	template []part
 	dynamic  bool
 }
 
@@ -130,17 +130,20 @@ func (v Value) Split(separators string) []Value {
 	}
 	var parts []Value
 	for part := range strings.FieldsFuncSeq(v.written, func(r rune) bool { return strings.ContainsRune(separators, r) }) {
-		if part = strings.TrimSpace(part); part != "" {
+		part = strings.TrimSpace(part)
+		if part != "" {
 			parts = append(parts, scalar(part, v.within(strings.Index(v.written, part))))
 		}
 	}
 	return parts
 }
 
-// within is the position of a byte of a scalar's text, as far as its line shows it.
+// within is the position of a byte of a scalar's text. If the text is not on its line as it stands,
+// because of escapes or folding, it is the position of the scalar.
 func (v Value) within(offset int) Pos {
 	const longestLine = 4096 // a search of each longer one would take quadratic time
-	pos, written := v.pos, v.pos.source.line(v.pos.Line)
+	pos := v.pos
+	written := v.pos.source.line(v.pos.Line)
 	if len(written) > longestLine {
 		return pos
 	}
@@ -172,17 +175,10 @@ func (v Value) Items() []Value {
 
 // Field returns a mapping's value for a key. An absent one is null, at the mapping's position.
 func (v Value) Field(name string) Value {
-	if field, found := v.field(name); found {
-		return field
+	if at := v.keyIndex(name); at >= 0 {
+		return v.items[at]
 	}
 	return Value{pos: v.pos}
-}
-
-func (v Value) field(name string) (Value, bool) {
-	if at := v.keyIndex(name); at >= 0 {
-		return v.items[at], true
-	}
-	return Value{}, false
 }
 
 func (v Value) keyIndex(name string) int {
@@ -228,11 +224,15 @@ func (v Value) Only(known ...string) error {
 }
 
 func (v Value) expected(what string) error {
-	found := map[kind]string{null: "nothing", list: "a list", mapping: "a mapping"}[v.kind]
-	if found == "" {
-		return v.Errorf("expected %s, found %.80q", what, v.written)
+	switch v.kind {
+	case null:
+		return v.Errorf("expected %s, found nothing", what)
+	case list:
+		return v.Errorf("expected %s, found a list", what)
+	case mapping:
+		return v.Errorf("expected %s, found a mapping", what)
 	}
-	return v.Errorf("expected %s, found %s", what, found)
+	return v.Errorf("expected %s, found %.80q", what, v.written)
 }
 
 // String shows the value on one line, with scalars as they were written.

@@ -18,10 +18,11 @@ const (
 
 // parse reads one YAML document. With errors in single values it still returns the rest.
 func parse(src *source) (Value, error) {
-	// The parser would hold them all before the walker could count them.
+	// Estimate the number of values first, since the parser keeps them all in memory before the walker can count them.
 	separators := 0
 	for n, line := range src.lines {
-		if separators += 1 + strings.Count(line, ","); separators > maxNodes {
+		separators += 1 + strings.Count(line, ",")
+		if separators > maxNodes {
 			return Value{}, Pos{src, n + 1, 1}.Errorf("more than %d values, lines and commas", maxNodes)
 		}
 	}
@@ -36,8 +37,8 @@ func parse(src *source) (Value, error) {
 	}
 	w := walker{source: src}
 	root := w.value(documents[0], 0)
-	if w.overrun != nil {
-		return Value{}, w.overrun
+	if w.limitError != nil {
+		return Value{}, w.limitError
 	}
 	return root, errors.Join(w.mistakes...)
 }
@@ -80,7 +81,7 @@ func syntaxError(src *source, cause error) error {
 	if tab := strings.IndexByte(written[:indent], '\t'); tab >= 0 {
 		return at(tab).Errorf("a tab in the indentation; YAML allows only spaces there")
 	}
-	// These derail the parser only at a later line.
+	// The parser notices these two mistakes only on a later line.
 	for n, earlier := range src.lines[:line] {
 		code, _, _ := strings.Cut(earlier, "#")
 		if before, _, found := strings.Cut(code, "\u00a0"); found {
@@ -97,25 +98,25 @@ func syntaxError(src *source, cause error) error {
 }
 
 // walker turns the parser's nodes into Values. The parser lets through
-// duplicate keys, aliases to themselves and alias bombs, so they end here.
+// duplicate keys, aliases to themselves and alias bombs, so the walker refuses them.
 type walker struct {
-	source   *source
-	nodes    int
-	overrun  error
-	mistakes []error
+	source     *source
+	nodes      int
+	limitError error
+	mistakes   []error
 }
 
 func (w *walker) value(node *yaml.Node, depth int) Value {
 	pos := Pos{w.source, node.Line, node.Column}
 	w.nodes++
 	switch {
-	case w.overrun != nil:
+	case w.limitError != nil:
 		return Value{}
 	case depth > maxDepth:
-		w.overrun = pos.Errorf("nested more than %d deep; does an alias refer to itself?", maxDepth)
+		w.limitError = pos.Errorf("nested more than %d deep; does an alias refer to itself?", maxDepth)
 		return Value{}
 	case w.nodes > maxNodes:
-		w.overrun = pos.Errorf("more than %d values, with aliases expanded", maxNodes)
+		w.limitError = pos.Errorf("more than %d values, with aliases expanded", maxNodes)
 		return Value{}
 	case node.Style&yaml.TaggedStyle != 0 && !strings.HasPrefix(node.Tag, "!!"):
 		w.mistakes = append(w.mistakes, pos.Errorf(`YAML reads %s as a tag; quote it, as in "$(!x)"`, node.Tag))
@@ -146,10 +147,12 @@ func (w *walker) mapping(node *yaml.Node, pos Pos, depth int) Value {
 	lines := map[string]int{}
 	add := func(key, value Value) {
 		lines[key.written] = key.pos.Line
-		v.keys, v.items = append(v.keys, key), append(v.items, value)
+		v.keys = append(v.keys, key)
+		v.items = append(v.items, value)
 	}
 	for i := 0; i < len(node.Content); i += 2 {
-		key, value := w.value(node.Content[i], depth+1), w.value(node.Content[i+1], depth+1)
+		key := w.value(node.Content[i], depth+1)
+		value := w.value(node.Content[i+1], depth+1)
 		_, notText := key.Text()
 		first, duplicate := lines[key.written]
 		switch {

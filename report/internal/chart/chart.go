@@ -46,7 +46,7 @@ type (
 
 const width Pixels = 900
 
-// colours is how many the page's style sheet has.
+// colours is the number of colours in the page's style sheet.
 const colours = 8
 
 func colour(index int) string { return fmt.Sprint("c", index%colours) }
@@ -59,14 +59,13 @@ type scale struct {
 }
 
 func (s scale) at(value float64) Pixels {
-	low, high := s.low, s.high
 	if s.log {
-		low, high, value = math.Log(low), math.Log(high), math.Log(max(value, low))
+		return scale{math.Log(s.low), math.Log(s.high), s.from, s.to, false}.at(math.Log(max(value, s.low)))
 	}
-	if high <= low {
+	if s.high <= s.low {
 		return s.from
 	}
-	return s.from + (s.to-s.from)*Pixels((value-low)/(high-low))
+	return s.from + (s.to-s.from)*Pixels((value-s.low)/(s.high-s.low))
 }
 
 // roundStep is 1, 2 or 5 times a power of ten, and cuts a span into at most so many parts.
@@ -80,8 +79,8 @@ func roundStep(span, parts float64) float64 {
 	return step * 10
 }
 
-// upright draws a line of the grid with its label below.
-func (f *Figure) upright(x, top, bottom Pixels, label string) {
+// verticalLine draws a line of the grid with its label below.
+func (f *Figure) verticalLine(x, top, bottom Pixels, label string) {
 	f.Lines = append(f.Lines, Line{x, top, x, bottom, "grid"})
 	f.Texts = append(f.Texts, Text{x, bottom + 16, "middle", label})
 }

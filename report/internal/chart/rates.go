@@ -30,7 +30,8 @@ func Rates(series []Series, showBytes func(int64) string) Figure {
 	highest := 0.0
 	for _, s := range series {
 		for _, p := range s.Points {
-			sizes, highest = append(sizes, p.Bytes), max(highest, min(p.High, 2*p.Rate))
+			sizes = append(sizes, p.Bytes)
+			highest = max(highest, min(p.High, 2*p.Rate))
 		}
 	}
 	slices.Sort(sizes)
@@ -46,7 +47,7 @@ func Rates(series []Series, showBytes func(int64) string) Figure {
 	var labelled Pixels
 	for _, size := range sizes {
 		if at := x.at(float64(size)); at-labelled >= labelRoom {
-			f.upright(at, top, bottom, showBytes(size))
+			f.verticalLine(at, top, bottom, showBytes(size))
 			labelled = at
 		}
 	}

@@ -10,28 +10,30 @@ type Bar struct {
 
 // Timeline draws the bars of each lane on a line of their own.
 func Timeline(bars []Bar, whole float64, showTime func(float64) string) Figure {
-	const left, pitch, letter Pixels = 130, 34, 7
+	const left, laneHeight, letterWidth Pixels = 130, 34, 7
 	var lanes []string
 	for _, b := range bars {
-		if whole = max(whole, b.End); !slices.Contains(lanes, b.Lane) {
+		whole = max(whole, b.End)
+		if !slices.Contains(lanes, b.Lane) {
 			lanes = append(lanes, b.Lane)
 		}
 	}
 	slices.Sort(lanes)
-	bottom := pitch*Pixels(len(lanes)) + 4
+	bottom := laneHeight*Pixels(len(lanes)) + 4
 	f := Figure{Width: width, Height: bottom + 24}
 	x := scale{0, max(whole, 1), left, width - 30, false}
-	for step, i := roundStep(x.high, 8), 0.0; i*step <= x.high; i++ {
-		f.upright(x.at(i*step), 0, bottom, showTime(i*step))
+	step := roundStep(x.high, 8)
+	for i := 0.0; i*step <= x.high; i++ {
+		f.verticalLine(x.at(i*step), 0, bottom, showTime(i*step))
 	}
 	for i, lane := range lanes {
-		f.Texts = append(f.Texts, Text{left - 10, pitch*Pixels(i) + 23, "end", shorten(lane, 18)})
+		f.Texts = append(f.Texts, Text{left - 10, laneHeight*Pixels(i) + 23, "end", shorten(lane, 18)})
 	}
 	for _, b := range bars {
 		lane := slices.Index(lanes, b.Lane)
-		box := Box{x.at(b.Start), pitch*Pixels(lane) + 6, max(x.at(b.End)-x.at(b.Start), 2), pitch - 8, colour(lane) + " bar", b.Tip}
+		box := Box{x.at(b.Start), laneHeight*Pixels(lane) + 6, max(x.at(b.End)-x.at(b.Start), 2), laneHeight - 8, colour(lane) + " bar", b.Tip}
 		f.Boxes = append(f.Boxes, box)
-		if room := int((box.Width - 10) / letter); room >= 6 {
+		if room := int((box.Width - 10) / letterWidth); room >= 6 {
 			f.Texts = append(f.Texts, Text{box.X + 6, box.Y + 17, "inside", shorten(b.Label, room)})
 		}
 	}

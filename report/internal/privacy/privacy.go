@@ -12,7 +12,7 @@ import (
 // usualHome finds anyone's home on Linux, macOS and Windows, where a name may have spaces.
 var usualHome = regexp.MustCompile(`(?i:\b[a-z]:[\\/]+Users[\\/]+(?:[^\\/\n:"']+([\\/])|[^\\/\s:"']+))|(?:/var|/usr|/export)?/(?:home|Users)/[^/\s:"',;)\]}]+`)
 
-// commonNames identify nobody, and a plan needs most of them as words.
+// commonNames are not hidden. They identify nobody, and most of them are also words in plans.
 var commonNames = strings.Fields("root user admin runner localhost host device test build dev gpu cpu opencl kernel data image buffer")
 
 // Hider returns a function that turns a home folder into ~, and a name into REDACTED. An item of
@@ -23,10 +23,11 @@ func Hider(private []string, public string) func(string) string {
 		with    string
 	}
 	var rules []rule
-	// A folder before the name in it, and a domain name before its first part.
+	// The longest goes first, so that a folder is replaced before the user name in it.
 	for _, secret := range slices.SortedFunc(slices.Values(private), func(a, b string) int { return len(b) - len(a) }) {
 		const shortest = 2
-		if secret = strings.TrimRight(strings.ToValidUTF8(secret, ""), `/\`); len(secret) < shortest {
+		secret = strings.TrimRight(strings.ToValidUTF8(secret, ""), `/\`)
+		if len(secret) < shortest {
 			continue
 		}
 		pattern := regexp.MustCompile("(?i)" + regexp.QuoteMeta(secret))

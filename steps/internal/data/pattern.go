@@ -2,7 +2,6 @@
 package data
 
 import (
-	"bytes"
 	"encoding/binary"
 	"math/bits"
 	"time"
@@ -32,17 +31,19 @@ type Pattern struct {
 	Taming Taming
 }
 
-// Taming marks the bits of each word that are set to the opposite of the bit above
-// them. As a lane's third-highest, one rules out NaNs, infinities, denormals and the lowest SNORM code.
+// Taming is a mask that keeps special values out of a pattern. Each bit in the mask is set to the
+// opposite of the bit above it. Doing that to the third-highest bit of a lane rules out NaNs,
+// infinities, denormals and the lowest SNORM code, all of which a kernel may change.
 type Taming uint32
 
-// TamingFor tames lanes of 1, 2 or 4 bytes. That of narrower lanes includes the others.
+// TamingFor returns the mask for lanes of 1, 2 or 4 bytes. The mask for narrow lanes also suits wider ones.
 func TamingFor(laneSize int64) Taming {
 	return [...]Taming{1: 0x20202020, 2: 0x20002000, 4: 0x20000000}[laneSize]
 }
 
-// follow copies the bit above into each marked bit. Since it distributes over XOR, the table and the constant are tamed apart.
-func (t Taming) follow(x uint32) uint32 { return x&^uint32(t) | x>>1&uint32(t) }
+// copyBitAbove copies into each bit of the mask the bit above it. This distributes over XOR,
+// so it can be applied to the table and to the constant separately.
+func (t Taming) copyBitAbove(x uint32) uint32 { return x&^uint32(t) | x>>1&uint32(t) }
 
 // NthKey spaces the keys of one seed far apart, so that one pattern is not another shifted.
 func NthKey(seed uint64, n int64) uint32 { return uint32(seed) + uint32(n)*0x9E3779B9 }
@@ -60,7 +61,7 @@ func mix(x uint32) uint32 {
 var tables = func() (all [5][BlockSize]byte) {
 	for _, t := range []Taming{0, TamingFor(1), TamingFor(2), TamingFor(4)} {
 		for w := range uint32(BlockSize / 4) {
-			binary.LittleEndian.PutUint32(all[bits.OnesCount32(uint32(t))][4*w:], t.follow(mix(w))^uint32(t))
+			binary.LittleEndian.PutUint32(all[bits.OnesCount32(uint32(t))][4*w:], t.copyBitAbove(mix(w))^uint32(t))
 		}
 	}
 	return all
@@ -70,24 +71,28 @@ var tables = func() (all [5][BlockSize]byte) {
 // bytes of it, and the block's constant lined up with its first byte.
 func (p Pattern) piece(position int64, limit int) ([]byte, uint64) {
 	start := int(position % BlockSize)
-	constant, shift := p.Taming.follow(mix(p.Key+uint32(position/BlockSize))), 8*(start%4)
-	constant = constant>>shift | constant<<(32-shift)
+	constant := p.Taming.copyBitAbove(mix(p.Key + uint32(position/BlockSize)))
+	constant = bits.RotateLeft32(constant, -8*(start%4))
 	return tables[bits.OnesCount32(uint32(p.Taming))][start:min(BlockSize, start+limit)], uint64(constant)<<32 | uint64(constant)
 }
 
-// LongFill is the size from which a fill outgrows a core's own cache, and may be written past it.
+// LongFill is the size from which a fill no longer fits a core's own cache, and may bypass it.
 const LongFill = 8 << 20
 
-// Fill implements Source. Ordinary stores first read each line, which halves the rate unless
-// a cache has it. So each stretch of a long fill tries both kinds, and goes on with the faster.
+// Fill implements Source. An ordinary store first reads its cache line, which halves the rate unless the line is
+// cached. A streaming store does not. Each stretch of a long fill times both kinds, and goes on with the faster.
 func (p Pattern) Fill(to []byte, position int64) {
 	const trial = 256 << 10
-	for long := len(to) >= LongFill; long && len(to) >= LongFill/2; to, position = to[LongFill/2:], position+LongFill/2 {
+	const stretch = LongFill / 2
+	long := len(to) >= LongFill
+	for long && len(to) >= stretch {
 		start := time.Now()
 		p.fill(to[:trial], position, true)
 		streamed := time.Since(start)
 		p.fill(to[trial:2*trial], position+trial, false)
-		p.fill(to[2*trial:LongFill/2], position+2*trial, 2*streamed < time.Since(start))
+		p.fill(to[2*trial:stretch], position+2*trial, 2*streamed < time.Since(start))
+		to = to[stretch:]
+		position += stretch
 	}
 	p.fill(to, position, false)
 }
@@ -96,7 +101,8 @@ func (p Pattern) fill(to []byte, position int64, streaming bool) {
 	for len(to) > 0 {
 		from, k := p.piece(position, len(to))
 		xor(to, from, k, streaming)
-		to, position = to[len(from):], position+int64(len(from))
+		to = to[len(from):]
+		position += int64(len(from))
 	}
 	if streaming {
 		endStream()
@@ -110,20 +116,8 @@ func (p Pattern) Equal(got []byte, position int64) bool {
 		if !matches(got, want, k) {
 			return false
 		}
-		got, position = got[len(want):], position+int64(len(want))
-	}
-	return true
-}
-
-// equalByFilling compares got with a source that has no faster way.
-func equalByFilling(s Source, got []byte, position int64) bool {
-	want := make([]byte, min(len(got), BlockSize))
-	for len(got) > 0 {
-		n := min(len(got), len(want))
-		if s.Fill(want[:n], position); !bytes.Equal(want[:n], got[:n]) {
-			return false
-		}
-		got, position = got[n:], position+int64(n)
+		got = got[len(want):]
+		position += int64(len(want))
 	}
 	return true
 }

@@ -1,14 +1,16 @@
 package data
 
 import (
+	"bytes"
 	"encoding/binary"
 	"math/bits"
+	"slices"
 )
 
 // Sequence is a stream of numbers, each computed from its index.
 type Sequence struct {
 	Element Type
-	// A ramp's two numbers are its start and step; those of Random its bounds, inclusive.
+	// Ints or Floats holds the start and the step of a ramp, or with Random the inclusive bounds.
 	Random bool
 	Key    uint64
 	Ints   [2]uint64 // in two's complement
@@ -35,9 +37,12 @@ func FloatRandom(t Type, key uint64, low, high float64) *Sequence {
 	return &Sequence{Element: t, Random: true, Key: key, Floats: [2]float64{low, high}}
 }
 
-// number's conversions forbid a fused multiply-add, which would round differently on some hosts.
+// number returns the bits of the i-th number. The conversions to float64 forbid
+// a fused multiply-add, which would round differently on some hosts.
 func (s *Sequence) number(i uint64) uint64 {
-	switch isFloat, count := s.Element.Class == Float, s.Ints[1]-s.Ints[0]+1; {
+	isFloat := s.Element.Class == Float
+	count := s.Ints[1] - s.Ints[0] + 1
+	switch {
 	case isFloat && s.Random:
 		share := float64(hash(s.Key, i)>>11) / (1 << 53)
 		return s.Element.FromFloat(float64(s.Floats[0]*(1-share)) + float64(s.Floats[1]*share))
@@ -78,4 +83,14 @@ func (s *Sequence) Fill(to []byte, position int64) {
 }
 
 // Equal implements Source.
-func (s *Sequence) Equal(got []byte, position int64) bool { return equalByFilling(s, got, position) }
+func (s *Sequence) Equal(got []byte, position int64) bool {
+	want := make([]byte, min(len(got), BlockSize))
+	for block := range slices.Chunk(got, BlockSize) {
+		s.Fill(want[:len(block)], position)
+		if !bytes.Equal(want[:len(block)], block) {
+			return false
+		}
+		position += BlockSize
+	}
+	return true
+}

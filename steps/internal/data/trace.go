@@ -16,7 +16,7 @@ func (p Pattern) Find(got []byte, size int64) []int64 {
 	var found []int64
 	for skip := 0; skip < 4 && skip+4 <= len(got); skip++ {
 		word := binary.LittleEndian.Uint32(got[skip:])
-		// Taming has covered up some bits, so each choice of them is tried.
+		// The bits in the Taming mask were overwritten, so every value that they may have had is tried.
 		for lost, done := uint32(0), false; !done; done = lost == 0 {
 			for at := 0; at < BlockSize; at += 4 {
 				block := unmix(word^lost^binary.LittleEndian.Uint32(tables[0][at:])) - p.Key

@@ -12,7 +12,8 @@ func putWord(b *[64]byte, i int, w uint64) { binary.LittleEndian.PutUint64(b[8*i
 // xorPortably stores from XOR k, with k's low byte for the first.
 func xorPortably(to, from []byte, k uint64) {
 	for ; len(from) >= 64 && len(to) >= 64; from, to = from[64:], to[64:] {
-		f, t := (*[64]byte)(from), (*[64]byte)(to)
+		f := (*[64]byte)(from)
+		t := (*[64]byte)(to)
 		putWord(t, 0, word(f, 0)^k)
 		putWord(t, 1, word(f, 1)^k)
 		putWord(t, 2, word(f, 2)^k)
@@ -31,7 +32,8 @@ func xorPortably(to, from []byte, k uint64) {
 func matchesPortably(got, want []byte, k uint64) bool {
 	var difference uint64
 	for ; len(want) >= 64 && len(got) >= 64; want, got = want[64:], got[64:] {
-		w, g := (*[64]byte)(want), (*[64]byte)(got)
+		w := (*[64]byte)(want)
+		g := (*[64]byte)(got)
 		difference |= (word(g, 0) ^ word(w, 0) ^ k) | (word(g, 1) ^ word(w, 1) ^ k) |
 			(word(g, 2) ^ word(w, 2) ^ k) | (word(g, 3) ^ word(w, 3) ^ k) |
 			(word(g, 4) ^ word(w, 4) ^ k) | (word(g, 5) ^ word(w, 5) ^ k) |
