@@ -2,7 +2,7 @@ COMMIT := $(shell git describe --always --dirty 2>/dev/null)
 
 TARGETS := linux/amd64 linux/arm64 windows/amd64 darwin/amd64 darwin/arm64
 
-.PHONY: build run test lint generate dist bench
+.PHONY: build run test race lint generate dist bench
 
 build:
 	CGO_ENABLED=0 go build -ldflags "-X main.commit=$(COMMIT)" -o bin/clplan ./cmd/clplan
@@ -15,6 +15,15 @@ run: build
 test:
 	@.ci/install test
 	go test -count=1 ./...
+
+# The detector is slow, so it gets only the packages that share memory between threads, and a few plans.
+# A race ends the process, because a worker's warning would otherwise go unseen.
+race: export GORACE := halt_on_error=1
+race:
+	@.ci/install test
+	go test -race -count=1 ./device/... ./steps/internal/driver/... ./cmd/clplan/internal/worker/...
+	go build -race -o bin/clplan-race ./cmd/clplan
+	bin/clplan-race run imagecopy imageprepinned imagemap --set width=64 --set height=64 --jobs 2 >/dev/null
 
 lint:
 	@unformatted=$$(gofmt -l .); test -z "$$unformatted" || { echo "gofmt would change: $$unformatted"; exit 1; }
