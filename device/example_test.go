@@ -25,7 +25,7 @@ func Example() {
 	check(err)
 	mapping, mapped, err := queue.Map(buffer, whole, device.MapRead, device.When{Blocking: true})
 	check(err)
-	fmt.Println(mapping.Bytes(8))
+	fmt.Printf("%d\n", mapping.Bytes(8))
 	unmapped, err := queue.Unmap(buffer, mapping, device.When{})
 	check(err)
 	check(queue.Finish())
