@@ -86,7 +86,7 @@ type Violation struct{ What string }
 func (v *Violation) Error() string { return v.What }
 
 // query reads a fixed-size answer from a clGet*Info function.
-func query[T int32 | uint32 | uint64 | [3]int64](f *cl.Func, args ...uintptr) (T, error) {
+func query[T int32 | uint32 | uint64](f *cl.Func, args ...uintptr) (T, error) {
 	var answer T
 	code := withLast(f, args, unsafe.Sizeof(answer), uintptr(unsafe.Pointer(&answer)), 0)
 	return answer, status(f, int32(code))

@@ -8,11 +8,12 @@ import (
 
 // Context is an OpenCL context over devices of one platform.
 type Context struct {
-	handle  uintptr
-	ids     []uintptr
-	devices []Info
-	wait    waitArguments
-	formats map[formatQuery][]Format
+	handle   uintptr
+	platform uintptr
+	ids      []uintptr
+	devices  []Info
+	wait     waitArguments
+	formats  map[formatQuery][]Format
 }
 
 // Open creates a context over devices that Discover found on one platform.
@@ -32,7 +33,7 @@ func Open(devices ...Info) (*Context, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &Context{devices: devices, formats: map[formatQuery][]Format{}}
+	c := &Context{platform: platform, devices: devices, formats: map[formatQuery][]Format{}}
 	for _, d := range devices {
 		if d.PlatformIndex != devices[0].PlatformIndex || d.DeviceIndex >= len(offered) {
 			return nil, fmt.Errorf("%w: %s is not on platform %d", ErrNone, d.Name(), devices[0].PlatformIndex)

@@ -53,17 +53,6 @@ func (k Kernel) MaxGroupSize(q *Queue) (int64, error) {
 	return int64(size), err
 }
 
-// RequiredGroup is the kernel's reqd_work_group_size, or zeros if it has none.
-func (k Kernel) RequiredGroup(q *Queue) ([3]int64, error) {
-	return query[[3]int64](cl.GetKernelWorkGroupInfo, k.handle, q.device, cl.KernelCompileWorkGroupSize)
-}
-
-// LocalMemorySize is the bytes of local memory that the kernel needs, with the arguments that have been set.
-func (k Kernel) LocalMemorySize(q *Queue) (int64, error) {
-	size, err := query[uint64](cl.GetKernelWorkGroupInfo, k.handle, q.device, cl.KernelLocalMemSize)
-	return int64(size), err
-}
-
 // SetMemory passes a buffer, an image or SVM. The zero Memory passes a null pointer.
 func (k Kernel) SetMemory(index int, m Memory) error {
 	if m.shared != 0 {

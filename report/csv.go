@@ -43,7 +43,8 @@ func (l layout) csv(w io.Writer) error {
 	if l.Log {
 		titles = append(titles, "host_ns", "device_ns")
 	}
-	table := [][]string{append(titles, each(axes, func(name string) string { return csvText("axis_" + name) })...)}
+	out := csv.NewWriter(w) // it keeps the first error for the end
+	_ = out.Write(append(titles, each(axes, func(name string) string { return csvText("axis_" + name) })...))
 	for _, t := range l.targets {
 		for i := range t.cases {
 			c := &t.cases[i]
@@ -57,11 +58,12 @@ func (l layout) csv(w io.Writer) error {
 				rows = []Row{{}}
 			}
 			for _, r := range rows {
-				table = append(table, each(slices.Concat(lead, l.csvRow(c, r), values), csvText))
+				_ = out.Write(each(slices.Concat(lead, l.csvRow(c, r), values), csvText))
 			}
 		}
 	}
-	return csv.NewWriter(w).WriteAll(table)
+	out.Flush()
+	return out.Error()
 }
 
 func (l layout) csvRow(c *Case, r Row) []string {

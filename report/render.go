@@ -36,7 +36,7 @@ func Render(w io.Writer, results *Results, format string, options Options) error
 	case "csv":
 		return l.csv(w)
 	case "bench":
-		return writeText(w, l.bench())
+		return l.bench(w)
 	case "html":
 		return l.html(w)
 	}

@@ -36,5 +36,6 @@ func (s *Session) Export(c *plan.Case, on device.Info, heading string) (program,
 	if err := in.run(); err != nil {
 		return "", "", err
 	}
-	return out.String(), skip, nil
+	program, err = out.Finish()
+	return program, skip, err
 }

@@ -5,9 +5,9 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/clplan/clplan/internal/kernelsource"
 	"github.com/clplan/clplan/plan"
 	"github.com/clplan/clplan/steps/internal/command"
+	"github.com/clplan/clplan/steps/internal/kernelsource"
 )
 
 // kernelMemory is what a kernel step keeps from one execution to the next.

@@ -14,9 +14,6 @@ import (
 type unclearUses struct {
 	// unclearBytes has a store for each allocation that an unclear command's data has reached.
 	unclearBytes map[*command.Object]*shadow.Store
-	// lastReadInto has the reads that are not yet retired, by the host allocation and the place that they fill.
-	lastReadInto map[*command.Object]map[command.Place]*command.Op
-	readTargets  map[*command.Op]command.Place
 }
 
 // unclearSource stands in a store for bytes that an unclear command wrote. Other bytes have no source there.
@@ -46,8 +43,6 @@ func (s *step) noteUnclear(c command.Command) {
 		if o := a.Object; o.Backing != nil && c.Attempt == nil {
 			s.copyUnclear(o.Whole().Shaped(o.Backing, 0, o.Pitch), o.Whole())
 		}
-	case command.Retire:
-		s.forgetRead(a.Op)
 	case command.Release:
 		// A buffer's views may outlive it.
 		if a.Object.Kind != command.Buffer {
@@ -65,7 +60,6 @@ func (s *step) followTransfer(c command.Command, t command.Transfer) {
 	if c.Attempt != nil && !c.Attempt.Accepted {
 		return
 	}
-	s.rememberRead(t)
 	switch span := t.To.Span(); {
 	case what == "":
 		s.copyUnclear(t.From, t.To)
@@ -86,7 +80,7 @@ func (s *step) unclearTransfer(t command.Transfer) string {
 		return "matches the layers of a 1D array with the rows of another type of image, which no rule provides for"
 	case from.Kind == command.Image && hasTwoLayerPitches(t.To), to.Kind == command.Image && hasTwoLayerPitches(t.From):
 		return "gives a 1D array unequal row and slice pitches, and drivers differ on which one parts its layers"
-	case from.OnHost() && !to.OnHost() && s.awaitsRead(t.From):
+	case from.OnHost() && !to.OnHost() && s.model.BeingFilled(t.From):
 		return "takes host memory that a pending read is to fill, which may not be used until that read is complete"
 	}
 	return ""
@@ -95,47 +89,6 @@ func (s *step) unclearTransfer(t command.Transfer) string {
 func hasTwoLayerPitches(host command.Place) bool {
 	row := cmp.Or(host.Pitch[0], host.Region[0])
 	return host.Layered && host.Region[1] > 1 && host.Pitch[1] != 0 && host.Pitch[1] != row
-}
-
-func (u *unclearUses) rememberRead(t command.Transfer) {
-	if t.Op == nil || !t.To.Object.OnHost() || t.To.Object.IsScratch() {
-		return
-	}
-	if u.readTargets == nil {
-		u.readTargets = map[*command.Op]command.Place{}
-		u.lastReadInto = map[*command.Object]map[command.Place]*command.Op{}
-	}
-	root, _ := t.To.Stored()
-	if u.lastReadInto[root] == nil {
-		u.lastReadInto[root] = map[command.Place]*command.Op{}
-	}
-	u.lastReadInto[root][t.To] = t.Op
-	u.readTargets[t.Op] = t.To
-}
-
-func (u *unclearUses) forgetRead(op *command.Op) {
-	target, isRead := u.readTargets[op]
-	if !isRead {
-		return
-	}
-	delete(u.readTargets, op)
-	root, _ := target.Stored()
-	if u.lastReadInto[root][target] == op {
-		delete(u.lastReadInto[root], target)
-	}
-	if len(u.lastReadInto[root]) == 0 {
-		delete(u.lastReadInto, root)
-	}
-}
-
-func (s *step) awaitsRead(host command.Place) bool {
-	root, _ := host.Stored()
-	for target, op := range s.lastReadInto[root] {
-		if target.Overlaps(host) && !s.model.Complete(op) {
-			return true
-		}
-	}
-	return false
 }
 
 // followLaunch takes all that a kernel writes to depend on all that it reads.

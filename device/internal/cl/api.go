@@ -70,27 +70,25 @@ var (
 
 // Constants of the API, named as in cl.h.
 const (
-	PlatformVersion            = 0x0901
-	PlatformName               = 0x0902
-	PlatformVendor             = 0x0903
-	DriverVersion              = 0x102D
-	DeviceVersion              = 0x102F
-	ContextPlatform            = 0x1084
-	MemObjectImage2D           = 0x10F1
-	ImageElementSize           = 0x1111
-	ProgramBuildLog            = 0x1183
-	KernelNumArgs              = 0x1191
-	KernelArgAddressQualifier  = 0x1196
-	KernelArgAccessQualifier   = 0x1197
-	KernelArgTypeName          = 0x1198
-	KernelWorkGroupSize        = 0x11B0
-	KernelCompileWorkGroupSize = 0x11B1
-	KernelLocalMemSize         = 0x11B2
-	EventExecutionStatus       = 0x11D3
-	BufferCreateTypeRegion     = 0x1220
-	ProfilingCommandQueued     = 0x1280
-	ProfilingCommandStart      = 0x1282
-	ProfilingCommandEnd        = 0x1283
+	PlatformVersion           = 0x0901
+	PlatformName              = 0x0902
+	PlatformVendor            = 0x0903
+	DriverVersion             = 0x102D
+	DeviceVersion             = 0x102F
+	ContextPlatform           = 0x1084
+	MemObjectImage2D          = 0x10F1
+	ImageElementSize          = 0x1111
+	ProgramBuildLog           = 0x1183
+	KernelNumArgs             = 0x1191
+	KernelArgAddressQualifier = 0x1196
+	KernelArgAccessQualifier  = 0x1197
+	KernelArgTypeName         = 0x1198
+	KernelWorkGroupSize       = 0x11B0
+	EventExecutionStatus      = 0x11D3
+	BufferCreateTypeRegion    = 0x1220
+	ProfilingCommandQueued    = 0x1280
+	ProfilingCommandStart     = 0x1282
+	ProfilingCommandEnd       = 0x1283
 
 	DeviceTypeAll         = 0xFFFFFFFF
 	QueueOutOfOrderEnable = 1 << 0

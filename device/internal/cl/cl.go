@@ -36,11 +36,14 @@ func (f *Func) Found() bool { return f.address != 0 }
 // Watcher hears the name of each call as it starts, and "" as it returns.
 var Watcher = func(string) {}
 
+var library uintptr
+
 // Load opens the OpenCL library and resolves every entry point, once.
 var Load = sync.OnceValue(func() error {
 	Watcher("loading the OpenCL library")
 	defer Watcher("")
-	library, err := openLibrary()
+	var err error
+	library, err = openLibrary()
 	if err != nil {
 		return err
 	}
@@ -52,6 +55,20 @@ var Load = sync.OnceValue(func() error {
 	}
 	return errors.Join(missing...)
 })
+
+// Find looks for a function in the library, and then among a platform's extensions. It returns nil if neither has it.
+func Find(name string, platform uintptr) *Func {
+	address, err := findSymbol(library, name)
+	if err != nil {
+		address = getExtensionFunction.Call(platform, uintptr(unsafe.Pointer(unsafe.SliceData([]byte(name+"\x00")))))
+	}
+	if address == 0 {
+		return nil
+	}
+	return &Func{Name: name, address: address}
+}
+
+var getExtensionFunction = declare("clGetExtensionFunctionAddressForPlatform")
 
 // Call calls f and returns its raw result.
 //

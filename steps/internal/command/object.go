@@ -57,6 +57,9 @@ type Object struct {
 // Scratch returns a nameless buffer or piece of host memory.
 func Scratch(kind Kind, size int64) *Object { return &Object{Kind: kind, Extent: [3]int64{size, 1, 1}} }
 
+// IsScratch reports whether any other scratch object of its kind and size could stand in for the object.
+func (o *Object) IsScratch() bool { return *o == *Scratch(o.Kind, o.Extent[0]) }
+
 // OnHost reports whether the CPU can touch the object directly.
 func (o *Object) OnHost() bool { return o.Kind == Host || o.Kind == Mapping }
 

@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"github.com/clplan/clplan/device"
-	"github.com/clplan/clplan/internal/kernelsource"
 	"github.com/clplan/clplan/steps/internal/command"
 	"github.com/clplan/clplan/steps/internal/data"
+	"github.com/clplan/clplan/steps/internal/kernelsource"
 )
 
 // The mistakes found here are the plan's, but show only once its kernel is built.
@@ -17,8 +17,6 @@ import (
 // The statuses that can mean a mistake in the plan.
 const (
 	outOfResources      = -5
-	formatNotSupported  = -10
-	invalidValue        = -30
 	invalidBuildOptions = -43
 	invalidKernelName   = -46
 	invalidArgSize      = -51
@@ -27,26 +25,6 @@ const (
 func isStatus(err error, code int32) bool {
 	refusal, ok := errors.AsType[*device.Error](err)
 	return ok && refusal.Code == code
-}
-
-func explainKernelName(err error, name string) error {
-	if isStatus(err, invalidKernelName) {
-		return fmt.Errorf("the source has no kernel named %q", name)
-	}
-	return err
-}
-
-// explainLaunch words the refusals that are the plan's mistakes, unless it expects a status.
-func explainLaunch(c *command.Command, err error, l command.Launch) error {
-	if !l.Bundled && expectsSuccess(c) {
-		return explainKernelName(err, l.Kernel.Name)
-	}
-	return err
-}
-
-// expectsSuccess reports whether the plan takes the call to be a valid one.
-func expectsSuccess(c *command.Command) bool {
-	return c.Attempt == nil || !c.Attempt.Invalid && slices.Equal(c.Attempt.Codes, []int32{0})
 }
 
 // typeNamed finds the type of a parameter, or what it points to.
@@ -59,13 +37,16 @@ func typeNamed(name string) (data.Type, bool) {
 }
 
 // learnParameters asks the driver once.
-func (k *kernel) learnParameters(source string) (err error) {
+func (e *Engine) learnParameters(source string) error {
+	k := e.kernel
 	if k.parameters != nil {
 		return nil
 	}
-	if k.parameters, err = k.Parameters(); err != nil {
+	parameters, err := e.parameters(k.handle)
+	if err != nil {
 		return err
 	}
+	k.parameters = parameters
 	isBasic := func(name string) bool {
 		_, found := typeNamed(name)
 		return found
@@ -90,10 +71,7 @@ func readsAlike(given, wanted data.Type) bool {
 }
 
 // judgeArguments refuses arguments that do not fit the kernel, some of which would crash a correct driver.
-func (k *kernel) judgeArguments(l command.Launch) error {
-	if err := k.learnParameters(l.Kernel.Source); err != nil {
-		return err
-	}
+func (k *kernel) judgeArguments(l *command.Launch) error {
 	if len(l.Args) != len(k.parameters) {
 		return fmt.Errorf("the kernel %s takes %d arguments, but args has %d", l.Kernel.Name, len(k.parameters), len(l.Args))
 	}

@@ -16,11 +16,17 @@ import (
 // ErrConcluded ends a case whose finding has been recorded.
 var ErrConcluded = errors.New("the case cannot go on")
 
-// judgeAttempt checks the status of a call that the plan expects one of.
-func (e *Engine) judgeAttempt(c *command.Command, err error) error {
-	code, call := int32(0), c.Row.Call
+// expect checks the status of a call that the plan expects one of.
+func (e *Engine) expect() error {
+	c := e.current
+	err := e.refusal
+	e.refusal = nil
+	e.accepted = err == nil
+	var code int32
+	call := c.Row.Call
 	if refusal, ok := errors.AsType[*device.Error](err); ok && !refusal.Late {
-		code, call = refusal.Code, refusal.Call
+		code = refusal.Code
+		call = refusal.Call
 	} else if err != nil {
 		return err
 	}
@@ -36,13 +42,10 @@ func (e *Engine) judgeAttempt(c *command.Command, err error) error {
 	}
 	e.rowOfCall(c, call).Check(step, expected, func() report.Finding { return finding })
 	c.Attempt.Accepted = code == 0 && !c.Attempt.Invalid
-	switch {
-	case !expected && (code == 0 || slices.Contains(c.Attempt.Codes, 0)):
+	if !expected && (code == 0 || slices.Contains(c.Attempt.Codes, 0)) {
 		return ErrConcluded // the later steps count on the other outcome
-	case c.Attempt.Accepted:
-		return nil
 	}
-	return e.undo(c.Action)
+	return nil
 }
 
 func wrongStatus(got *device.Error, wanted []int32) report.Finding {
@@ -60,29 +63,4 @@ func (e *Engine) rowOfCall(c *command.Command, call string) *record.Row {
 		return e.recorder.Row(c)
 	}
 	return e.recorder.Row(&command.Command{Step: c.Step, Row: command.Row{Call: call, Untimed: true}})
-}
-
-// undo clears away a call that was refused, or was accepted although it is invalid.
-func (e *Engine) undo(action command.Action) (err error) {
-	if o := e.ops[command.OpOf(action)]; o != nil && !o.retired {
-		if e.settle(o); len(o.events) > 0 {
-			err = e.context.Wait(o.events...)
-		}
-		err = errors.Join(err, e.forget(o.op))
-	}
-	switch a := action.(type) {
-	case command.Allocate:
-		if e.objects[a.Object] != nil {
-			return e.release(&command.Command{}, a.Object)
-		}
-	case command.Map:
-		if mapping := e.objects[a.Mapping]; mapping != nil {
-			return errors.Join(err, e.abandon(mapping))
-		}
-	case command.CreateQueue:
-		if e.queues[a.Queue] != nil {
-			return e.releaseQueue(&command.Command{}, a.Queue)
-		}
-	}
-	return err
 }

@@ -8,10 +8,10 @@ import (
 	"strings"
 
 	"github.com/clplan/clplan/device"
-	"github.com/clplan/clplan/internal/kernelsource"
 	"github.com/clplan/clplan/plan"
 	"github.com/clplan/clplan/report"
 	"github.com/clplan/clplan/steps/internal/command"
+	"github.com/clplan/clplan/steps/internal/kernelsource"
 )
 
 // buildFailure is a failed build in which the plan may have a part.

@@ -31,7 +31,8 @@ type hostBlock struct {
 func addressOf(memory []byte) uintptr { return uintptr(unsafe.Pointer(unsafe.SliceData(memory))) }
 
 func newHostBlock(object *command.Object) (*hostBlock, error) {
-	size, align := object.Size(), max(object.Align, pageSize)
+	size := object.Size()
+	align := max(object.Align, pageSize)
 	pages, err := allocatePages(align + object.Misalign + size + 2*pageSize)
 	if err != nil {
 		return nil, fmt.Errorf("allocating %d bytes of host memory: %w", size, err)
@@ -46,8 +47,8 @@ func newHostBlock(object *command.Object) (*hostBlock, error) {
 	return b, nil
 }
 
-// intact fails if the guards have been written to, and mends them so that it fails once.
-func (b *hostBlock) intact() error {
+// checkGuards fails if the guards have been written to, and mends them so that it fails once.
+func (b *hostBlock) checkGuards() error {
 	side := ""
 	switch {
 	case !bytes.Equal(b.behind, guard):

@@ -3,7 +3,6 @@ package driver
 import (
 	"fmt"
 
-	"github.com/clplan/clplan/device"
 	"github.com/clplan/clplan/steps/internal/command"
 )
 
@@ -16,14 +15,14 @@ func exceeds(needed int64, what string, most int64) error {
 	return &command.Skip{Reason: fmt.Sprintf("the kernel needs %d %s, and the device has %d", needed, what, most)}
 }
 
-func (e *Engine) limits(l command.Launch) map[string]int64 {
+func (e *Engine) limits(l *command.Launch) map[string]int64 {
 	return e.Devices()[l.Op.Queue.Device].Properties.Numbers
 }
 
 // requireRoomForParameters follows judgeArguments.
-func (e *Engine) requireRoomForParameters(k *kernel, l command.Launch) error {
+func (e *Engine) requireRoomForParameters(l *command.Launch) error {
 	var constants, largestConstant, readImages, writeImages, readWriteImages int64
-	for i, p := range k.parameters {
+	for i, p := range e.kernel.parameters {
 		switch {
 		case p.Access == "read_only":
 			readImages++
@@ -55,12 +54,13 @@ func (e *Engine) requireRoomForParameters(k *kernel, l command.Launch) error {
 }
 
 // explainOutOfResources is for devices whose constant arguments share one memory.
-func (e *Engine) explainOutOfResources(err error, k *kernel, l command.Launch) error {
-	if !isStatus(err, outOfResources) {
+func (e *Engine) explainOutOfResources(err error) error {
+	if !isStatus(err, outOfResources) || e.ownLaunch() == nil {
 		return err
 	}
+	l := e.ownLaunch()
 	var total int64
-	for i, p := range k.parameters {
+	for i, p := range e.kernel.parameters {
 		if p.Space == "constant" && l.Args[i].Object != nil {
 			total += l.Args[i].Object.Size()
 		}
@@ -72,53 +72,53 @@ func (e *Engine) explainOutOfResources(err error, k *kernel, l command.Launch) e
 }
 
 // measureLocalMemory comes before any argument is set, since only some drivers count those in.
-func (e *Engine) measureLocalMemory(k *kernel, l command.Launch) (err error) {
-	if !k.measured {
-		k.ownLocal, err = k.LocalMemorySize(e.queues[l.Op.Queue])
+func (e *Engine) measureLocalMemory(l *command.Launch) (err error) {
+	if k := e.kernel; !k.measured {
+		k.ownLocal, err = queryKernel[int64](e, l, kernelLocalMemSize)
 		k.measured = err == nil
 	}
 	return err
 }
 
 // requireLocalMemory follows the setting of the arguments, which the driver may pad.
-func (e *Engine) requireLocalMemory(k *kernel, l command.Launch) error {
-	reported, err := k.LocalMemorySize(e.queues[l.Op.Queue])
+func (e *Engine) requireLocalMemory(l *command.Launch) error {
+	reported, err := queryKernel[int64](e, l, kernelLocalMemSize)
 	if err != nil {
 		return err
 	}
-	needed := k.ownLocal
+	needed := e.kernel.ownLocal
 	for _, arg := range l.Args {
 		needed += arg.Local
 	}
 	return exceeds(max(needed, reported), "bytes of local memory", e.limits(l)["local_mem_size"])
 }
 
-// withRequiredGroup gives the range the work-group size that the kernel requires, if it requires one.
+// takeRequiredGroup chooses the work-group size that the kernel requires, if it requires one.
 // Left to choose, some drivers take that size and others refuse the launch.
-func (e *Engine) withRequiredGroup(k *kernel, l command.Launch) (device.Range, error) {
+func (e *Engine) takeRequiredGroup(l *command.Launch) error {
 	r := l.Range
-	required, err := k.RequiredGroup(e.queues[l.Op.Queue])
+	required, err := queryKernel[[3]int64](e, l, kernelCompileWorkGroupSize)
 	if err != nil || required == [3]int64{} || required == r.Local {
-		return r, err
+		return err
 	}
 	requirement := fmt.Sprintf("%s has reqd_work_group_size(%d, %d, %d)", l.Kernel.Name, required[0], required[1], required[2])
 	if r.Local != [3]int64{} {
-		return r, l.GroupPos.Errorf("%s, so local must be that, or be left out", requirement)
+		return l.GroupPos.Errorf("%s, so local must be that, or be left out", requirement)
 	}
-	r.Local = required
+	e.group = required
 	if err := exceeds(required[0]*required[1]*required[2], "work-items in a group", e.limits(l)["max_work_group_size"]); err != nil {
-		return r, err
+		return err
 	}
 	for axis, length := range required {
 		switch {
 		case length < 1 || r.Global[axis]%length == 0:
 		case axis >= r.Dimensions:
-			return r, l.GroupPos.Errorf("%s, so global needs %d numbers", requirement, axis+1)
+			return l.GroupPos.Errorf("%s, so global needs %d numbers", requirement, axis+1)
 		case l.Uneven.Forbidden != "":
-			return r, l.GroupPos.Errorf("%s, which %s must divide global", requirement, l.Uneven.Forbidden)
+			return l.GroupPos.Errorf("%s, which %s must divide global", requirement, l.Uneven.Forbidden)
 		case l.Uneven.Lacking:
-			return r, &command.Skip{Reason: command.NoUnevenGroups}
+			return &command.Skip{Reason: command.NoUnevenGroups}
 		}
 	}
-	return r, nil
+	return nil
 }

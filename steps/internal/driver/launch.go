@@ -3,154 +3,99 @@ package driver
 import (
 	"fmt"
 
-	"github.com/clplan/clplan/device"
-	"github.com/clplan/clplan/report"
-	"github.com/clplan/clplan/steps/internal/check"
+	"github.com/clplan/clplan/steps/internal/call"
 	"github.com/clplan/clplan/steps/internal/command"
-	"github.com/clplan/clplan/steps/internal/diagnose"
-	"github.com/clplan/clplan/steps/internal/kernels"
 )
 
-func (e *Engine) launch(c *command.Command, l command.Launch) error {
-	k, err := e.programs.kernel(e.context, l.Kernel)
-	if err != nil {
+// The names of clGetKernelWorkGroupInfo.
+const (
+	kernelWorkGroupSize        = 0x11B0
+	kernelCompileWorkGroupSize = 0x11B1
+	kernelLocalMemSize         = 0x11B2
+)
+
+// queryKernel asks about the kernel of the last Build, on a launch's device.
+func queryKernel[T int64 | [3]int64](e *Engine, l *command.Launch, name uintptr) (T, error) {
+	return query[T](&e.caller, "clGetKernelWorkGroupInfo", e.kernel.handle, e.deviceIDs[l.Op.Queue.Device], name)
+}
+
+// ownLaunch is the current command if it launches a plan's own kernel and expects no status, and else nil.
+// A plan that expects a status may go past the kernel's limits.
+func (e *Engine) ownLaunch() *command.Launch {
+	if l, ok := e.current.Action.(command.Launch); ok && !l.Bundled && e.current.Attempt == nil {
+		return new(l)
+	}
+	return nil
+}
+
+// expectsSuccess reports whether the plan takes the current call to be a valid one.
+func (e *Engine) expectsSuccess() bool {
+	attempt := e.current.Attempt
+	return attempt == nil || !attempt.Invalid && len(attempt.Codes) == 1 && attempt.Codes[0] == 0
+}
+
+func (e *Engine) judgeArguments(l *command.Launch) error {
+	if err := e.measureLocalMemory(l); err != nil || !e.expectsSuccess() {
 		return err
 	}
-	if !l.Bundled {
-		if err := e.measureLocalMemory(k, l); err != nil {
-			return err
-		}
-	}
-	if !l.Bundled && expectsSuccess(c) {
-		if err := k.judgeArguments(l); err != nil {
-			return err
-		}
-	}
-	withinLimits := !l.Bundled && c.Attempt == nil
-	if withinLimits {
-		if err := e.requireRoomForParameters(k, l); err != nil {
-			return err
-		}
-	}
-	for i, arg := range l.Args {
-		if err := e.setArgument(k, i, arg); isStatus(err, invalidArgSize) && !l.Bundled && c.Attempt == nil {
-			return e.explainArgSize(err, l, i, k.parameters[i].Type)
-		} else if err != nil {
-			return err
-		}
-	}
-	if withinLimits {
-		if err := e.requireLocalMemory(k, l); err != nil {
-			return err
-		}
-	}
-	if l.MayRequireGroup {
-		if l.Range, err = e.withRequiredGroup(k, l); err != nil {
-			return err
-		}
-	}
-	if l.Shrink || c.Attempt == nil {
-		if l.Range, err = e.fitRange(k, l); err != nil {
-			return err
-		}
-	}
-	o, err := e.prepare(c, l.Op, l.Times)
-	if err != nil {
+	if err := e.learnParameters(l.Kernel.Source); err != nil {
 		return err
 	}
-	o.start = now()
-	for range l.Times - 1 {
-		event, err := o.queue.Launch(k.Kernel, l.Range, o.when)
-		if err != nil {
-			return err
-		}
-		// Side by side, the launches would race.
-		if o.events = append(o.events, event); l.Op.Queue.OutOfOrder {
-			o.when.After = o.events[len(o.events)-1:]
-		}
+	if err := e.kernel.judgeArguments(l); err != nil || e.current.Attempt != nil {
+		return err
 	}
-	err = o.submit(o.queue.Launch(k.Kernel, l.Range, o.when))
-	if err != nil && withinLimits {
-		return e.explainOutOfResources(err, k, l)
+	return e.requireRoomForParameters(l)
+}
+
+// explainArgument finds out who is wrong if the driver refuses the size of a plan's argument.
+func (e *Engine) explainArgument(err error, made *call.Call) error {
+	if l := e.ownLaunch(); l != nil && isStatus(err, invalidArgSize) {
+		return e.explainArgSize(err, l, int(made.Args[1].(call.Number)))
 	}
 	return err
 }
 
-func (e *Engine) setArgument(k *kernel, index int, arg command.Arg) error {
-	switch {
-	case arg.Object != nil:
-		return k.SetMemory(index, e.objects[arg.Object].memory)
-	case arg.Value != nil:
-		return k.SetBytes(index, arg.Value)
-	case arg.IsLocal:
-		return k.SetLocal(index, arg.Local)
-	case arg.Sampler == nil:
-		return k.SetMemory(index, device.Memory{})
+// fitGroup chooses the work-group of a launch whose arguments are set.
+func (e *Engine) fitGroup(l *command.Launch) (err error) {
+	e.group = l.Range.Local
+	attempted := e.current.Attempt != nil
+	if !l.Bundled && !attempted {
+		err = e.requireLocalMemory(l)
 	}
-	sampler, made := e.samplers[*arg.Sampler]
-	if !made {
-		var err error
-		if sampler, err = e.context.CreateSampler(*arg.Sampler); err != nil {
-			return err
-		}
-		e.samplers[*arg.Sampler] = sampler
+	if err == nil && l.MayRequireGroup {
+		err = e.takeRequiredGroup(l)
 	}
-	return k.SetSampler(index, sampler)
+	if err == nil && e.group != [3]int64{} && (l.Shrink || !attempted) {
+		err = e.shrinkGroup(l)
+	}
+	return err
 }
 
-// fitRange halves clplan's own work-groups until they fit. The plan's own are a skip if they do not.
-func (e *Engine) fitRange(k *kernel, l command.Launch) (device.Range, error) {
-	r := l.Range
-	if r.Local == [3]int64{} {
-		return r, nil
-	}
-	most, err := k.MaxGroupSize(e.queues[l.Op.Queue])
-	if err != nil {
-		return r, err
-	}
-	for axis, limit := range e.Devices()[l.Op.Queue.Device].Properties.Lists["max_work_item_sizes"][:3] {
-		for l.Shrink && r.Local[axis] > max(limit, 1) {
-			r.Local[axis] /= 2
-		}
-		if r.Local[axis] > limit {
-			return r, &command.Skip{Reason: fmt.Sprintf("work-groups may be at most %d long on axis %d", limit, axis)}
-		}
-	}
-	size := func() int64 { return r.Local[0] * r.Local[1] * r.Local[2] }
-	for l.Shrink && size() > max(most, 1) {
-		if r.Local[1] > 1 {
-			r.Local[1] /= 2
-		} else {
-			r.Local[0] /= 2
-		}
-	}
-	if size() > most {
-		return r, &command.Skip{Reason: fmt.Sprintf("the device runs this kernel in work-groups of at most %d, not %d", most, size())}
-	}
-	return r, nil
-}
-
-func (e *Engine) tally(c *command.Command, t command.Tally) error {
-	var result kernels.Result
-	err := e.inBands(t.Queue, t.Result.Whole(), func(b band) error {
-		clear(b.rows.Bytes)
-		if err := e.await(e.queues[t.Queue].Read(e.objects[t.Result].memory, b.box, b.rows, atOnce)); err != nil {
-			return err
-		}
-		result = kernels.ReadResult(b.rows.Bytes)
-		return b.host.intact()
-	})
+// shrinkGroup halves clplan's own work-groups until they fit. The plan's own are a skip if they do not.
+func (e *Engine) shrinkGroup(l *command.Launch) error {
+	most, err := queryKernel[int64](e, l, kernelWorkGroupSize)
 	if err != nil {
 		return err
 	}
-	t.Want.Check.Right = diagnose.KernelPassed(t, result)
-	e.recorder.Row(c).Check(c.Step, t.Want.Check.Right, func() report.Finding {
-		// The kernel keeps one wrong element, and tracing needs many.
-		again := check.New(t.Want.Want, diagnose.Layout(t.Want))
-		if !result.Mismatch || !t.Unchanged || e.readBack(command.Check{At: t.Want.Check.At, Want: t.Want, Queue: t.Queue}, again) != nil {
-			again = nil
+	group := &e.group
+	for axis, limit := range e.Devices()[l.Op.Queue.Device].Properties.Lists["max_work_item_sizes"][:3] {
+		for l.Shrink && group[axis] > max(limit, 1) {
+			group[axis] /= 2
 		}
-		return diagnose.Kernel(t, result, again)
-	})
+		if group[axis] > limit {
+			return &command.Skip{Reason: fmt.Sprintf("work-groups may be at most %d long on axis %d", limit, axis)}
+		}
+	}
+	size := func() int64 { return group[0] * group[1] * group[2] }
+	for l.Shrink && size() > max(most, 1) {
+		if group[1] > 1 {
+			group[1] /= 2
+		} else {
+			group[0] /= 2
+		}
+	}
+	if size() > most {
+		return &command.Skip{Reason: fmt.Sprintf("the device runs this kernel in work-groups of at most %d, not %d", most, size())}
+	}
 	return nil
 }

@@ -2,15 +2,16 @@ package driver
 
 import (
 	"encoding/binary"
-	"errors"
 	"fmt"
+	"runtime"
 
 	"github.com/clplan/clplan/device"
 	"github.com/clplan/clplan/steps/internal/command"
 )
 
 // explainArgSize settles who is wrong about the size of a value, by asking the driver's own compiler.
-func (e *Engine) explainArgSize(refusal error, l command.Launch, index int, typeName string) error {
+func (e *Engine) explainArgSize(refusal error, l *command.Launch, index int) error {
+	typeName := e.kernel.parameters[index].Type
 	given := int64(len(l.Args[index].Value))
 	switch size, err := e.sizeof(l, typeName); {
 	case err != nil:
@@ -21,31 +22,51 @@ func (e *Engine) explainArgSize(refusal error, l command.Launch, index int, type
 	return fmt.Errorf("%w for argument %d, although the driver's own compiler gives sizeof(%s) as %d too", refusal, index, typeName, given)
 }
 
-func (e *Engine) sizeof(l command.Launch, typeName string) (size int64, err error) {
-	probe := l.Kernel
-	probe.Name = "clplan_sizeof"
-	probe.Source += fmt.Sprintf("\nkernel void %s(global uint *size) { *size = sizeof(%s); }\n", probe.Name, typeName)
-	k, err := e.programs.kernel(e.context, probe)
+// sizeof works in a context of its own, since the plan's queues may be held back.
+func (e *Engine) sizeof(l *command.Launch, typeName string) (int64, error) {
+	const name = "clplan_sizeof"
+	context, err := device.Open(e.Devices()[l.Op.Queue.Device])
 	if err != nil {
 		return 0, err
 	}
-	// A queue of its own, since the plan's may be held back.
-	queue, err := e.context.CreateQueue(l.Op.Queue.Device, false, false)
+	// The case has failed by now, so a failed release has nothing to add.
+	release := func(object interface{ Release() error }) { _ = object.Release() }
+	defer release(context)
+	program, err := context.Build(fmt.Sprintf("%s\nkernel void %s(global uint *size) { *size = sizeof(%s); }\n", l.Kernel.Source, name, typeName), l.Kernel.Options)
 	if err != nil {
 		return 0, err
 	}
-	err = e.borrow(command.Buffer, 4, func(answer *allocation) error {
-		return e.borrow(command.Host, 4, func(host *allocation) error {
-			err := k.SetMemory(0, answer.memory)
-			if err == nil {
-				err = e.await(queue.Launch(k.Kernel, device.Range{Dimensions: 1, Global: [3]int64{1}}, atOnce))
-			}
-			if err == nil {
-				err = e.await(queue.Read(answer.memory, answer.object.Whole().Box, device.Rows{Bytes: host.bytes}, atOnce))
-			}
-			size = int64(binary.LittleEndian.Uint32(host.bytes))
-			return err
-		})
-	})
-	return size, errors.Join(err, e.whenUngated(queue.Release))
+	defer release(program)
+	probe, err := program.Kernel(name)
+	if err != nil {
+		return 0, err
+	}
+	defer release(probe)
+	queue, err := context.CreateQueue(0, false, false)
+	if err != nil {
+		return 0, err
+	}
+	defer release(queue)
+	answer, err := context.CreateBuffer(0, 4, nil)
+	if err != nil {
+		return 0, err
+	}
+	defer release(answer)
+	if err := probe.SetMemory(0, answer); err != nil {
+		return 0, err
+	}
+	launched, err := queue.Launch(probe, device.Range{Dimensions: 1, Global: [3]int64{1}}, device.When{})
+	if err != nil {
+		return 0, err
+	}
+	defer release(launched)
+	size := make([]byte, 4)
+	var pinner runtime.Pinner
+	pinner.Pin(&size[0])
+	defer pinner.Unpin()
+	read, err := queue.Read(answer, device.Box{Region: [3]int64{4, 1, 1}}, device.Rows{Bytes: size}, device.When{Blocking: true})
+	if err != nil {
+		return 0, err
+	}
+	return int64(binary.LittleEndian.Uint32(size)), read.Release()
 }

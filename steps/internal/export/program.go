@@ -1,4 +1,4 @@
-// Package export writes a case's commands as a standalone C program.
+// Package export writes a case as a standalone C program, by printing the instructions of package call.
 package export
 
 import (
@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/clplan/clplan/device"
+	"github.com/clplan/clplan/steps/internal/call"
 	"github.com/clplan/clplan/steps/internal/command"
 )
 
@@ -25,25 +26,35 @@ type Case struct {
 	Skip string
 }
 
-// Program gathers a case's commands.
+// Program gathers a case's statements.
 type Program struct {
 	Case
+	lowerer *call.Lowerer
+	// pending are the statements since the setup, or since the last loop.
 	setup, pending []statement
 	body           loopBody
 	size           int
-
-	// current is the command that is being written, and labelled the last step that got a comment.
-	current  *command.Command
+	// current is the instruction that is being written, and labelled the last step that got a comment.
+	current  call.Instruction
 	labelled *command.Step
-	series   string
-	// attempting is set while calls leave their status for an EXPECT.
-	attempting bool
-	// band is the host memory that the macros UPLOAD and VERIFY point at, while their call is written.
-	band *command.Object
+	// series is what the next statement starts a round of, if anything.
+	series string
 
 	variables
-	rows         []row
-	budgets      []*command.Step
+	// version is the OpenCL version that the calls need.
+	version int
+	// repeats has, by the slot of its event, how often an op's call was repeated.
+	repeats      map[int]int64
+	mostRepeats  int64
+	programs     map[[2]string]string
+	kernels      map[command.Kernel]string
+	fittedGroup  code
+	askedFormats map[string]bool
+
+	rows     []row
+	rowIndex map[row]int
+	budgets  []*command.Step
+	// features are the WITH_ conditions that the helpers need, and constants the names of long values.
 	features     map[string]string
 	constants    map[string]string
 	declarations string
@@ -51,7 +62,19 @@ type Program struct {
 
 // New starts a program.
 func New(c Case) *Program {
-	p := &Program{Case: c, variables: newVariables(), features: map[string]string{}, constants: map[string]string{}}
+	p := &Program{
+		Case:         c,
+		variables:    variables{names: map[*call.Handle]string{}, types: map[string]string{}, inUse: map[string]bool{}},
+		version:      120,
+		repeats:      map[int]int64{},
+		programs:     map[[2]string]string{},
+		kernels:      map[command.Kernel]string{},
+		askedFormats: map[string]bool{},
+		rowIndex:     map[row]int{},
+		features:     map[string]string{},
+		constants:    map[string]string{},
+	}
+	p.lowerer = call.NewLowerer(c.Devices, p.writeAll)
 	if len(c.Devices) > 1 {
 		p.features["WITH_DEVICES"] = ""
 	}
@@ -59,17 +82,17 @@ func New(c Case) *Program {
 }
 
 // Add takes the next commands.
-func (p *Program) Add(commands []command.Command) error {
-	for i := range commands {
-		c := &commands[i]
-		if mark, ok := c.Action.(command.Mark); ok && mark.Instant.Starts && c.Step.Verb == "loop" && p.body.loops == 0 {
-			p.setup, p.pending = rolled(p.pending), nil
-		}
-		p.current, p.attempting = c, c.Attempt != nil
-		if p.attempting {
+func (p *Program) Add(commands []command.Command) error { return p.lowerer.Lower(commands) }
+
+func (p *Program) writeAll(instructions []call.Instruction) error {
+	for _, next := range instructions {
+		if next.When == call.Attempted && p.current.When != call.Attempted {
+			p.current = call.Instruction{Command: next.Command}
+			p.label()
 			p.minor(text("status = CL_SUCCESS;"))
 		}
-		p.write(c)
+		p.current = next
+		p.write(next.Action)
 		if p.size > maxSize {
 			return errors.New("the case is too long to export; give it fewer loops or repeats, or less data from files")
 		}
@@ -89,65 +112,80 @@ func (p *Program) say(c code) {
 	p.add(statement{code: c})
 }
 
-func (p *Program) label() {
-	if step := p.current.Step; step != p.labelled && step.Verb != "loop" {
-		label := step.Label
-		if step.Section == "steps" {
-			label = fmt.Sprintf("%d %s", step.Number, label)
-		}
-		p.labelled, p.series = step, ""
-		p.pending = append(p.pending, statement{code: code{text: remark(label)}, series: step.Pos.String(), place: step.Pos.String()})
-	}
-}
-
-// minor adds a statement that only keeps the books.
+// minor adds a statement that may share a line with others.
 func (p *Program) minor(c code) { p.add(statement{code: c, minor: true}) }
 
+// label adds a comment with the step's label, unless the step has one.
+func (p *Program) label() {
+	step := p.current.Command.Step
+	if step == p.labelled || step.Verb == "loop" {
+		return
+	}
+	label := step.Label
+	if step.Section == "steps" {
+		label = fmt.Sprintf("%d %s", step.Number, label)
+	}
+	p.labelled = step
+	p.series = ""
+	p.pending = append(p.pending, statement{code: code{text: remark(label)}, series: step.Pos.String(), place: step.Pos.String()})
+}
+
 func (p *Program) add(s statement) {
-	s.series, s.place, p.series = p.series, p.current.Step.Pos.String(), ""
+	if p.current.When != call.Always {
+		s.code = form("if (!status) { $ }", s.code)
+	}
+	s.series = p.series
+	s.place = p.current.Command.Step.Pos.String()
+	p.series = ""
 	p.pending = append(p.pending, s)
 	p.size += 1 + len(s.numbers)/16
 }
 
-// String is the whole file.
-func (p *Program) String() string {
-	p.current = &command.Command{Step: &command.Step{Verb: "loop"}}
-	p.releaseRest()
-	var main strings.Builder
-	main.WriteString("int main(int argc, char **argv) {\n    open_context(argc > 1 ? argv[1] : NULL);\n")
-	if p.Skip != "" {
-		fmt.Fprintf(&main, "    if (strstr(device_name, DEVICE_NAME)) skip(%s);\n", quoted(printable(p.Skip)))
+// Finish returns the whole file.
+func (p *Program) Finish() (string, error) {
+	if err := p.lowerer.End(); err != nil {
+		return "", err
 	}
-	main.WriteString(lines(p.setup, "    "))
-	if p.body.loops > 0 {
-		fmt.Fprintf(&main, "\n    for (size_t next = 0; next < %d; next++) {\n        loop = next, timed = loop + 1 > %d;\n%s    }\n\n",
-			p.body.loops, p.Warmup, p.body.lines("        "))
-	}
-	main.WriteString(lines(rolled(p.pending), "    ") + p.budgetChecks() + "    return conclude();\n}\n")
-
-	globals := p.declarations + p.declare()
+	p.current = call.Instruction{Command: &command.Command{Step: &command.Step{}}}
+	p.releasePrograms()
+	main := p.mainFunction()
+	globals := p.declarations + p.declareVariables()
 	for i, table := range p.body.tables {
 		globals += wrap(fmt.Sprintf("static const uint64_t by_loop_%d[] = {%s};", i, table), "", ", ")
 	}
-	return p.heading() + p.rowTable() + helpersFor(globals+main.String(), p.features) + globals + "\n" + main.String()
+	return p.heading() + p.rowTable() + helpersFor(globals+main, p.features) + globals + "\n" + main, nil
+}
+
+func (p *Program) mainFunction() string {
+	var out strings.Builder
+	out.WriteString("int main(int argc, char **argv) {\n    open_context(argc > 1 ? argv[1] : NULL);\n")
+	if p.Skip != "" {
+		fmt.Fprintf(&out, "    if (strstr(device_name, DEVICE_NAME)) skip(%s);\n", quoted(printable(p.Skip)))
+	}
+	out.WriteString(lines(p.setup, "    "))
+	if p.body.loops > 0 {
+		fmt.Fprintf(&out, "\n    for (size_t next = 0; next < %d; next++) {\n        loop = next, timed = loop + 1 > %d;\n%s    }\n\n",
+			p.body.loops, p.Warmup, p.body.lines("        "))
+	}
+	out.WriteString(lines(rolled(p.pending), "    ") + p.budgetChecks() + "    return conclude();\n}\n")
+	return out.String()
 }
 
 func (p *Program) heading() string {
+	const usage = "Build with: cc repro.c -lOpenCL. It exits with 0 for a pass, 1 for a failure and 3 for a skip. An argument picks a device by its number."
 	var out strings.Builder
-	for _, line := range append(slices.Clone(p.Heading),
-		"Build with: cc repro.c -lOpenCL. It exits with 0 for a pass, 1 for a failure and 3 for a skip. An argument picks a device by its number.") {
+	for _, line := range append(slices.Clone(p.Heading), usage) {
 		out.WriteString(remark(line) + "\n")
 	}
-	version := "120"
-	if p.usesSVM {
-		version = "200\n#define CL_USE_DEPRECATED_OPENCL_1_2_APIS"
+	fmt.Fprintf(&out, "#define _POSIX_C_SOURCE 200809L\n#define CL_TARGET_OPENCL_VERSION %d\n", p.version)
+	if p.version > 120 {
+		out.WriteString("#define CL_USE_DEPRECATED_OPENCL_1_2_APIS\n")
 	}
-	fmt.Fprintf(&out, "#define _POSIX_C_SOURCE 200809L\n#define CL_TARGET_OPENCL_VERSION %s\n", version)
 	for _, header := range []string{"CL/cl", "stdio", "stdlib", "string", "time"} {
 		fmt.Fprintf(&out, "#include <%s.h>\n", header)
 	}
 	fmt.Fprintf(&out, "\n#define DEVICE_NAME %s\n#define SEED %#xu\nenum { DEVICES = %d, EVENTS = %d };\n",
-		quoted(printable(p.Devices[0].Name())), uint32(p.Seed), len(p.Devices), max(p.events.most, 1))
+		quoted(printable(p.Devices[0].Name())), uint32(p.Seed), len(p.Devices), max(p.lengths[call.Event], 1))
 	out.WriteString("cl_device_id devices[DEVICES]; cl_context context; cl_event event[EVENTS]; cl_int status;\nsize_t loop; int timed = 1;\n")
 	return out.String()
 }

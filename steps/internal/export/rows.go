@@ -17,7 +17,8 @@ type row struct {
 
 // row is the index of the current command's row, or -1 if it is not timed.
 func (p *Program) row() code {
-	c, step := p.current, p.current.Step
+	c := p.current.Command
+	step := c.Step
 	budgeted := step.Budget != command.Budget{}
 	if c.Row.Call == "" || c.Row.Untimed || step.Section != "steps" && !budgeted {
 		return text("-1")

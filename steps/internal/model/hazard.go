@@ -88,3 +88,17 @@ func (m *Model) PendingUser(object *command.Object) *command.Op {
 	}
 	return nil
 }
+
+// BeingFilled reports whether a pending op writes to a place on the host.
+func (m *Model) BeingFilled(at command.Place) bool {
+	if m.isLent(at) && m.mappingOver(at) != nil {
+		at = m.mappingOver(at).Whole()
+	}
+	s := m.objects[at.Object]
+	hostRead := use{at: at}
+	if index := m.order.indexOf(s); index != nil {
+		return index.races(&m.order, hostRead)
+	}
+	_, found := m.order.firstRace(s.uses, hostRead)
+	return found
+}

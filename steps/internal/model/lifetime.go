@@ -66,7 +66,10 @@ func (m *Model) JudgeRelease(object *command.Object) error {
 		return fmt.Errorf("%s is still lent to %s by USE_HOST_PTR; release that first", object.Name, own.lentTo.root.Name)
 	}
 	// OpenCL keeps its own objects until their commands are over, but nothing else.
-	if uses := own.pendingUses(); len(uses) > 0 && (object.Kind == command.Host || object.Kind == command.SVM) {
+	if object.Kind != command.Host && object.Kind != command.SVM {
+		return nil
+	}
+	if uses := own.pendingUses(); len(uses) > 0 {
 		return fmt.Errorf("%s may still be in use by the %s on line %d; wait for that first", object.Name, uses[0].step.Verb, uses[0].step.Pos.Line)
 	}
 	return nil

@@ -4,9 +4,6 @@
 //@ V
 #define V(...) (size_t[3]){__VA_ARGS__}
 
-//@ AFTER
-#define AFTER(...) sizeof (cl_event[]){__VA_ARGS__} / sizeof(cl_event), (cl_event[]){__VA_ARGS__}
-
 //@ failures
 static int failures;
 
@@ -83,9 +80,6 @@ static cl_int build(cl_program *program, const char *source, const char *options
 
 //@ WORDS
 #define WORDS(...) (uint32_t[]){__VA_ARGS__}
-
-//@ ARG
-#define ARG(kernel, index, size, value) CHECK(clSetKernelArg(kernel, index, size, value))
 
 //@ fit
 // Halves a work-group until the device can run it.

@@ -197,14 +197,6 @@ static void compare(struct place p, const struct data *d, size_t offset, int lin
         }
 }
 
-//@ UPLOAD
-// These put data in place, and check it, through the end of the host memory m.
-#define UPLOAD(m, n, what, offset, call) { uint8_t *band = m.bytes + m.size - n; const struct data *d = what; store(BYTES(band, n), d, offset), AWAIT(call); }
-
-//@ VERIFY
-#define VERIFY(m, n, what, offset, call) { uint8_t *band = m.bytes + m.size - n; const struct data *d = what; \
-    poison(BYTES(band, n), d, offset), AWAIT(call), COMPARE(BYTES(band, n), d, offset); INTACT(m); }
-
 //@ add_to_crc
 static uint32_t crc;
 static void add_to_crc(struct place p) {

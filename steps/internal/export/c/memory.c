@@ -34,6 +34,7 @@ struct place { uint8_t *start; size_t width, rows, slices, pitch, slice_pitch; }
 #define ROWS(...) (struct place){__VA_ARGS__}
 #define MAPPED(m, ...) ROWS(m.bytes, __VA_ARGS__, m.pitch, m.slice_pitch)
 #define BYTES(start, size) ROWS(start, size, 1, 1, 0, 0)
+#define ALL(m) BYTES(m.bytes, m.size)
 #define EACH_ROW(p, i) for (size_t i = 0; i < p.rows * p.slices; i++)
 #define ROW(p, i) (p.start + i / p.rows * p.slice_pitch + i % p.rows * p.pitch)
 

@@ -38,7 +38,6 @@ static void outcome(cl_event over, int waited, int line) {
 //@ AWAIT
 // For the commands that only put data in place, or fetch it to be checked.
 static cl_event own;
-#define OWN 0, NULL, &own
 #define AWAIT(call) (CHECK(call), CHECK(clWaitForEvents(1, &own)), outcome(own, 1, __LINE__), CHECK(clReleaseEvent(own)))
 
 //@ note_lag
@@ -47,6 +46,7 @@ static cl_event lagging;
 static void note_lag(cl_event write) {
     cl_int state;
     CHECK(clGetEventInfo(write, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, NULL));
+    if (state > 0 && lagging) CHECK(clReleaseEvent(lagging));
     if (state > 0) CHECK(clRetainEvent(lagging = write));
 }
 

@@ -1,0 +1,211 @@
+package call
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/clplan/clplan/device"
+	"github.com/clplan/clplan/steps/internal/command"
+)
+
+// longestList is how many instructions may gather before they are carried out.
+const longestList = 1 << 16
+
+// Lowerer turns the commands of one case into instructions.
+type Lowerer struct {
+	devices []device.Info
+	// carryOut takes the instructions, which are valid only until it returns. Its first error is kept in stopped.
+	carryOut func([]Instruction) error
+	stopped  error
+	list     []Instruction
+	// current is the command that is being lowered, and when is the condition of its next instruction.
+	current *command.Command
+	when    Condition
+
+	slots    [Types]slots
+	objects  map[*command.Object]*Handle
+	queues   map[*command.Queue]*Handle
+	ops      map[*command.Op]*pendingOp
+	samplers []sampler
+	spares   spares
+	// unset lists the user events that have not been set, and held lists the releases that wait for them.
+	unset []*Handle
+	held  []*Handle
+	// unretired counts the ops that are not known to be over.
+	unretired int
+	// lagging is the queue of a blocking write that may not be complete.
+	lagging *command.Queue
+}
+
+// NewLowerer starts a case on the devices of a context.
+func NewLowerer(devices []device.Info, carryOut func([]Instruction) error) *Lowerer {
+	return &Lowerer{
+		devices:  devices,
+		carryOut: carryOut,
+		objects:  map[*command.Object]*Handle{},
+		queues:   map[*command.Queue]*Handle{},
+		ops:      map[*command.Op]*pendingOp{},
+	}
+}
+
+// Lower lowers the commands and has them carried out. It lowers all of them first where it can,
+// so that none of its own work falls between their calls.
+func (l *Lowerer) Lower(commands []command.Command) error {
+	for i := 0; i < len(commands) && l.stopped == nil; i++ {
+		l.current = &commands[i]
+		l.when = Always
+		if l.current.Attempt != nil {
+			l.when = Attempted
+		}
+		l.lower(l.current.Action)
+		if len(l.list) >= longestList {
+			l.flush()
+		}
+	}
+	l.flush()
+	return l.stopped
+}
+
+// End releases what clplan has kept for the length of the case. It does nothing after an error.
+func (l *Lowerer) End() error {
+	if l.stopped != nil {
+		return nil
+	}
+	l.current = cleanUp
+	l.when = Always
+	l.catchUp(nil)
+	l.freeAll(l.spares.drain())
+	for _, s := range l.samplers {
+		l.free(s.handle)
+	}
+	l.flush()
+	return l.stopped
+}
+
+func (l *Lowerer) flush() {
+	if l.stopped == nil {
+		l.stopped = l.carryOut(l.list)
+	}
+	clear(l.list)
+	l.list = l.list[:0]
+}
+
+// lower has a case for each command.
+func (l *Lowerer) lower(action command.Action) {
+	switch a := action.(type) {
+	case command.Allocate:
+		l.allocate(a.Object)
+	case command.Release:
+		l.release(a.Object)
+	case command.Store:
+		l.store(a)
+	case command.Poison:
+		l.add(Poison{At: l.rows(a.At), Want: a.Want})
+	case command.Check:
+		l.check(a)
+	case command.Transfer:
+		l.transfer(a)
+	case command.Fill:
+		l.enqueue(a.Op, l.fillCall(a))
+	case command.Map:
+		l.mapObject(a)
+	case command.Unmap:
+		l.unmap(a)
+	case command.Build:
+		l.add(Build{Handle: currentKernel, Kernel: a.Kernel})
+	case command.Launch:
+		l.launch(&a)
+	case command.Tally:
+		l.tally(&a)
+	case command.Mark:
+		l.add(Mark{Mark: a})
+	case command.Elapsed:
+		l.add(Elapsed{Elapsed: a, Events: l.events(a.Ops)})
+	default:
+		l.lowerOrdering(action)
+	}
+}
+
+// lowerOrdering has a case for each command on queues and events.
+func (l *Lowerer) lowerOrdering(action command.Action) {
+	switch a := action.(type) {
+	case command.CreateQueue:
+		l.createQueue(a.Queue)
+	case command.ReleaseQueue:
+		if l.releaseHandle(l.queues[a.Queue]) {
+			delete(l.queues, a.Queue)
+		}
+	case command.Barrier:
+		l.enqueue(a.Op, newCall("clEnqueueBarrierWithWaitList"))
+	case command.CreateEvent:
+		l.createEvent(a.Op)
+	case command.SetEvent:
+		l.setEvent(a.Op)
+	case command.Wait:
+		l.wait(a)
+	case command.Flush:
+		l.invoke(newCall("clFlush", l.queues[a.Queue]))
+	case command.Finish:
+		l.invoke(newCall("clFinish", l.queues[a.Queue]))
+	case command.Retire:
+		l.retire(a.Op)
+	case command.Forget:
+		l.forget(a.Op)
+	default:
+		panic(fmt.Sprintf("no calls for the command %T", a))
+	}
+}
+
+func (l *Lowerer) add(action Action) {
+	l.list = append(l.list, Instruction{l.current, l.when, action})
+}
+
+// invoke adds the command's own call, and reports whether it takes effect.
+func (l *Lowerer) invoke(c Call) bool {
+	l.add(Invoke{Call: c, Timed: true})
+	return l.takesEffect()
+}
+
+// takesEffect follows the command's own call. It is false if the plan expects the call to be refused.
+// Whatever is added then is only carried out if the driver has accepted the call all the same.
+func (l *Lowerer) takesEffect() bool {
+	if l.when != Attempted {
+		return true
+	}
+	l.when = Always
+	l.add(Expect{})
+	attempt := l.current.Attempt
+	if attempt.Accepted && len(attempt.Codes) > 1 {
+		l.flush() // the plan allows both outcomes, so the driver decides
+	}
+	if !attempt.Accepted {
+		l.when = IfAccepted
+	}
+	return attempt.Accepted
+}
+
+// slots hands out the lowest free numbers, so that each loop uses the same ones.
+type slots struct {
+	// free is sorted with the lowest last.
+	free []int
+	next int
+}
+
+func (l *Lowerer) newHandle(t Type, name string) *Handle {
+	s := &l.slots[t]
+	handle := &Handle{Type: t, Slot: s.next, Name: name}
+	if last := len(s.free) - 1; last >= 0 {
+		handle.Slot = s.free[last]
+		s.free = s.free[:last]
+	} else {
+		s.next++
+	}
+	return handle
+}
+
+// dropHandle frees a handle's slot.
+func (l *Lowerer) dropHandle(h *Handle) {
+	s := &l.slots[h.Type]
+	at, _ := slices.BinarySearchFunc(s.free, h.Slot, func(a, b int) int { return b - a })
+	s.free = slices.Insert(s.free, at, h.Slot)
+}

@@ -1,0 +1,108 @@
+package export
+
+import (
+	"fmt"
+
+	"github.com/clplan/clplan/steps/internal/call"
+)
+
+// writeHostWork has a case for each instruction that the host carries out alone.
+func (p *Program) writeHostWork(action call.Action) {
+	switch a := action.(type) {
+	case call.AllocateHost:
+		p.allocateHost(a.Memory)
+	case call.FreeHost:
+		p.minor(form("FREE($);", p.variable(a.Memory)))
+		p.dropVariable(a.Memory)
+	case call.CheckGuards:
+		p.minor(form("INTACT($);", p.variable(a.Memory)))
+	case call.Assign:
+		p.minor(form("$ = $;", p.value(a.Mapping), p.address(a.Address)))
+	case call.Band:
+		p.label()
+		p.series = "band"
+	case call.Store:
+		p.sayTimedIf(!a.Staged, form("store($, $, $)", p.place(a.To), p.content(a.Data), number(a.Offset)))
+	case call.Clear:
+		p.minor(form("memset($, 0, $);", p.address(a.Rows.Start()), number(a.Rows.Size())))
+	case call.Poison:
+		p.sayTimedIf(false, form("poison($, $, $)", p.place(a.At), p.content(a.Want), number(a.Offset)))
+	case call.Copy:
+		p.say(p.timed(form("copy_rows($, $)", p.rowsOf(a.To), p.rowsOf(a.From))))
+	case call.Compare:
+		p.sayTimedIf(a.Timed, p.compare(p.place(a.At), *a.Want, a.Offset))
+	case call.Verdict:
+		if a.Want.Content == nil {
+			p.minor(text("CRC_IS($);", fmt.Sprintf("%#xu", a.Want.CRC32)))
+		}
+	case call.Tally:
+		p.minor(form("TALLY($, $);", p.address(a.Result.Start()), numbers(int64(a.Tally.Nonce), a.Tally.Reads())))
+	case call.Mark:
+		p.mark(a)
+	case call.Elapsed:
+		if a.Overlap {
+			p.minor(form("sample($, overlap_ns);", p.row()))
+		}
+	default:
+		panic(fmt.Sprintf("no C for the instruction %T", a))
+	}
+}
+
+func (p *Program) sayTimedIf(timed bool, work code) {
+	if timed {
+		p.say(p.timed(work))
+		return
+	}
+	p.label()
+	p.minor(form("$;", work))
+}
+
+func (p *Program) allocateHost(memory *call.Handle) {
+	const pageSize = 4096
+	object := memory.Object
+	allocate := form("$ = allocate($, $);", p.variable(memory), numbers(object.Size(), max(object.Align, pageSize), object.Misalign), truth(!object.Untouched))
+	if object.IsScratch() {
+		p.minor(allocate)
+	} else {
+		p.say(allocate)
+	}
+}
+
+// mark times an overlap. The first mark of the first loop ends the setup instead.
+func (p *Program) mark(a call.Mark) {
+	isLoop := p.current.Command.Step.Verb == "loop"
+	switch {
+	case isLoop && a.Instant.Starts && p.body.loops == 0:
+		p.setup = rolled(p.pending)
+		p.pending = nil
+	case isLoop:
+	case a.Instant.Starts:
+		p.types["overlap_ns"] = "double"
+		p.say(text("overlap_ns = now();"))
+	default:
+		p.say(text("overlap_ns = now() - overlap_ns;"))
+	}
+}
+
+// place is the shortest way to write rows on the host.
+func (p *Program) place(at call.Rows) code {
+	if span := at.Span().Joined(); !at.Object.HasPixels() && span.Lines() == 1 {
+		if at.Place == at.Object.Whole() && at.Memory.Type == call.Host {
+			return form("ALL($)", p.variable(at.Memory))
+		}
+		return form("BYTES($, $)", p.address(at.Start()), number(span.Width))
+	}
+	if at.Place == at.Object.Whole() && !at.Object.HasLayers() {
+		return form("MAPPED($, $)", p.variable(at.Memory), numbers(at.Span().Width, at.Region[1], at.Region[2]))
+	}
+	return p.rowsOf(at)
+}
+
+func (p *Program) rowsOf(at call.Rows) code {
+	span := at.Span()
+	pitches := numbers(span.Pitch, span.SlicePitch)
+	if at.Object.HasPixels() {
+		pitches = list(p.argument(call.RowPitch(at.Memory)), p.argument(call.Pitch{Mapping: at.Memory, Slice: true}))
+	}
+	return form("ROWS($, $, $)", p.address(at.Start()), numbers(span.Width, span.Rows, span.Slices), pitches)
+}
