@@ -162,7 +162,7 @@ func TestProveWritesCoversOwnKernels(t *testing.T) {
 		proved = "\nprove-writes: true\nloops: 4"
 	)
 	mustEndSo(t, "pocl", []verdictCase{
-		{"idle", launch("if (loop == 0) p[i] = 7;", "global: 16") + sevens + proved, report.Fail, "wrong data in 16 of 16", ""},
+		{"idle", launch("if (loop == 0) p[i] = 7;", "global: 16") + sevens + proved, report.Fail, "give it reads: [b]", ""},
 		{"idle-over-data", zeroed + launch("if (loop == 0) p[i] = 7;", "global: 16") + sevens + proved, report.Fail, "wrong data in 16 of 16", ""},
 		{"reads", launch("if (loop == 0) p[i] = 7;", "global: 16, reads: [b]") + sevens + proved, report.Pass, "", ""},
 		{"whole", launch("p[i] = 7;", "global: 16") + sevens + proved, report.Pass, "", ""},

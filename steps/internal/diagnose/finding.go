@@ -50,6 +50,7 @@ func Comparison(want command.Expectation, c *check.Comparison, poisoned bool) re
 	if c.AsModelled && !c.Unsteady {
 		finding.Message += "; it holds what the plan's own steps put there, so suspect the want, not the driver"
 	}
+	finding.Message += ProvingNote(want)
 	return finding
 }
 
