@@ -108,7 +108,7 @@ func showVerdicts(p page, cases []casePair, most int) {
 			}
 			why := now.Reason
 			if len(now.Findings) > 0 {
-				why = now.Findings[0].Message
+				why = now.Findings[0].headline()
 			}
 			g.add(alarming, c.id, before, now.showStatus(), clip(why, 120))
 		}

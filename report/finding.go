@@ -6,6 +6,20 @@ import (
 	"strings"
 )
 
+// The words for a finding that the specification may allow. The prefix survives where a message is cut short.
+const (
+	unclearPrefix = "(specification unclear) "
+	unclearNote   = "this may be no fault of the driver: "
+)
+
+// headline is the message alone, marked if the specification may allow it.
+func (f Finding) headline() string {
+	if f.Unclear != "" {
+		return unclearPrefix + f.Message
+	}
+	return f.Message
+}
+
 func (l layout) findings(c *Case) {
 	// Later mismatches mostly follow from the first ones.
 	const mostInFull = 3
@@ -34,7 +48,7 @@ func (l layout) finding(c *Case, f Finding, inFull bool) {
 	}
 	add("Problem", f.Message)
 	if f.Unclear != "" {
-		add("Unclear", "this may be no fault of the driver: "+f.Unclear)
+		add("Unclear", unclearNote+f.Unclear)
 	}
 	add("Step", f.Label, f.Call, when)
 	add("Plan", f.Position)

@@ -208,6 +208,9 @@ func (f Finding) Summary() string {
 		text += fmt.Sprintf("; first at %s: want %s, got %s", first.At, first.Want, first.Got)
 		text = strings.Join(append([]string{text}, m.Diagnosis...), "; ")
 	}
+	if f.Unclear != "" {
+		text = unclearPrefix + text + "; " + unclearNote + f.Unclear
+	}
 	if f.Label != "" {
 		text = f.Label + ": " + text
 	}

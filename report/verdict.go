@@ -120,7 +120,7 @@ func (l layout) headline() (Status, string) {
 		subject = c.ID
 		text = strings.TrimLeft(c.outcome(), ",: ")
 		if c.wentWrong() && len(c.Findings) > 0 {
-			text = clip(c.Findings[0].Message, 200)
+			text = clip(c.Findings[0].headline(), 200)
 		}
 	}
 	if d := l.targets[0].device; len(l.targets) > 1 {

@@ -39,6 +39,11 @@ func TestFlagBitSix(t *testing.T) {
 		{extended, create + "[IMMUTABLE_EXT, USE_HOST_PTR, READ_WRITE]}", "cannot be READ_WRITE"},
 		{extended, frozen + " ; kernel-write: {to: x}", "a kernel may not write it"},
 		{extended, frozen + " ; create-buffer: {name: y, of: x, flags: HOST_WRITE_ONLY}", "cannot be HOST_WRITE_ONLY"},
+		{extended, frozen + " ; write: {to: x}", "nothing may write to it"},
+		{extended, frozen + " ; fill: {to: x}", "nothing may write to it"},
+		{extended, frozen + " ; map-write: {to: x}", "nothing may write to it"},
+		{extended, frozen + " ; create-buffer: {name: y, of: x} ; copy: {from: buffer, to: y}", "nothing may write to it"},
+		{extended, frozen + " ; {fill: {to: x}, expect: {error: INVALID_OPERATION}} ; verify: {object: x}", "<nil>"},
 		{extended, frozen + image + "}", "needs that flag too"},
 		{extended, frozen + image + ", flags: IMMUTABLE_EXT} ; verify: {object: y}", "<nil>"},
 	} {

@@ -30,12 +30,15 @@ func (s *step) noteUnclear(c command.Command) {
 	}
 	switch a := c.Action.(type) {
 	case command.Transfer:
+		notePadding(c.Step, a.From, a.To)
 		s.followTransfer(c, a)
 	case command.Launch:
 		s.followLaunch(c.Step, a)
 	case command.Check:
+		notePadding(c.Step, a.At)
 		c.Step.Unclear = cmp.Or(c.Step.Unclear, s.unclearReasonAt(a.At))
 	case command.Store:
+		notePadding(c.Step, a.To)
 		s.markUnclear(a.To, "")
 	case command.Fill:
 		s.markUnclear(a.To, "")
@@ -47,6 +50,20 @@ func (s *step) noteUnclear(c command.Command) {
 		// A buffer's views may outlive it.
 		if a.Object.Kind != command.Buffer {
 			delete(s.unclearBytes, a.Object)
+		}
+	}
+}
+
+// notePadding marks a step with a rectangle whose last row or slice has padding that lies past the end of its buffer.
+// A driver may refuse that, but one that takes it must move the right bytes.
+func notePadding(origin *command.Step, places ...command.Place) {
+	for _, at := range places {
+		if !at.Rect || at.Object.Kind != command.Buffer {
+			continue
+		}
+		if span := at.Span(); span.Offset+span.Slices*span.SlicePitch > at.Object.Size() {
+			origin.UnclearRefusal = fmt.Sprintf("the %s on line %d has a rectangle whose last padding lies past the end of its buffer, "+
+				"which may count as out of bounds", origin.Verb, origin.Pos.Line)
 		}
 	}
 }

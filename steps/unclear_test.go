@@ -8,7 +8,9 @@ import (
 
 	"github.com/clplan/clplan/device"
 	"github.com/clplan/clplan/plan"
+	"github.com/clplan/clplan/report"
 	"github.com/clplan/clplan/steps/internal/command"
+	"github.com/clplan/clplan/steps/internal/record"
 )
 
 // commandsOn lowers a plan for a device, with no driver.
@@ -88,6 +90,30 @@ func TestImageOverMisalignedHostMemoryIsSkipped(t *testing.T) {
 		_, err := commandsOn(t, d, planOf("create-host: {name: h, size: 64, data: 1, misalign: "+steps))
 		if _, skipped := errors.AsType[*command.Skip](err); skipped != wantSkip || !skipped && err != nil {
 			t.Errorf("%s: %v", steps, err)
+		}
+	}
+}
+
+func TestMissingPaddingExcusesOnlyOneRefusal(t *testing.T) {
+	for _, c := range []struct {
+		pitch   string
+		finding report.Finding
+		unclear bool
+	}{
+		{"65", report.Finding{Kind: report.KindWrongStatus, Code: "CL_INVALID_VALUE"}, true},
+		{"64", report.Finding{Kind: report.KindWrongStatus, Code: "CL_INVALID_VALUE"}, false},
+		{"65", report.Finding{Kind: report.KindWrongStatus, Code: "CL_MEM_COPY_OVERLAP"}, false},
+		{"65", report.Finding{Kind: report.KindWrongData}, false},
+	} {
+		commands, err := commandsOn(t, device.Nominal()[0], planOf("read: {from: buffer, region: [1, 2], from-pitch: "+c.pitch+"}"))
+		if err != nil {
+			t.Fatal(err)
+		}
+		read := commands[slices.IndexFunc(commands, func(c command.Command) bool { return c.Step.Verb == "read" })]
+		result := report.Case{Status: report.Pass}
+		record.New(&result, func() {}).Conclude(read.Step, c.finding)
+		if (result.Findings[0].Unclear != "") != c.unclear {
+			t.Errorf("pitch %s, %s %s: %+v", c.pitch, c.finding.Kind, c.finding.Code, result.Findings[0])
 		}
 	}
 }

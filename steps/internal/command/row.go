@@ -29,6 +29,8 @@ type Step struct {
 	Bytes int64
 	// Unclear says why the specification may allow this step to fail, where it can be read both ways.
 	Unclear string
+	// UnclearRefusal is the same, for a step whose only excused failure is CL_INVALID_VALUE.
+	UnclearRefusal string
 	// Execution numbers those that a budget has counted, from 1.
 	Execution int
 }

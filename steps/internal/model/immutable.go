@@ -6,8 +6,8 @@ import (
 	"github.com/clplan/clplan/steps/internal/command"
 )
 
-// JudgeImmutable refuses a command that would write to an immutable object.
-func JudgeImmutable(action command.Action) error {
+// judgeImmutable refuses a command that would write to an immutable object.
+func judgeImmutable(action command.Action) error {
 	var written *command.Object
 	switch a := action.(type) {
 	case command.Transfer:

@@ -11,6 +11,9 @@ import (
 
 // Judge finds what makes a call invalid, so that a driver must refuse it or may do anything.
 func (m *Model) Judge(action command.Action) error {
+	if err := judgeImmutable(action); err != nil {
+		return err
+	}
 	switch a := action.(type) {
 	case command.Transfer:
 		return judgeTransfer(a)

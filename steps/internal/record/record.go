@@ -210,6 +210,9 @@ func (r *Recorder) Conclude(step *command.Step, finding report.Finding) {
 		if finding.Kind.Status() != report.Error {
 			finding.Unclear = cmp.Or(finding.Unclear, step.Unclear)
 		}
+		if finding.Unclear == "" && finding.Code == "CL_INVALID_VALUE" {
+			finding.Unclear = step.UnclearRefusal
+		}
 	}
 	if !r.keeps(finding) {
 		return

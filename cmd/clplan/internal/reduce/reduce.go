@@ -183,7 +183,9 @@ func (r *Reducer) take(offered draft.Plan) bool {
 	}
 	for passes := 0; passes < r.tries && r.ctx.Err() == nil; {
 		r.OnProgress(best.Plan)
-		if o := run(r.ctx, candidate); o.Symptom != best.Symptom || pinned(best) && o.Step != best.Step {
+		o := run(r.ctx, candidate)
+		// A certain fault must not be traded for a failure that the specification may allow.
+		if o.Symptom != best.Symptom || pinned(best) && o.Step != best.Step || o.Unclear && !best.Unclear {
 			passes++
 		} else if needed--; needed == 0 {
 			r.found = append(r.found, Failure{Plan: candidate, Outcome: o})

@@ -30,6 +30,8 @@ type Outcome struct {
 	Step int
 	// Late is set if it showed only as the context was released or the process exited.
 	Late bool
+	// Unclear is set if the specification may allow the failure.
+	Unclear bool
 	// Reason is the finding on one line, without its position. Log is the finding's.
 	Reason, Log string
 	// Chatter is what the driver printed meanwhile.
@@ -75,6 +77,7 @@ func describe(p draft.Plan, result report.Case) Outcome {
 	if err == nil && finding.Label != wholeLoop {
 		o.Step = p.StepAt(line)
 	}
+	o.Unclear = finding.Unclear != ""
 	finding.Position = ""
 	o.Reason = finding.Summary()
 	o.Log = finding.Log
