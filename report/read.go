@@ -67,7 +67,7 @@ func (r *Results) validate() error {
 			return fmt.Errorf("case %q has the unknown status %q", c.ID, c.Status)
 		case c.Run < 0 || c.Run >= len(r.runs()):
 			return fmt.Errorf("case %q is of run %d, which is not listed", c.ID, c.Run)
-		case c.rightData() && c.Failures > 0:
+		case c.Status == Pass && c.Failures > 0:
 			return fmt.Errorf("case %q has the status %s, but failed checks", c.ID, c.Status)
 		case slices.ContainsFunc(c.Rows, func(row Row) bool { return row.Bytes < 0 }):
 			return fmt.Errorf("case %q has a negative size", c.ID)

@@ -35,6 +35,7 @@ func TestTolerateHidesNothingElse(t *testing.T) {
 		{"slow", slow, "", "clReleaseContext:error", report.Fail, 1},
 		{"crash", slow, copies, "copy:abort", report.Slow, 1},
 		{"crash", slow, "", "clReleaseMemObject:abort", report.Slow, 1},
+		{"fail", slow, "", "clReleaseMemObject:error", report.Slow, 1},
 		{"fail", wrong, "", "destructor:abort", report.Crash, 1},
 	} {
 		t.Run(c.tolerate+" with "+c.bug, func(t *testing.T) {
@@ -163,5 +164,15 @@ func TestStoppedWorkerIsNoTimeout(t *testing.T) {
 	findings := results.Cases[0].Findings
 	if slices.ContainsFunc(findings, func(f report.Finding) bool { return f.Kind != report.KindInternal }) {
 		t.Errorf("%+v", findings)
+	}
+}
+
+func TestToleratedWrongDataHidesNoMissedBudget(t *testing.T) {
+	t.Parallel()
+	o := on("pocl").run(t, writePlan(t, `tolerate: [fail]
+setup: [{create-buffer: {name: a, size: 64, data: 1}}]
+steps: [{read: {from: a, want: 2}}, {read: {from: a}, expect: {max-time: 1ns}}]`))
+	if got := o.Cases[0]; o.code != 1 || got.Status != report.Slow || got.Failures != 1 {
+		t.Errorf("exit code %d, %s: %+v", o.code, got.Status, got.Findings)
 	}
 }

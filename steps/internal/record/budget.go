@@ -73,12 +73,9 @@ func (s *spending) missed() string {
 	return ""
 }
 
-// JudgeBudgets makes a case slow that has otherwise passed, if a step missed its budget.
+// JudgeBudgets adds a finding for each step that missed its budget.
 // If none did, but a step with a min-rate has no rate on this device, the case is a skip.
 func (r *Recorder) JudgeBudgets() {
-	if r.result.Status != report.Pass {
-		return
-	}
 	for _, s := range r.spent {
 		if missed := s.missed(); missed != "" {
 			r.Conclude(nil, report.Finding{Kind: report.KindBudget, Label: s.step.Label, Position: s.step.Pos.String(), Message: missed})
