@@ -1,4 +1,4 @@
-package main
+package e2e
 
 import (
 	"cmp"
@@ -247,9 +247,9 @@ func TestLegalStallIsTolerated(t *testing.T) {
 // A plan in the docs passes on PoCL, unless a line before it says otherwise: <!-- pocl: fail -->.
 func TestPlansInTheDocsRun(t *testing.T) {
 	t.Parallel()
-	pages, _ := filepath.Glob("../../docs/*.md")
+	pages, _ := filepath.Glob("../../../docs/*.md")
 	found := 0
-	for _, page := range append(pages, "../../README.md") {
+	for _, page := range append(pages, "../../../README.md") {
 		text, err := os.ReadFile(page)
 		if err != nil {
 			t.Fatal(err)

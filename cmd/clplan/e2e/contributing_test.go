@@ -1,4 +1,4 @@
-package main
+package e2e
 
 import (
 	"errors"
@@ -15,7 +15,7 @@ func TestAddingAVerb(t *testing.T) {
 	t.Parallel()
 	root := t.TempDir()
 	read := func(path string) string {
-		content, err := os.ReadFile(filepath.Join("../..", path))
+		content, err := os.ReadFile(filepath.Join("../../..", path))
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -23,7 +23,7 @@ func TestAddingAVerb(t *testing.T) {
 	}
 	var failures []error
 	for _, folder := range []string{"cmd", "device", "docs", "kernels", "plan", "plans", "report", "schema", "steps"} {
-		failures = append(failures, os.CopyFS(filepath.Join(root, folder), os.DirFS(filepath.Join("../..", folder))))
+		failures = append(failures, os.CopyFS(filepath.Join(root, folder), os.DirFS(filepath.Join("../../..", folder))))
 	}
 	for path, content := range map[string]string{
 		"go.mod": read("go.mod"), "go.sum": read("go.sum"),

@@ -1,19 +1,12 @@
-package main
+package e2e
 
 import (
-	"bytes"
-	"encoding/json"
-	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"reflect"
-	"runtime"
 	"strings"
 	"syscall"
 	"testing"
-
-	"github.com/clplan/clplan/report"
 )
 
 // fourCopies has four cases of one copy each.
@@ -41,6 +34,16 @@ func writeText(t *testing.T, path, text string) {
 	if err := os.WriteFile(path, []byte(text), 0o644); err != nil {
 		t.Fatal(err)
 	}
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
+
+func isLink(path string) bool {
+	_, err := os.Readlink(path)
+	return err == nil
 }
 
 func link(t *testing.T, target, path string) {
@@ -100,7 +103,7 @@ func TestKilledRunKeepsItsCases(t *testing.T) {
 	t.Parallel()
 	const partial = "INCOMPLETE  4 cases (2 pass, 2 not run)"
 	folder := t.TempDir()
-	earlier := readText(t, "../../report/testdata/0.1.0/crash.json")
+	earlier := readText(t, "../../../report/testdata/0.1.0/crash.json")
 	writeText(t, filepath.Join(folder, "r.json"), earlier)
 	signalAndWait(startUntilHang(t, folder, "copy:hang:3"), syscall.SIGKILL)
 
@@ -166,31 +169,6 @@ func TestClosedPipesLoseNothing(t *testing.T) {
 	clplanIn(t, cmd.Dir, 0, "PASS  4 cases (4 pass)", "report", ".")
 }
 
-func TestJournalKeepsTheLatestVerdictAndSurvivesAFailedWrite(t *testing.T) {
-	folder := t.TempDir()
-	var stderr bytes.Buffer
-	j := &journal{stderr: &stderr}
-	j.start([]outputFile{{target: filepath.Join(folder, "a.md")}, {target: filepath.Join(folder, "b.xml")}},
-		report.Results{FormatVersion: report.FormatVersion, NotRun: 3, Cases: []report.Case{}})
-	j.add(journalEntry{Index: 2, Case: &report.Case{ID: "third", Status: report.Pass}})
-	_ = j.files[0].Close()
-	j.add(journalEntry{Index: 0, Case: &report.Case{ID: "first", Status: report.Pass}})
-	j.add(journalEntry{Index: 2, Case: &report.Case{ID: "third", Status: report.Crash}})
-	j.close(false)
-	if strings.Count(stderr.String(), "cannot be saved") != 1 {
-		t.Errorf("want one warning, got\n%s", &stderr)
-	}
-	reader := resultsReader{stderr: io.Discard}
-	got, err := reader.readAll([]string{folder})
-	if err != nil {
-		t.Fatal(err)
-	}
-	want := []report.Case{{ID: "first", Status: report.Pass}, {ID: "third", Status: report.Crash}}
-	if !reflect.DeepEqual(got.Cases, want) || got.NotRun != 1 || !got.Unfinished {
-		t.Errorf("%+v", got)
-	}
-}
-
 func TestOutWritesThroughLinks(t *testing.T) {
 	t.Parallel()
 	folder := t.TempDir()
@@ -226,29 +204,4 @@ func TestOutOverwritesNoInput(t *testing.T) {
 	if readText(t, filepath.Join(folder, "plan.json")) != text || readText(t, filepath.Join(folder, "data.txt")) != "1234" {
 		t.Error("an input has changed")
 	}
-}
-
-func TestCompactCasesAreSmall(t *testing.T) {
-	var saved struct{ Cases []json.RawMessage }
-	if err := json.Unmarshal([]byte(readText(t, "../../report/testdata/0.1.0/mixed.json")), &saved); err != nil {
-		t.Fatal(err)
-	}
-	liveBytes := func() int {
-		var stats runtime.MemStats
-		runtime.GC()
-		runtime.ReadMemStats(&stats)
-		return int(stats.HeapAlloc)
-	}
-	before := liveBytes()
-	cases := make([]report.Case, 2000)
-	for i := range cases {
-		if err := json.Unmarshal(saved.Cases[0], &cases[i]); err != nil {
-			t.Fatal(err)
-		}
-		compact(&cases[i])
-	}
-	if each := (liveBytes() - before) / len(cases); each > 1500 {
-		t.Errorf("a case with %d rows takes %d bytes", len(cases[0].Rows), each)
-	}
-	runtime.KeepAlive(cases)
 }

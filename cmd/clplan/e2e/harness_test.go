@@ -1,4 +1,4 @@
-package main
+package e2e
 
 import (
 	"bytes"
@@ -41,7 +41,7 @@ func TestMain(m *testing.M) {
 }
 
 func build() error {
-	commands := [][]string{{"go", "build", "-o", filepath.Join(built, "clplan"), "."}}
+	commands := [][]string{{"go", "build", "-o", filepath.Join(built, "clplan"), ".."}}
 	for _, layer := range []string{"layer", "trace"} {
 		sources, _ := filepath.Glob(filepath.Join("testdata", layer, "*.c"))
 		commands = append(commands, append([]string{"cc", "-std=gnu2x", "-O1", "-shared", "-fPIC", "-Wall", "-Wextra", "-Werror", "-o", filepath.Join(built, layer+".so")}, sources...))

@@ -1,7 +1,8 @@
-package main
+package e2e
 
 import (
 	"bytes"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -10,6 +11,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/clplan/clplan/plans"
 	"github.com/clplan/clplan/report"
 )
 
@@ -74,6 +76,21 @@ func mustExportSo(t *testing.T, sameCall func(got, want string) bool, optimise s
 	}
 }
 
+func bundledNames(t *testing.T) []string {
+	var names []string
+	err := fs.WalkDir(plans.Files(), ".", func(path string, _ fs.DirEntry, err error) error {
+		name, isPlan := strings.CutSuffix(path, ".yaml")
+		if isPlan {
+			names = append(names, name)
+		}
+		return err
+	})
+	if err != nil || len(names) == 0 {
+		t.Fatalf("no bundled plans: %v", err)
+	}
+	return names
+}
+
 func TestExportOfEachBundledPlan(t *testing.T) {
 	t.Parallel()
 	small := map[string][]string{
@@ -85,7 +102,7 @@ func TestExportOfEachBundledPlan(t *testing.T) {
 	for _, name := range imagePlans {
 		small[name] = oddRegion
 	}
-	for _, name := range bundledNames() {
+	for _, name := range bundledNames(t) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			optimise := "-O0"
