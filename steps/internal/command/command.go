@@ -101,8 +101,6 @@ type (
 		Mapping *Object
 	}
 
-	// Barrier enqueues and flushes a barrier.
-	Barrier struct{ Op *Op }
 	// CreateEvent creates a user event.
 	CreateEvent struct{ Op *Op }
 	// SetEvent completes a user event.
@@ -156,8 +154,8 @@ func OpOf(action Action) *Op {
 		return a.Op
 	case Launch:
 		return a.Op
-	case Barrier:
-		return a.Op
+	case Enqueue:
+		return a.Effects().Op
 	}
 	return nil
 }
@@ -176,7 +174,6 @@ func (Poison) action()       {}
 func (Check) action()        {}
 func (Transfer) action()     {}
 func (Fill) action()         {}
-func (Barrier) action()      {}
 func (CreateEvent) action()  {}
 func (SetEvent) action()     {}
 func (Map) action()          {}

@@ -75,6 +75,8 @@ func (m *Model) Apply(c command.Command) error {
 		return m.unmap(m.actor(c, a.Op), a.Mapping)
 	case command.Launch:
 		return m.launch(m.actor(c, a.Op), a)
+	case command.Enqueue:
+		return m.enqueue(c, a.Effects())
 	default:
 		return m.synchronise(c)
 	}
@@ -84,8 +86,6 @@ func (m *Model) Apply(c command.Command) error {
 func (m *Model) synchronise(c command.Command) error {
 	o := &m.order
 	switch a := c.Action.(type) {
-	case command.Barrier:
-		o.enqueue(c.Step, a.Op, true)
 	case command.CreateEvent:
 		n := o.add(c.Step, nil, nil)
 		o.ops[a.Op], n.gates = n, []*node{n}
@@ -114,9 +114,25 @@ func (m *Model) synchronise(c command.Command) error {
 func (m *Model) actor(c command.Command, op *command.Op) actor {
 	who := actor{step: c.Step, call: c.Row.Call}
 	if op != nil {
-		who.node = m.order.enqueue(c.Step, op, false)
+		who.node = m.order.enqueue(c.Step, command.Effects{Op: op})
 	}
 	return who
+}
+
+func (m *Model) enqueue(c command.Command, effects command.Effects) error {
+	who := actor{step: c.Step, call: c.Row.Call, node: m.order.enqueue(c.Step, effects)}
+	for _, at := range effects.Moves {
+		if err := m.access(who, at, true); err != nil {
+			return err
+		}
+		m.remember(&command.Event{Kind: command.Carried, Step: who.step, Call: who.call, At: at})
+	}
+	for _, at := range effects.Discards {
+		if err := m.write(who, command.Event{At: at}, shadow.Of(nil, at.Size())); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (m *Model) block(op *command.Op) error {

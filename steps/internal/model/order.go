@@ -99,24 +99,26 @@ func (o *order) lane(queue *command.Queue) *lane {
 }
 
 // enqueue adds an op to its queue.
-func (o *order) enqueue(step *command.Step, op *command.Op, isBarrier bool) *node {
+func (o *order) enqueue(step *command.Step, effects command.Effects) *node {
+	op := effects.Op
 	l := o.lane(op.Queue)
 	after := []*node{l.last}
 	for _, earlier := range op.After {
 		after = append(after, o.ops[earlier])
 	}
-	if isBarrier && len(op.After) == 0 {
-		after, l.open = append(after, l.open...), nil
+	if effects.FollowsAll {
+		after = append(after, l.open...)
+		l.open = nil
 	}
 	n := o.add(step, op.Queue, after)
 	n.op = op
-	n.followsQueue = !op.Queue.OutOfOrder || isBarrier && len(op.After) == 0
+	n.followsQueue = !op.Queue.OutOfOrder || effects.FollowsAll
 	if n.followsQueue {
 		l.fence = n
 	}
 	o.pending++
 	switch {
-	case isBarrier || !op.Queue.OutOfOrder:
+	case effects.HoldsBackAll || !op.Queue.OutOfOrder:
 		l.last = n
 	case len(l.open) == cap(l.open):
 		l.open = append(slices.DeleteFunc(l.open, isDone), n)

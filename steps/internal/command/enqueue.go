@@ -1,0 +1,28 @@
+package command
+
+// Enqueue is an action that enqueues one op and flushes, and that says itself what it does. The model needs no case for it.
+type Enqueue interface {
+	Action
+	Effects() Effects
+}
+
+// Effects is what an Enqueue does.
+type Effects struct {
+	Op *Op
+	// FollowsAll makes the op wait for everything before it in its queue, and HoldsBackAll makes everything after it wait.
+	FollowsAll, HoldsBackAll bool
+	// Moves are places that keep their contents, but that nothing else may use meanwhile.
+	Moves []Place
+	// Discards are places whose contents become undefined.
+	Discards []Place
+}
+
+// Barrier enqueues a barrier.
+type Barrier struct{ Op *Op }
+
+// Effects implements Enqueue.
+func (b Barrier) Effects() Effects {
+	return Effects{Op: b.Op, FollowsAll: len(b.Op.After) == 0, HoldsBackAll: true}
+}
+
+func (Barrier) action() {}
