@@ -43,6 +43,8 @@ type Op struct {
 	Awaited bool
 	// Blocking ops pass CL_TRUE, and are neither flushed nor waited for.
 	Blocking bool
+	// An op that IsMarker, and has no After, waits for everything before it in its queue.
+	IsMarker bool
 }
 
 type (

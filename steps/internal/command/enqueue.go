@@ -9,8 +9,8 @@ type Enqueue interface {
 // Effects is what an Enqueue does.
 type Effects struct {
 	Op *Op
-	// FollowsAll makes the op wait for everything before it in its queue, and HoldsBackAll makes everything after it wait.
-	FollowsAll, HoldsBackAll bool
+	// IsBarrier makes everything after the op in its queue wait for it. Like a marker, it waits for everything before it.
+	IsBarrier bool
 	// Moves are places that keep their contents, but that nothing else may use meanwhile.
 	Moves []Place
 	// Discards are places whose contents become undefined.
@@ -21,8 +21,6 @@ type Effects struct {
 type Barrier struct{ Op *Op }
 
 // Effects implements Enqueue.
-func (b Barrier) Effects() Effects {
-	return Effects{Op: b.Op, FollowsAll: len(b.Op.After) == 0, HoldsBackAll: true}
-}
+func (b Barrier) Effects() Effects { return Effects{Op: b.Op, IsBarrier: true} }
 
 func (Barrier) action() {}

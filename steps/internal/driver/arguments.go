@@ -79,7 +79,8 @@ func (k *kernel) judgeArguments(l *command.Launch) error {
 		if needed := misfit(p, l.Args[i]); needed != "" {
 			return l.Args[i].Pos.Errorf("argument %d of %s is %s %s, and needs %s", i, l.Kernel.Name, p.Space, p.Type, needed)
 		}
-		if given, wanted := l.Args[i].Type, k.types[i]; given.Name != "" && wanted.Name != "" && !readsAlike(given, wanted) {
+		given := l.Args[i].Type
+		if wanted := k.types[i]; given.Name != "" && wanted.Name != "" && !readsAlike(given, wanted) {
 			return l.Args[i].Pos.Errorf("argument %d of %s is %s, not %s, and needs {type: %s, value: ...}", i, l.Kernel.Name, p.Type, given.Name, wanted.Name)
 		}
 		for j, earlier := range k.parameters[:i] {

@@ -31,12 +31,15 @@ func piecesOf(content shadow.Content) (pieces []*piece) {
 		switch {
 		case run.Source == nil:
 		case p != nil && p.more == 0:
-			p.more, p.step, p.stride = 1, run.Offset-p.Offset, run.Position-p.Position
+			p.more = 1
+			p.step = run.Offset - p.Offset
+			p.stride = run.Position - p.Position
 		case p != nil && run.Offset == p.Offset+(p.more+1)*p.step && run.Position == p.Position+(p.more+1)*p.stride:
 			p.more++
 		default:
 			p = &piece{Run: run}
-			pieces, open[kind{run.Source, run.Length}] = append(pieces, p), p
+			pieces = append(pieces, p)
+			open[kind{run.Source, run.Length}] = p
 		}
 	}
 	return pieces
@@ -140,7 +143,8 @@ func (p *Program) bytes(value []byte) code {
 	if len(value) <= longestInPlace {
 		return form("WORDS($)", numbers(words...))
 	}
-	if p.size += len(words); p.size > maxSize {
+	p.size += len(words)
+	if p.size > maxSize {
 		return text("NULL")
 	}
 	name := p.constants[string(value)]

@@ -32,7 +32,8 @@ func (b *loopBody) add(statements []statement) {
 			b.merged = slices.Insert(b.merged, next, &mergedStatement{statement: s})
 		}
 		m := b.merged[next]
-		m.loops, m.values = append(m.loops, b.loops), append(m.values, s.numbers)
+		m.loops = append(m.loops, b.loops)
+		m.values = append(m.values, s.numbers)
 		next++
 	}
 	b.loops++
@@ -62,7 +63,9 @@ func (b *loopBody) lines(indent string) string {
 }
 
 func (b *loopBody) condition(loops []int64) string {
-	first, last, count := loops[0], loops[len(loops)-1], int64(len(loops))
+	first := loops[0]
+	last := loops[len(loops)-1]
+	count := int64(len(loops))
 	switch {
 	case count == b.loops:
 		return ""
@@ -123,7 +126,8 @@ func (b *loopBody) table(loops []int64, value func(i int) int64) string {
 	table := strings.Join(entries, ", ")
 	at := slices.Index(b.tables, table)
 	if at < 0 {
-		at, b.tables = len(b.tables), append(b.tables, table)
+		at = len(b.tables)
+		b.tables = append(b.tables, table)
 	}
 	return fmt.Sprintf("by_loop_%d[loop]", at)
 }

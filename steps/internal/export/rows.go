@@ -36,7 +36,8 @@ func (p *Program) row() code {
 	}
 	at, known := p.rowIndex[r]
 	if !known {
-		at, p.rows = len(p.rows), append(p.rows, r)
+		at = len(p.rows)
+		p.rows = append(p.rows, r)
 		p.rowIndex[r] = at
 	}
 	return number(int64(at))

@@ -63,7 +63,8 @@ func condensed(source string) []string {
 	}
 	var joined []string
 	for _, line := range lines {
-		last, short := len(joined)-1, strings.TrimSpace(line)
+		last := len(joined) - 1
+		short := strings.TrimSpace(line)
 		switch {
 		case last < 0:
 			joined = append(joined, line)

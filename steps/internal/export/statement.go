@@ -96,10 +96,12 @@ func rolled(statements []statement) (out []statement) {
 	for len(rounds) > 0 {
 		n := evenRounds(rounds)
 		if n < 3 {
-			out, rounds = append(out, rounds[0]...), rounds[1:]
+			out = append(out, rounds[0]...)
+			rounds = rounds[1:]
 			continue
 		}
-		out, rounds = append(out, loopOver(rounds[0], rounds[1], n)), rounds[n:]
+		out = append(out, loopOver(rounds[0], rounds[1], n))
+		rounds = rounds[n:]
 	}
 	return out
 }

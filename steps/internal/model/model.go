@@ -114,13 +114,13 @@ func (m *Model) synchronise(c command.Command) error {
 func (m *Model) actor(c command.Command, op *command.Op) actor {
 	who := actor{step: c.Step, call: c.Row.Call}
 	if op != nil {
-		who.node = m.order.enqueue(c.Step, command.Effects{Op: op})
+		who.node = m.order.enqueue(c.Step, op, false)
 	}
 	return who
 }
 
 func (m *Model) enqueue(c command.Command, effects command.Effects) error {
-	who := actor{step: c.Step, call: c.Row.Call, node: m.order.enqueue(c.Step, effects)}
+	who := actor{step: c.Step, call: c.Row.Call, node: m.order.enqueue(c.Step, effects.Op, effects.IsBarrier)}
 	for _, at := range effects.Moves {
 		if err := m.access(who, at, true); err != nil {
 			return err

@@ -99,26 +99,26 @@ func (o *order) lane(queue *command.Queue) *lane {
 }
 
 // enqueue adds an op to its queue.
-func (o *order) enqueue(step *command.Step, effects command.Effects) *node {
-	op := effects.Op
+func (o *order) enqueue(step *command.Step, op *command.Op, isBarrier bool) *node {
+	followsAll := (isBarrier || op.IsMarker) && len(op.After) == 0
 	l := o.lane(op.Queue)
 	after := []*node{l.last}
 	for _, earlier := range op.After {
 		after = append(after, o.ops[earlier])
 	}
-	if effects.FollowsAll {
+	if followsAll {
 		after = append(after, l.open...)
 		l.open = nil
 	}
 	n := o.add(step, op.Queue, after)
 	n.op = op
-	n.followsQueue = !op.Queue.OutOfOrder || effects.FollowsAll
+	n.followsQueue = !op.Queue.OutOfOrder || followsAll
 	if n.followsQueue {
 		l.fence = n
 	}
 	o.pending++
 	switch {
-	case effects.HoldsBackAll || !op.Queue.OutOfOrder:
+	case isBarrier || !op.Queue.OutOfOrder:
 		l.last = n
 	case len(l.open) == cap(l.open):
 		l.open = append(slices.DeleteFunc(l.open, isDone), n)
