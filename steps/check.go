@@ -6,6 +6,8 @@ import (
 
 	"github.com/clplan/clplan/device"
 	"github.com/clplan/clplan/plan"
+	"github.com/clplan/clplan/steps/internal/lower"
+	"github.com/clplan/clplan/steps/internal/verbs"
 )
 
 // Checked is what Check found, apart from mistakes.
@@ -50,12 +52,13 @@ func checkOn(on device.Info, p *plan.Plan, settings plan.Settings) (Checked, err
 	cases, err := Cases(p, settings, on)
 	checked, mistakes := Checked{Cases: len(cases)}, []error{err}
 	for _, c := range cases {
-		in, err := newInterpreter(c, nil)
+		instance, err := c.Instantiate()
 		if err == nil {
-			in.devices, in.nominal, in.rehearsal = slices.Repeat([]device.Info{on}, in.Requires.Devices), true, true
-			err = in.run()
-			checked.Checks += in.checks
-			if in.Requires.Unmet != "" {
+			var summary lower.Summary
+			devices := slices.Repeat([]device.Info{on}, instance.Requires.Devices)
+			summary, err = lower.Run(c, instance, lower.Options{Table: verbs.Table, Devices: devices, Nominal: true, Rehearsal: true})
+			checked.Checks += summary.Checks
+			if instance.Requires.Unmet != "" {
 				checked.Warnings, err = append(checked.Warnings, plan.Mistakes(err)...), nil
 			}
 		}

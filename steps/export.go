@@ -23,17 +23,12 @@ func (s *Session) Export(c *plan.Case, on device.Info, heading string) (program,
 	if err != nil {
 		return "", "", err
 	}
-	in, err := rehearsal.again()
-	if err != nil {
-		return "", "", err
-	}
 	described := fmt.Sprintf("For %s (%s, driver %s).", on.Name(), on.Platform, on.Driver)
 	out := export.New(export.Case{
-		Heading: slices.DeleteFunc([]string{c.ID, in.Description, heading, described}, func(line string) bool { return line == "" }),
-		Seed:    c.Seed, Warmup: in.Warmup, Devices: in.devices, Skip: skip,
+		Heading: slices.DeleteFunc([]string{c.ID, rehearsal.Description, heading, described}, func(line string) bool { return line == "" }),
+		Seed:    c.Seed, Warmup: rehearsal.Warmup, Devices: rehearsal.options.Devices, Skip: skip,
 	})
-	in.nominal, in.carryOut, in.betweenLoops = rehearsal.nominal, out.Add, out.EndLoop
-	if err := in.run(); err != nil {
+	if err := rehearsal.perform(out.Add, out.EndLoop); err != nil {
 		return "", "", err
 	}
 	program, err = out.Finish()

@@ -8,6 +8,10 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/clplan/clplan/steps/internal/lower"
+	"github.com/clplan/clplan/steps/internal/syntax"
+	"github.com/clplan/clplan/steps/internal/verbs"
 )
 
 var update = flag.Bool("update", false, "rewrite the generated files")
@@ -45,71 +49,71 @@ type jsonSchema struct {
 	Definitions map[string]*jsonSchema `json:"definitions,omitempty"`
 }
 
-func objectSchema(doc string, args []arg) *jsonSchema {
+func objectSchema(doc string, args []syntax.Arg) *jsonSchema {
 	s := &jsonSchema{Description: doc}
 	if args != nil {
 		s.Additional, s.Properties = new(false), map[string]*jsonSchema{}
 	}
 	for _, a := range args {
-		s.Properties[a.name] = argSchema(a)
-		if a.required {
-			s.Required = append(s.Required, a.name)
+		s.Properties[a.Name] = argSchema(a)
+		if a.Required {
+			s.Required = append(s.Required, a.Name)
 		}
 	}
 	return s
 }
 
-func argSchema(a arg) *jsonSchema {
+func argSchema(a syntax.Arg) *jsonSchema {
 	switch {
-	case a.steps:
-		return &jsonSchema{Description: a.doc, Type: []string{"array", "null"}, Items: &jsonSchema{Ref: "#/definitions/step"}}
-	case a.name == "args":
-		return &jsonSchema{Description: a.doc, Items: objectSchema("", a.fields)}
+	case a.Role == syntax.Steps:
+		return &jsonSchema{Description: a.Doc, Type: []string{"array", "null"}, Items: &jsonSchema{Ref: "#/definitions/step"}}
+	case a.Name == "args":
+		return &jsonSchema{Description: a.Doc, Items: objectSchema("", a.Fields)}
 	}
-	s := objectSchema(a.doc, a.fields)
-	s.Examples = a.choices
-	if a.name == "type" {
-		s.Examples = a.choices[:min(len(a.choices), 11)] // the scalars
+	s := objectSchema(a.Doc, a.Fields)
+	s.Examples = a.Choices
+	if a.Name == "type" {
+		s.Examples = a.Choices[:min(len(a.Choices), 11)] // the scalars
 	}
 	return s
 }
 
-var planKeys = []arg{
-	{name: "version", doc: "The language's version: 1."},
-	{name: "name", doc: "The start of each case's id. Default: the file's stem."},
-	{name: "description", doc: "What the plan tests, in a line."},
-	{name: "params", doc: "Named values. They may use each other, the axes and `device`."},
-	{name: "matrix", doc: "Axes, each with a list of values. Every combination is a case."},
-	{name: "exclude", doc: "Conditions. A case for which one is true is dropped."},
-	{name: "sample", doc: "Keep only some cases, chosen by the seed.", fields: []arg{
-		{name: "count", doc: "How many.", required: true},
-		{name: "per", doc: "Axes: that many for each combination of them."},
+var planKeys = []syntax.Arg{
+	{Name: "version", Doc: "The language's version: 1."},
+	{Name: "name", Doc: "The start of each case's id. Default: the file's stem."},
+	{Name: "description", Doc: "What the plan tests, in a line."},
+	{Name: "params", Doc: "Named values. They may use each other, the axes and `device`."},
+	{Name: "matrix", Doc: "Axes, each with a list of values. Every combination is a case."},
+	{Name: "exclude", Doc: "Conditions. A case for which one is true is dropped."},
+	{Name: "sample", Doc: "Keep only some cases, chosen by the seed.", Fields: []syntax.Arg{
+		{Name: "count", Doc: "How many.", Required: true},
+		{Name: "per", Doc: "Axes: that many for each combination of them."},
 	}},
-	{name: "requires", doc: "What a case needs. If it is not there, the case is skipped.", fields: []arg{
-		{name: "extensions", doc: "OpenCL extensions."},
-		{name: "opencl", doc: "The least version of OpenCL."},
-		{name: "devices", doc: "How many devices the context has."},
-		{name: "that", doc: "Conditions."},
+	{Name: "requires", Doc: "What a case needs. If it is not there, the case is skipped.", Fields: []syntax.Arg{
+		{Name: "extensions", Doc: "OpenCL extensions."},
+		{Name: "opencl", Doc: "The least version of OpenCL."},
+		{Name: "devices", Doc: "How many devices the context has."},
+		{Name: "that", Doc: "Conditions."},
 	}},
-	{name: "tolerate", doc: "Statuses that are reported, but leave the exit code alone: a known bug, a legal stall.", choices: []string{"fail", "slow", "crash", "timeout"}},
-	{name: "rank", doc: "Show the cases that differ only on one axis as rivals, ranked by their loop's time.", fields: []arg{
-		{name: "axis", doc: "That axis.", required: true},
-		{name: "bytes", doc: "What one loop delivers, so that the table can show rates."},
+	{Name: "tolerate", Doc: "Statuses that are reported, but leave the exit code alone: a known bug, a legal stall.", Choices: []string{"fail", "slow", "crash", "timeout"}},
+	{Name: "rank", Doc: "Show the cases that differ only on one axis as rivals, ranked by their loop's time.", Fields: []syntax.Arg{
+		{Name: "axis", Doc: "That axis.", Required: true},
+		{Name: "bytes", Doc: "What one loop delivers, so that the table can show rates."},
 	}},
-	{name: "warmup", doc: "Runs of `steps` that are checked but not timed. Default: 0."},
-	{name: "loops", doc: "Runs of `steps` that are checked and timed. Default: 1."},
-	{name: "timeout", doc: "The longest that one driver call may take. Default: 60s."},
-	{name: "prove-writes", doc: "Add untimed calls so that every write is seen to arrive, even if it is repeated or constant."},
-	{name: "setup", doc: "Steps to run once, first.", steps: true},
-	{name: "steps", doc: "Steps to run in every loop. Names made here are released after each.", steps: true},
-	{name: "teardown", doc: "Steps to run once, last.", steps: true},
+	{Name: "warmup", Doc: "Runs of `steps` that are checked but not timed. Default: 0."},
+	{Name: "loops", Doc: "Runs of `steps` that are checked and timed. Default: 1."},
+	{Name: "timeout", Doc: "The longest that one driver call may take. Default: 60s."},
+	{Name: "prove-writes", Doc: "Add untimed calls so that every write is seen to arrive, even if it is repeated or constant."},
+	{Name: "setup", Doc: "Steps to run once, first.", Role: syntax.Steps},
+	{Name: "steps", Doc: "Steps to run in every loop. Names made here are released after each.", Role: syntax.Steps},
+	{Name: "teardown", Doc: "Steps to run once, last.", Role: syntax.Steps},
 }
 
 func planSchema() *jsonSchema {
-	step := objectSchema("One verb, with any of the keys that modify it.", modifiers)
+	step := objectSchema("One verb, with any of the keys that modify it.", lower.Modifiers)
 	step.Type = []string{"object"}
-	for _, v := range verbs {
-		step.Properties[v.name] = objectSchema(strings.TrimSpace(v.summary+" "+v.operand), v.args)
+	for _, v := range verbs.Table {
+		step.Properties[v.Name] = objectSchema(strings.TrimSpace(v.Summary+" "+operandDoc(v.Verb)), v.Args)
 	}
 	root := objectSchema("", planKeys)
 	root.Dialect, root.Title, root.Type = "http://json-schema.org/draft-07/schema#", "clplan plan", []string{"object"}
@@ -120,17 +124,17 @@ func planSchema() *jsonSchema {
 
 func stepReference() string {
 	var page strings.Builder
-	table := func(args []arg) {
+	table := func(args []syntax.Arg) {
 		page.WriteString("| key | meaning |\n|---|---|\n")
 		for i := 0; i < len(args); i++ {
 			switch a := args[i]; {
-			case a.doc == whereArgs[0].doc && &args[i] != &whereArgs[0]:
+			case a.Doc == lower.WhereArgs[0].Doc && &args[i] != &lower.WhereArgs[0]:
 				page.WriteString("| *where* | See [where](#where). |\n")
-				i += len(whereArgs) - 1
-			case a.required:
-				fmt.Fprintf(&page, "| **`%s`** | %s |\n", a.name, a.doc)
+				i += len(lower.WhereArgs) - 1
+			case a.Required:
+				fmt.Fprintf(&page, "| **`%s`** | %s |\n", a.Name, a.Doc)
 			default:
-				fmt.Fprintf(&page, "| `%s` | %s |\n", a.name, a.doc)
+				fmt.Fprintf(&page, "| `%s` | %s |\n", a.Name, a.Doc)
 			}
 		}
 		page.WriteString("\n")
@@ -138,29 +142,36 @@ func stepReference() string {
 	page.WriteString("<!-- Generated from the verbs in steps/ by `make generate`. -->\n# Steps\n\n" +
 		"A step is a mapping with one verb. Keys in bold are required, and a `null` counts as omitted.\n" +
 		"Any of these may stand beside the verb:\n\n")
-	table(modifiers)
+	table(lower.Modifiers)
 	page.WriteString("## Where\n\n")
-	table(whereArgs)
+	table(lower.WhereArgs)
 	page.WriteString("## Data\n\n`data` is `pattern`, a number, or a mapping with one of the first six keys. " +
 		"It counts from the start of\n*where*, tightly packed. `pattern` is fresh for each execution, depends on position and follows from\nthe seed.\n\n")
-	table(dataArg.fields)
+	table(lower.DataArg.Fields)
 	page.WriteString("## Want\n\n`want` takes the forms of `data`, and these keys too. Fresh data cannot be written down again, so\n" +
 		"`pattern` and `random` mean what the earlier steps put there.\n\n")
-	table(slices.DeleteFunc(slices.Clone(wantArg.fields), func(a arg) bool { return slices.Contains(argNames(dataArg.fields), a.name) }))
+	table(slices.DeleteFunc(slices.Clone(lower.WantArg.Fields), func(a syntax.Arg) bool { return slices.Contains(syntax.Names(lower.DataArg.Fields), a.Name) }))
 	page.WriteString("## Expect\n\n")
-	table(expectFields)
+	table(lower.ExpectFields)
 	page.WriteString("A step with `error` goes past clplan's own bounds checks and skips, and its status counts as a check.\n" +
 		"[Plans](plans.md#expecting-errors-and-speed) has the details.\n\n")
-	for _, v := range verbs {
-		fmt.Fprintf(&page, "## %s\n\n%s\n\n", v.name, v.summary)
-		if v.args == nil {
-			fmt.Fprintf(&page, "Its value: %s\n\n", strings.ToLower(v.operand[:1])+v.operand[1:])
+	for _, v := range verbs.Table {
+		fmt.Fprintf(&page, "## %s\n\n%s\n\n", v.Name, v.Summary)
+		if v.Args == nil {
+			fmt.Fprintf(&page, "Its value: %s\n\n", strings.ToLower(v.Operand.Doc[:1])+v.Operand.Doc[1:])
 			continue
 		}
-		table(v.args)
-		if at := slices.Index(argNames(v.args), "args"); at >= 0 {
-			table(v.args[at].fields)
+		table(v.Args)
+		if at := slices.Index(syntax.Names(v.Args), "args"); at >= 0 {
+			table(v.Args[at].Fields)
 		}
 	}
 	return strings.TrimRight(page.String(), "\n") + "\n"
+}
+
+func operandDoc(v syntax.Verb) string {
+	if v.Operand == nil {
+		return ""
+	}
+	return v.Operand.Doc
 }

@@ -11,7 +11,7 @@ import (
 
 func deviceWithImmutableObjects() device.Info {
 	d := device.Nominal()[0]
-	d.Properties.Texts["extensions"] = immutableExtension
+	d.Properties.Texts["extensions"] = "cl_ext_immutable_memory_objects"
 	return d
 }
 

@@ -7,38 +7,21 @@ import (
 	"testing"
 
 	"github.com/clplan/clplan/device"
-	"github.com/clplan/clplan/plan"
-	"github.com/clplan/clplan/steps/internal/command"
 )
 
 // lowered names the commands that the steps come to, in the second of two loops.
 func lowered(t *testing.T, steps string) string {
 	t.Helper()
-	p, err := plan.Load("p.yaml", strings.NewReader("warmup: 1\n"+planOf(steps)))
-	if err != nil {
-		t.Fatal(err)
-	}
-	gpu := device.Nominal()[0]
-	cases, err := Cases(p, plan.Settings{}, gpu)
-	if err != nil {
-		t.Fatal(err)
-	}
-	in, err := newInterpreter(cases[0], []device.Info{gpu})
+	commands, err := commandsOn(t, device.Nominal()[0], "warmup: 1\n"+planOf(steps))
 	if err != nil {
 		t.Fatal(err)
 	}
 	var names []string
-	in.carryOut = func(batch []command.Command) error {
-		for _, c := range batch {
-			name := strings.TrimPrefix(fmt.Sprintf("%T", c.Action), "command.")
-			if c.Step.Timed && c.Step.Verb != "loop" && !slices.Contains([]string{"Forget", "Release", "Retire"}, name) {
-				names = append(names, name)
-			}
+	for _, c := range commands {
+		name := strings.TrimPrefix(fmt.Sprintf("%T", c.Action), "command.")
+		if c.Step.Timed && c.Step.Verb != "loop" && !slices.Contains([]string{"Forget", "Release", "Retire"}, name) {
+			names = append(names, name)
 		}
-		return nil
-	}
-	if err := in.run(); err != nil {
-		t.Fatal(err)
 	}
 	return strings.Join(names, " ")
 }

@@ -16,12 +16,14 @@ import (
 	"github.com/clplan/clplan/report"
 	"github.com/clplan/clplan/steps/internal/command"
 	"github.com/clplan/clplan/steps/internal/driver"
+	"github.com/clplan/clplan/steps/internal/lower"
 	"github.com/clplan/clplan/steps/internal/record"
+	"github.com/clplan/clplan/steps/internal/verbs"
 )
 
 // Cases expands a plan for a device.
 func Cases(p *plan.Plan, settings plan.Settings, on device.Info) ([]*plan.Case, error) {
-	return p.Cases(settings, plan.Facts{Device: plan.Device(on.Properties), Sizeof: sizeof})
+	return p.Cases(settings, plan.Facts{Device: plan.Device(on.Properties), Sizeof: lower.Sizeof})
 }
 
 // Session runs cases in this process, which a faulty driver or kernel can
@@ -89,7 +91,7 @@ func (s *Session) Run(c *plan.Case, on device.Info) (result report.Case) {
 	}()
 	rehearsal, err := s.rehearse(c, on, false)
 	if err == nil {
-		err = s.open(rehearsal.devices)
+		err = s.open(rehearsal.options.Devices)
 	}
 	if err != nil {
 		conclude(recorder, &result, err)
@@ -113,41 +115,59 @@ func (s *Session) Run(c *plan.Case, on device.Info) (result report.Case) {
 	return result
 }
 
+// rehearsed is a case that has been lowered once without a driver.
+type rehearsed struct {
+	*plan.Instance
+	testCase *plan.Case
+	options  lower.Options
+}
+
+// perform lowers the case in full, with what the rehearsal has found out.
+func (r *rehearsed) perform(carryOut func([]command.Command) error, betweenLoops func()) error {
+	instance, err := r.testCase.Instantiate()
+	if err != nil {
+		return err
+	}
+	options := r.options
+	options.Rehearsal = false
+	options.CarryOut = carryOut
+	options.BetweenLoops = betweenLoops
+	_, err = lower.Run(r.testCase, instance, options)
+	return err
+}
+
 // rehearse finds the case's devices, and its mistakes and skips before the driver is touched.
 // A nominal rehearsal takes the device to lack nothing.
-func (s *Session) rehearse(c *plan.Case, on device.Info, nominal bool) (*interpreter, error) {
+func (s *Session) rehearse(c *plan.Case, on device.Info, nominal bool) (*rehearsed, error) {
 	// A long run is rehearsed only in part. A mistake after that still ends it as the plan's.
 	const mostCommands = 200_000
 	errEnough := errors.New("rehearsed enough")
 
-	in, err := newInterpreter(c, nil)
+	instance, err := c.Instantiate()
 	if err != nil {
 		return nil, err
 	}
-	in.devices, err = contextDevices(in.Requires, on, s.devices)
+	devices, err := contextDevices(instance.Requires, on, s.devices)
 	if err != nil && nominal {
-		in.devices = slices.Repeat([]device.Info{on}, in.Requires.Devices)
+		devices = slices.Repeat([]device.Info{on}, instance.Requires.Devices)
 	} else if err != nil {
 		return nil, err
 	}
 	commands := 0
-	in.rehearsal = true
-	in.nominal = nominal
-	in.pixelSize = s.pixelSizeOn(in.devices)
-	in.carryOut = func(batch []command.Command) error {
+	options := lower.Options{Table: verbs.Table, Devices: devices, Nominal: nominal, Rehearsal: true, PixelSize: s.pixelSizeOn(devices)}
+	options.CarryOut = func(batch []command.Command) error {
 		commands += len(batch)
 		if commands > mostCommands {
 			return errEnough
 		}
 		return nil
 	}
-	if err := in.run(); err != nil && !errors.Is(err, errEnough) {
+	summary, err := lower.Run(c, instance, options)
+	if err != nil && !errors.Is(err, errEnough) {
 		return nil, err
 	}
-	// These may be large.
-	in.model = nil
-	in.batch = nil
-	return in, nil
+	options.Taming = summary.Taming
+	return &rehearsed{Instance: instance, testCase: c, options: options}, nil
 }
 
 func (s *Session) pixelSizeOn(devices []device.Info) func(device.Format) (int64, error) {
@@ -172,22 +192,16 @@ func (s *Session) open(devices []device.Info) (err error) {
 	return err
 }
 
-func (s *Session) perform(rehearsal *interpreter, recorder *record.Recorder, result *report.Case) error {
-	in, err := rehearsal.again()
-	if err != nil {
-		return err
-	}
-	in.carryOut = s.engine.Run
-	loopsLeft := in.Warmup + in.Loops
-	in.betweenLoops = func() {
+func (s *Session) perform(rehearsal *rehearsed, recorder *record.Recorder, result *report.Case) error {
+	loopsLeft := rehearsal.Warmup + rehearsal.Loops
+	return rehearsal.perform(s.engine.Run, func() {
 		s.OnProgress(result)
 		loopsLeft--
 		if loopsLeft == 0 {
 			// A crash in the teardown must not hide a budget that the loops missed.
 			recorder.JudgeBudgets()
 		}
-	}
-	return in.run()
+	})
 }
 
 // TimerResolution is the smallest step that the host's clock is seen to take, in nanoseconds.

@@ -10,7 +10,9 @@ import (
 	"github.com/clplan/clplan/plan"
 	"github.com/clplan/clplan/report"
 	"github.com/clplan/clplan/steps/internal/command"
+	"github.com/clplan/clplan/steps/internal/lower"
 	"github.com/clplan/clplan/steps/internal/record"
+	"github.com/clplan/clplan/steps/internal/verbs"
 )
 
 // commandsOn lowers a plan for a device, with no driver.
@@ -24,15 +26,15 @@ func commandsOn(t *testing.T, d device.Info, text string) (all []command.Command
 	if err != nil {
 		t.Fatal(err)
 	}
-	in, err := newInterpreter(cases[0], []device.Info{d})
+	instance, err := cases[0].Instantiate()
 	if err != nil {
 		t.Fatal(err)
 	}
-	in.carryOut = func(batch []command.Command) error {
+	collect := func(batch []command.Command) error {
 		all = append(all, batch...)
 		return nil
 	}
-	err = in.run()
+	_, err = lower.Run(cases[0], instance, lower.Options{Table: verbs.Table, Devices: []device.Info{d}, CarryOut: collect})
 	return all, err
 }
 

@@ -27,9 +27,9 @@ func TestAddingAVerb(t *testing.T) {
 	}
 	for path, content := range map[string]string{
 		"go.mod": read("go.mod"), "go.sum": read("go.sum"),
-		"steps/verb_round_trip.go": regexp.MustCompile("(?s)```go\n(.*?)```").FindStringSubmatch(read("CONTRIBUTING.md"))[1],
-		"steps/verbs.go":           strings.Replace(read("steps/verbs.go"), "\t&verify,\n", "\t&verify,\n\t&roundTrip,\n", 1),
-		"p.yaml":                   "steps: [{create-buffer: {name: b, size: 64}}, {round-trip: {object: b, offset: 8}}]",
+		"steps/internal/verbs/round_trip.go": regexp.MustCompile("(?s)```go\n(.*?)```").FindStringSubmatch(read("CONTRIBUTING.md"))[1],
+		"steps/internal/verbs/table.go":      strings.Replace(read("steps/internal/verbs/table.go"), "\t&verify,\n", "\t&verify,\n\t&roundTrip,\n", 1),
+		"p.yaml":                             "steps: [{create-buffer: {name: b, size: 64}}, {round-trip: {object: b, offset: 8}}]",
 	} {
 		failures = append(failures, os.WriteFile(filepath.Join(root, path), []byte(content), 0o644))
 	}

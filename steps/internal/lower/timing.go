@@ -1,0 +1,148 @@
+package lower
+
+import (
+	"slices"
+
+	"github.com/clplan/clplan/device"
+	"github.com/clplan/clplan/plan"
+	"github.com/clplan/clplan/steps/internal/command"
+	"github.com/clplan/clplan/steps/internal/syntax"
+)
+
+const DefaultQueue = "default"
+
+var syncModes = []string{"wait", "none", "blocking"}
+
+// timing is where and when a step runs: its queue, sync, id and wait-for.
+type timing struct {
+	named *command.Queue // nil for the default queue
+	// Awaited is set unless the step has sync: none, and Blocking if it has sync: blocking.
+	Awaited, Blocking bool
+	id                plan.Value
+	waitList          []*command.Op
+	// LastOp is the latest enqueue that the step has submitted.
+	LastOp *command.Op
+}
+
+func (s *Step) readTiming(outer *timing) {
+	modifier := func(key string) plan.Value { return s.Expand(s.node.written.Field(key)) }
+	s.Awaited = true
+	if outer != nil {
+		s.named, s.Awaited = outer.named, outer.Awaited
+	}
+	if queue := modifier("queue"); !queue.IsNull() {
+		s.named = s.namedQueue(queue)
+	}
+	if written := modifier("sync"); !written.IsNull() {
+		mode := syncModes[s.Choice(written, "sync", syncModes)]
+		s.Awaited, s.Blocking = mode != "none", mode == "blocking"
+	}
+	s.id, s.waitList = modifier("id"), s.Events(modifier("wait-for"))
+}
+
+func (s *Step) Events(ids plan.Value) []*command.Op {
+	var ops []*command.Op
+	for _, id := range Flatten(ids) {
+		ops = append(ops, s.Event(id))
+	}
+	return ops
+}
+
+// namedQueue is nil for the default queue.
+func (s *Step) namedQueue(v plan.Value) *command.Queue {
+	if v.IsNull() || v.String() == DefaultQueue {
+		return nil
+	}
+	return s.lookUp(QueueName, v).Queue
+}
+
+// Queue is the step's queue.
+func (s *Step) Queue() *command.Queue {
+	if s.named != nil {
+		return s.named
+	}
+	return s.ownQueue(command.Queue{Name: DefaultQueue, Profiling: true})
+}
+
+// PrivateQueue carries clplan's own uploads and read-backs, which must not wait behind the plan's commands.
+func (s *Step) PrivateQueue() *command.Queue {
+	private := command.Queue{Name: "private"}
+	if s.named != nil {
+		private.Device = s.named.Device
+	}
+	return s.ownQueue(private)
+}
+
+func (s *Step) ownQueue(wanted command.Queue) *command.Queue {
+	if at := slices.IndexFunc(s.ownQueues, func(q *command.Queue) bool { return *q == wanted }); at >= 0 {
+		return s.ownQueues[at]
+	}
+	s.ownQueues = append(s.ownQueues, &wanted)
+	s.Prepare(command.CreateQueue{Queue: &wanted})
+	return &wanted
+}
+
+// takeWaitList hands the wait list to the step's first command.
+func (s *Step) takeWaitList() []*command.Op {
+	ops := s.waitList
+	s.waitList = nil
+	return ops
+}
+
+// NewOp is an enqueue on the step's queue, with the step's sync.
+func (s *Step) NewOp(canBlock bool) *command.Op {
+	if s.Blocking && !canBlock && !s.failed {
+		s.Refuse(s.node.written.Field("sync"), "only reads, writes, maps and SVM copies have a blocking flag; the default, wait, waits for any step")
+	}
+	return &command.Op{Queue: s.Queue(), After: s.takeWaitList(), Awaited: s.Awaited, Blocking: s.Blocking}
+}
+
+// nameEvent gives the step's id to its last op. An id may be given again, and then moves on.
+func (s *Step) nameEvent() {
+	if s.id.IsNull() || s.failed {
+		return
+	}
+	if s.LastOp == nil {
+		s.Refuse(s.id, "this step enqueues nothing, so it has no event to name")
+		return
+	}
+	d := Definition{name: name{EventName, s.Text(s.id)}, Op: s.LastOp}
+	// The op is the newest, and in an overlap the list may be long.
+	for at, op := range slices.Backward(s.spent) {
+		if op == d.Op {
+			s.spent = slices.Delete(s.spent, at, at+1)
+			break
+		}
+	}
+	if earlier := s.defined[d.name]; earlier != nil && earlier.Op.Queue == nil {
+		s.Refuse(s.id, "%q names a user event, since line %d", d.text, earlier.line)
+	} else if earlier != nil {
+		s.spent, earlier.Op = append(s.spent, earlier.Op), d.Op
+	} else {
+		s.define(d)
+	}
+}
+
+// Modifiers may stand beside any verb.
+var Modifiers = []syntax.Arg{
+	{Name: "label", Role: syntax.Label, Doc: "The step's name in the report."},
+	{Name: "if", Role: syntax.Condition, Doc: "A condition. When it is false, nothing else in the step is evaluated."},
+	{Name: "repeat", Role: syntax.Count, Doc: "Run the step this many times, each timed and checked. `i` counts from 0."},
+	{Name: "queue", Role: syntax.NamesQueue, Doc: "A queue from `create-queue`. The default one is in-order, with profiling where offered."},
+	{Name: "sync", Role: syntax.Sync, Doc: "`wait` (default): enqueue, flush, wait for the step's own event. `blocking`: pass `CL_TRUE` and nothing more, for reads, writes, maps and SVM copies. `none`: enqueue, flush, go on.", Choices: syncModes},
+	{Name: "id", Role: syntax.Makes, Kind: syntax.Event, Doc: "A name for the step's event."},
+	{Name: "wait-for", Role: syntax.NamesEvents, Doc: "The ids in the step's wait list. A step that runs on the host waits for them first."},
+	{Name: "expect", Role: syntax.Expect, Doc: "An error that the call must give, or a budget. See [expect](#expect).", Fields: ExpectFields},
+}
+
+// Device is that of the step's queue.
+func (s *Step) Device() *device.Info { return &s.Devices[s.Queue().Device] }
+
+// HasWaitList reports whether the step has a wait-for that no command has taken yet.
+func (s *Step) HasWaitList() bool { return s.waitList != nil }
+
+// AwaitWaitList has the host wait for the step's wait-for, and adds the commands that are then ready.
+func (s *Step) AwaitWaitList() {
+	s.await(s.takeWaitList())
+	s.EmitReady()
+}

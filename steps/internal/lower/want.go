@@ -1,0 +1,183 @@
+package lower
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/clplan/clplan/plan"
+	"github.com/clplan/clplan/steps/internal/check"
+	"github.com/clplan/clplan/steps/internal/command"
+	"github.com/clplan/clplan/steps/internal/data"
+	"github.com/clplan/clplan/steps/internal/pixel"
+	"github.com/clplan/clplan/steps/internal/shadow"
+	"github.com/clplan/clplan/steps/internal/syntax"
+)
+
+var wantForms = slices.Concat(dataForms, []syntax.Arg{
+	{Name: "same-as", Role: syntax.Reads, Doc: "What another object should hold, at the same place."},
+	{Name: "crc32", Doc: "The CRC-32 of the bytes in hexadecimal, as zip and gzip compute it."},
+})
+
+var WantArg = syntax.Arg{
+	Name: "want", Role: syntax.Want, Doc: "What must be there. Default: what the earlier steps put there.",
+	Choices: DataArg.Choices,
+	Fields: slices.Concat(wantForms, []syntax.Arg{
+		typeArg,
+		{Name: "ulp", Doc: "Floats may be this many representable values off."},
+		{Name: "abs", Doc: "Floats may be this much off."},
+	}),
+}
+
+// Want reads what a place must hold. An exact want also teaches the shadow
+// what it did not know, since the case fails if the want is not met.
+func (s *Step) Want(at command.Place) command.Expectation {
+	return s.wantOf(at, false)
+}
+
+// WantInKernel is Want for bytes that are compared only when a kernel gets to run.
+func (s *Step) WantInKernel(at command.Place) command.Expectation {
+	return s.wantOf(at, true)
+}
+
+func (s *Step) wantOf(at command.Place, inKernel bool) command.Expectation {
+	v := s.Arg("want")
+	if s.failed {
+		return command.Expectation{}
+	}
+	if s.ExpectedToFail() {
+		return command.Expectation{Want: check.Want{Content: shadow.Of(Zeros, max(at.Size(), 1))}}
+	}
+	s.checks++
+	w := s.statedWant(v, at)
+	stated := w.Content != nil
+	format := at.Underlying().Object.Format
+	modelled := format.Loosen(s.Content(at), false)
+	switch {
+	case s.failed:
+	case stated:
+		w.Modelled = modelled
+		w.Content = format.Loosen(s.loosenLike(w.Content, modelled, w.Type), false)
+		s.acceptStated(at, w, inKernel)
+	case !v.Field("crc32").IsNull():
+		w.Modelled = modelled
+		s.acceptStated(at, w, inKernel)
+		if !s.failed && (format.HasPadding() || !pixel.IsExact(modelled)) {
+			s.Refuse(v.Field("crc32"), "a crc32 needs exact bytes, and %s; give the values", MayHaveChanged)
+		}
+	default:
+		w.Content = s.requireKnown(at, modelled)
+	}
+	expectation := s.Model.Expect(s.Origin, at, w)
+	expectation.Stated = stated
+	return expectation
+}
+
+const MayHaveChanged = "OpenCL lets some of these bytes vary (padding, NaNs, denormals, the sign of a zero or the SNORM codes of -1)"
+
+// acceptStated refuses the plan's own want on bytes for which no driver owes anything, and otherwise learns from it.
+func (s *Step) acceptStated(at command.Place, w check.Want, inKernel bool) {
+	offset, undefined := w.FirstUndefined()
+	switch {
+	case undefined && inKernel && s.Model.Promise(s.Origin, at):
+	case undefined:
+		s.refuseUndefined(at, offset)
+	case w.Exact() && len(s.ExpectedCodes) < 2: // a call that may be refused may check nothing
+		if err := s.Model.Learn(at, w.Content); err != nil {
+			s.RefuseState(err)
+		}
+	}
+}
+
+func (s *Step) refuseUndefined(at command.Place, offset int64) {
+	s.RefuseState(fmt.Errorf("nothing is known of %s of %s: no step wrote it, or it was discarded, so it may hold anything; "+
+		"write it first, or create the object with data", at.Locate(offset), at.Object.Name))
+}
+
+// statedWant has no Content where the want comes down to the shadow.
+func (s *Step) statedWant(v plan.Value, at command.Place) check.Want {
+	if IsNumber(v) {
+		return check.Want{Content: s.Data(v, at), Type: defaultType(at)}
+	}
+	if !v.IsMapping() {
+		s.Choice(v, "want", WantArg.Choices)
+		return check.Want{}
+	}
+	if !s.NoError(v.Only(syntax.Names(WantArg.Fields)...)) {
+		return check.Want{}
+	}
+	w := check.Want{Type: s.DataType(v, at)}
+	s.readTolerance(&w, v, at)
+	switch form := s.OneOf(v, syntax.Names(wantForms)); form {
+	case "", "random": // fresh data cannot be written down again, so it means what was written
+	case "same-as":
+		w.Content = s.sameAs(v.Field(form), at)
+	case "crc32":
+		sum, err := strconv.ParseUint(strings.TrimPrefix(strings.ToLower(s.Text(v.Field(form))), "0x"), 16, 32)
+		if w.CRC32 = uint32(sum); err != nil || w.ULP != 0 || w.Abs != 0 {
+			s.Refuse(v.Field(form), "crc32 takes up to eight hexadecimal digits, and no tolerance")
+		}
+	default:
+		w.Content = shadow.Of(s.source(v, form, w.Type, at), at.Size())
+	}
+	return w
+}
+
+func (s *Step) readTolerance(w *check.Want, v plan.Value, at command.Place) {
+	ulp, abs := v.Field("ulp"), v.Field("abs")
+	w.ULP = uint64(s.Int(ulp, 0, 0, math.MaxInt64))
+	if !abs.IsNull() {
+		if w.Abs = s.float(abs); !(w.Abs >= 0) || math.IsInf(w.Abs, 0) {
+			s.Refuse(abs, "abs must be finite, and not negative")
+		}
+	}
+	loose := !ulp.IsNull() || !abs.IsNull()
+	switch {
+	case s.failed:
+	case loose && w.Type.Class != data.Float:
+		s.Refuse(v, "ulp and abs are for floats, and this is %s; give type: float", w.Type.Name)
+	case (loose || w.Type.Lanes == 3) && at.Span().Width%w.Type.Size() != 0:
+		s.Refuse(v, "rows of %d bytes are not a whole number of %s", at.Span().Width, w.Type.Name)
+	}
+}
+
+// sameAs takes the same place in an object that counts alike, and otherwise its first bytes or all its pixels.
+func (s *Step) sameAs(v plan.Value, at command.Place) shadow.Content {
+	other := s.Object(v)
+	if other == nil {
+		return nil
+	}
+	there := command.Place{Object: other, Box: at.Box}
+	if other.Format != at.Object.Format || other.Size() == at.Size() && other.Extent != at.Object.Extent {
+		if there = other.Whole(); !other.HasPixels() {
+			there.Region[0] = at.Size()
+		}
+	}
+	if s.RequireInside(there); !s.failed && there.Size() != at.Size() {
+		s.Refuse(v, "%s has %d bytes, but %d are being checked", other.Name, there.Size(), at.Size())
+	}
+	return s.requireKnown(there, s.Content(there))
+}
+
+func (s *Step) Content(at command.Place) shadow.Content {
+	if s.failed || s.fault != nil {
+		return nil
+	}
+	content, err := s.Model.Content(at)
+	if s.heldRuns += len(content); err != nil {
+		s.RefuseState(err)
+	}
+	return content
+}
+
+func (s *Step) requireKnown(at command.Place, content shadow.Content) shadow.Content {
+	if offset, found := content.FirstUndefined(); found {
+		s.refuseUndefined(at, offset)
+	} else if offset, found := content.FirstUnknown(); found {
+		s.RefuseState(fmt.Errorf("nothing is known of %s of %s, which the plan's own kernel may have written; give want, or leave it out of writes",
+			at.Locate(offset), at.Object.Name))
+	}
+	return content
+}

@@ -1,0 +1,206 @@
+package verbs
+
+import (
+	"encoding/binary"
+	"fmt"
+	"math"
+	"strings"
+
+	"github.com/clplan/clplan/device"
+	"github.com/clplan/clplan/steps/internal/command"
+	"github.com/clplan/clplan/steps/internal/data"
+	"github.com/clplan/clplan/steps/internal/kernels"
+	"github.com/clplan/clplan/steps/internal/lower"
+	"github.com/clplan/clplan/steps/internal/shadow"
+	"github.com/clplan/clplan/steps/internal/syntax"
+)
+
+const launchCall, writerName, checkerName = "clEnqueueNDRangeKernel", "write_data", "check_data"
+
+// bundledArgs are what kernel-write and kernel-read-verify share.
+var bundledArgs = []syntax.Arg{
+	{Name: "passes", Role: syntax.Count, Doc: "Go over the data this many times in one launch. Default: 1."},
+	{Name: "launches", Role: syntax.Count, Doc: "Enqueue this many launches back to back; the sample is their mean. Default: 1."},
+	{Name: "global", Role: syntax.Option, Doc: "The number of work-items. Any number covers the data. Default: suited to the device."},
+	{Name: "local", Role: syntax.Option, Doc: "The work-group's size. Default: suited to the device."},
+	optionsArg,
+}
+
+// bundledLaunch is a launch of a kernel from package kernels, being put together.
+type bundledLaunch struct {
+	command.Launch
+	at           command.Place
+	unit, passes int64
+	row          command.Row
+	exact        bool
+	scratch      []*command.Object
+}
+
+// The positions of some of the kernels' arguments. Only check_data has a nonce.
+const targetIndex, boxIndex, nonceIndex = 0, 1, 8
+
+// inParts calls launch once, unless that would take a large copy of the data or more
+// elements than the kernels can count. Then a step that waits goes through the place in parts.
+func inParts(s *lower.Step, at command.Place, content shadow.Content, launch func(part command.Place, offset int64, split bool)) {
+	const largestCopy, partSize = 64 << 20, 32 << 20
+	unit := elementSize(at, content)
+	mode, _, _ := describeData(at, unit, content)
+	switch countless := at.Size()/unit >= math.MaxUint32; {
+	case !countless && (mode != uploaded || at.Size() <= largestCopy || !s.Awaited || s.InOverlap()) || s.ExpectedToFail():
+		launch(at, 0, false)
+	case !s.Awaited || s.InOverlap():
+		s.RefuseStep("the bundled kernels count in 32 bits, and this is %d elements of %d bytes; a step that waits can go in parts", at.Size()/unit, unit)
+	default:
+		s.Origin.Bytes = at.Size()
+		for offset, part := range at.Bands(partSize) {
+			if launch(part, offset, true); s.Failed() {
+				return
+			}
+			s.EmitReady()
+		}
+	}
+}
+
+// newBundledLaunch prepares the named kernel to write or expect content at a place, with any further macros.
+func newBundledLaunch(s *lower.Step, name string, at command.Place, split bool, content shadow.Content, macros ...string) *bundledLaunch {
+	const maxPasses, maxLaunches = 100_000, 10_000
+	b := &bundledLaunch{at: at, unit: elementSize(at, content), passes: s.Int(s.Arg("passes"), 1, 1, maxPasses)}
+	b.Bundled, b.Times = true, s.Int(s.Arg("launches"), 1, 1, maxLaunches)
+	b.row = command.Row{Call: launchCall, Bytes: at.Size() * b.passes}
+	b.Kernel = command.Kernel{Name: name, Options: readOptions(s)}
+	requireCompiler(s)
+	batch := shapeLaunch(s, b)
+	defines := strings.Join(macros, "")
+	if at.Object.HasPixels() {
+		defines += imageDefines(s, at.Object, name == writerName)
+	}
+	if s.Failed() {
+		return b
+	}
+	mode, rows, first := describeData(at, b.unit, content)
+	pattern, _ := rows.Source.(data.Pattern)
+	if b.exact {
+		defines += "#define EXACT\n"
+	}
+	if mode == computed && at.Region[1] > 1 && rows.Stride%data.BlockSize == 0 && at.Size() >= leastSpecialised {
+		defines += "#define WHOLE_BLOCKS\n"
+	}
+	var second command.Arg
+	switch mode {
+	case repeating:
+		mode, second.Object = uploaded, scratchWith(s, b, content.Part(0, rows.Source.(*data.Repeated).Period()))
+	case uploaded:
+		b.row.NoRate, second.Object = "the kernel also reads a second copy of the data", scratchWith(s, b, content)
+	}
+	b.Kernel.Source = fmt.Sprintf("#define UNIT %d\n#define BATCH %d\n#define %s\n#define TAMING %#xu\n%s%s",
+		b.unit, batch, mode, pattern.Taming, defines, kernels.Source(at.Object.HasPixels()))
+	b.Args = []command.Arg{{Object: at.Object}, b.box(), first, second,
+		words(at.Origin[2], at.Region[2], rows.SliceStride/data.BlockSize, rows.SliceStride%data.BlockSize), words(b.passes), words(0)}
+	s.Prepare(command.Build{Kernel: b.Kernel})
+	switch {
+	case split:
+		b.row.NoRate = "the kernel goes in parts, so as not to need a second copy of all the data"
+	case b.row.NoRate != "":
+	case b.passes*b.Times > 1:
+		b.row.Caveat = "repeated passes or launches can be served from a cache"
+	case !at.Object.HasPixels() && b.unit < 16:
+		b.row.Caveat = "the kernel goes in narrow steps, since the bytes are not aligned to 16"
+	}
+	return b
+}
+
+func words(values ...int64) command.Arg {
+	var encoded []byte
+	for _, v := range values {
+		encoded = binary.LittleEndian.AppendUint32(encoded, uint32(v))
+	}
+	return command.Arg{Value: encoded}
+}
+
+func (b *bundledLaunch) box() command.Arg {
+	if b.at.Object.HasPixels() {
+		return words(b.at.Origin[0], b.at.Origin[1], b.at.Region[0], b.at.Region[1])
+	}
+	first := b.at.Origin[0] / b.unit
+	return words(first, first>>32, b.at.Size()/b.unit, 1)
+}
+
+// elementSize is a pixel's size, or for a buffer the widest that its place and its data are aligned to.
+func elementSize(at command.Place, content shadow.Content) int64 {
+	if at.Object.HasPixels() {
+		return at.Object.Unit()
+	}
+	alignment := at.Origin[0] | at.Size() | 16
+	if len(content) == 1 {
+		alignment |= content[0].Position
+	}
+	unit := alignment & -alignment
+	for !at.AlignedTo(unit) {
+		unit /= 2
+	}
+	return unit
+}
+
+// The ways in which a kernel comes by its data. But for repeating, which uploads one period, they are its macros.
+const computed, constant, repeating, uploaded = "PATTERN", "CONSTANT", "REPEATING", "UPLOADED"
+
+// describeData lets the kernel compute the content if it can. arg is the kernel's `data`.
+func describeData(at command.Place, unit int64, content shadow.Content) (mode string, rows shadow.Strided, arg command.Arg) {
+	rows, strided := content.AsRows(at.Span())
+	strides := rows.Stride | rows.SliceStride
+	switch source := rows.Source.(type) {
+	case data.Pattern:
+		if strided && (rows.Position|strides)%unit == 0 {
+			arg = words(int64(source.Key)+rows.Position/data.BlockSize, rows.Position%data.BlockSize, rows.Stride/data.BlockSize, rows.Stride%data.BlockSize)
+			arg.Pattern = &source
+			return computed, rows, arg
+		}
+	case *data.Repeated:
+		period := source.Period()
+		if strided && unit%period == 0 && strides%period == 0 {
+			element := make([]byte, 16)
+			source.Fill(element[:unit], rows.Position)
+			return constant, rows, command.Arg{Value: element}
+		}
+		if len(content) == 1 && period&(period-1) == 0 && period > unit && period <= min(at.Size(), data.BlockSize) {
+			return repeating, rows, words(period/unit-1, 0, 0, 0)
+		}
+	}
+	return uploaded, shadow.Strided{}, words(math.MaxUint32, 0, 0, 0)
+}
+
+// scratchWith prepares a buffer that lasts as long as the launch.
+func scratchWith(s *lower.Step, b *bundledLaunch, content shadow.Content) *command.Object {
+	requireRoom(s, &command.Object{Name: "a copy of the data", Extent: [3]int64{content.Size(), 1, 1}})
+	buffer := s.PrepareScratch(command.Scratch(command.Buffer, content.Size()))
+	s.Prepare(command.Store{To: buffer.Whole(), Data: content, Queue: s.PrivateQueue()})
+	b.scratch, b.Reads = append(b.scratch, buffer), append(b.Reads, buffer.Whole())
+	return buffer
+}
+
+// launchBundled submits the launch, and returns its row.
+func launchBundled(s *lower.Step, b *bundledLaunch) command.Row {
+	launchOverNoData(s, b)
+	b.Op = s.NewOp(false)
+	return s.Submit(b.row, b.Op, b.Launch)
+}
+
+// kernelPlace is a place for a bundled kernel, which no driver can keep in bounds. barred is the flag that rules its access out.
+func kernelPlace(s *lower.Step, key string, barred device.MemFlags, access string) command.Place {
+	at := s.Place(key, onDevice...)
+	if s.RefuseInvalidCall(); s.Failed() || !at.Object.Flags.Any(barred) {
+		return at
+	}
+	complain := s.Refuse
+	if at.Object.Kind == command.Image {
+		complain = s.RefuseUnlessExpected
+	}
+	complain(s.Arg(key), "%s is %s, so a kernel may not %s it", at.Object.Name, barred, access)
+	return at
+}
+
+func releaseScratch(s *lower.Step, b *bundledLaunch) {
+	for _, buffer := range b.scratch {
+		s.ReleaseWhenIdle(buffer)
+	}
+}

@@ -1,0 +1,22 @@
+package verbs
+
+import (
+	"github.com/clplan/clplan/steps/internal/command"
+	"github.com/clplan/clplan/steps/internal/lower"
+	"github.com/clplan/clplan/steps/internal/syntax"
+)
+
+var createEvent = lower.Verb{
+	Verb: syntax.Verb{
+		Name:    "create-event",
+		Summary: "Creates a user event, for `wait-for`. One that is left unset is set when its name is released.",
+		Operand: &syntax.Arg{Doc: "Its name.", Role: syntax.Makes, Kind: syntax.Event},
+	},
+	Lower: lowerCreateEvent,
+}
+
+func lowerCreateEvent(s *lower.Step) {
+	id, op := s.NewName(lower.EventName, s.OperandName()), &command.Op{}
+	s.Emit(command.Row{Call: "clCreateUserEvent"}, command.CreateEvent{Op: op})
+	s.DefineEvent(id, op)
+}

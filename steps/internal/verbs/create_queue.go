@@ -1,0 +1,42 @@
+package verbs
+
+import (
+	"math"
+
+	"github.com/clplan/clplan/steps/internal/command"
+	"github.com/clplan/clplan/steps/internal/lower"
+	"github.com/clplan/clplan/steps/internal/syntax"
+)
+
+var createQueue = lower.Verb{
+	Verb: syntax.Verb{
+		Name:    "create-queue",
+		Summary: "Creates a queue.",
+		Args: []syntax.Arg{
+			nameArg(syntax.Queue),
+			{Name: "out-of-order", Role: syntax.Option, Doc: "Let only `wait-for`, `barrier` and the host's waits order its commands. Default: `false`."},
+			{Name: "profiling", Role: syntax.Option, Doc: "Take device times, where the device offers them. Default: `true`."},
+			{Name: "device", Role: syntax.Option, Doc: "Which of the context's devices, from 0. `requires: {devices: N}` says how many there are."},
+		},
+	},
+	Lower: lowerCreateQueue,
+}
+
+func lowerCreateQueue(s *lower.Step) {
+	queue := &command.Queue{
+		Name:       s.NewName(lower.QueueName, s.Arg("name")),
+		OutOfOrder: s.Bool(s.Arg("out-of-order"), false),
+		Profiling:  s.Bool(s.Arg("profiling"), true),
+		Device:     int(s.Int(s.Arg("device"), 0, 0, math.MaxInt32)),
+	}
+	if queue.Name == lower.DefaultQueue {
+		s.Refuse(s.Arg("name"), "the default queue exists already; choose another name")
+	}
+	if queue.Device >= len(s.Devices) {
+		s.Refuse(s.Arg("device"), "the context has no device %d; add requires: {devices: %d}", queue.Device, queue.Device+1)
+	} else if queue.OutOfOrder && !s.Devices[queue.Device].RunsOutOfOrder() {
+		s.SkipUnlessExpected("the device has no out-of-order queues")
+	}
+	s.Emit(command.Row{Call: "clCreateCommandQueue"}, command.CreateQueue{Queue: queue})
+	s.DefineQueue(queue)
+}

@@ -1,0 +1,85 @@
+package verbs
+
+import (
+	"bytes"
+	"math/bits"
+
+	"github.com/clplan/clplan/steps/internal/command"
+	"github.com/clplan/clplan/steps/internal/data"
+	"github.com/clplan/clplan/steps/internal/lower"
+	"github.com/clplan/clplan/steps/internal/pixel"
+	"github.com/clplan/clplan/steps/internal/shadow"
+	"github.com/clplan/clplan/steps/internal/syntax"
+)
+
+var fill = lower.Verb{
+	Verb: syntax.Verb{
+		Name:    "fill",
+		Summary: "`clEnqueueFill*`, or `clEnqueueSVMMemFill`.",
+		Args: withWhere("to", syntax.Writes, "The image, buffer or SVM.", syntax.Arg{
+			Name: "data", Role: syntax.Data, Choices: lower.DataArg.Choices, Fields: lower.DataArg.Fields,
+			Doc: "One pixel as it is to be stored, or else 1, 2, 4 and so on up to 128 bytes. `pattern`, the default, and `random` are one fresh value.",
+		}),
+	},
+	Lower: lowerFill,
+}
+
+func lowerFill(s *lower.Step) {
+	to := s.Place("to", onDevice...)
+	if s.Failed() {
+		return
+	}
+	value := fillValue(s, to)
+	if s.Failed() {
+		return
+	}
+	f := command.Fill{To: to, Value: value, Data: to.Object.Format.Loosen(shadow.Of(data.Repeat(value), to.Size()), true)}
+	if size := int64(len(value)); to.Object.HasPixels() {
+		var stored pixel.Pixel
+		data.Repeat(value).Fill(stored[:to.Object.Unit()], 0)
+		if f.Value = to.Object.Format.Colour(&stored); to.Object.Unit()%size != 0 {
+			s.Refuse(s.Arg("data"), "an image is filled with one pixel of %d bytes, and this is %d", to.Object.Unit(), size)
+		}
+	} else if size > 128 || bits.OnesCount(uint(size)) != 1 {
+		s.RefuseUnlessExpected(s.Arg("data"), "a fill repeats 1, 2, 4, 8, 16, 32, 64 or 128 bytes, and this is %d; write takes any data", size)
+	} else if (to.Origin[0]|to.Size())%size != 0 {
+		s.RefuseUnlessExpected(s.Arg("data"), "offset and size must be multiples of the %d bytes that are repeated", size)
+	}
+	proveWrite(s, to, f.Data)
+	f.Op = s.NewOp(false)
+	s.Submit(command.Row{Call: f.Call(), Bytes: to.Size()}, f.Op, f)
+}
+
+// fillValue is the bytes that a fill repeats.
+func fillValue(s *lower.Step, to command.Place) []byte {
+	const longest = 256 // twice what is valid, for a step that expects an error
+	v, roomy := s.Arg("data"), to
+	if !v.Field("ramp").IsNull() || !v.Field("file").IsNull() {
+		s.Refuse(v, "a fill repeats one value; write takes any data")
+	}
+	roomy.Region = [3]int64{longest, 1, 1}
+	size := to.Object.Unit()
+	if alignment := to.Origin[0] | to.Size() | 16; !to.Object.HasPixels() {
+		size = alignment & -alignment
+	}
+	var value []byte
+	switch source := s.DataSource(v, roomy).(type) {
+	case data.Pattern:
+		value = make([]byte, size)
+		old, there := s.Content(to), make([]byte, size)
+		old.Fill(there, 0)
+		for source.Fill(value, 0); bytes.Equal(value, there); {
+			s.FreshPattern().Fill(value, 0)
+		}
+	case *data.Repeated:
+		value = make([]byte, min(source.Period(), longest))
+		source.Fill(value, 0)
+	case *data.Sequence:
+		if !to.Object.HasPixels() {
+			size = s.DataType(v, roomy).Size()
+		}
+		value = make([]byte, size)
+		source.Fill(value, 0)
+	}
+	return value
+}

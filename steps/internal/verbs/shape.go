@@ -1,0 +1,110 @@
+package verbs
+
+import (
+	"slices"
+
+	"github.com/clplan/clplan/device"
+	"github.com/clplan/clplan/steps/internal/command"
+	"github.com/clplan/clplan/steps/internal/lower"
+)
+
+// shape is how a bundled kernel is spread over a device: a work-group, and
+// how many elements each of its items takes.
+type shape struct {
+	local [3]int64
+	batch int64
+}
+
+// The shapes that measured best; docs/performance.md has the figures.
+var (
+	gpuImageShape  = shape{[3]int64{8, 16, 1}, 4}
+	gpuNarrowShape = shape{[3]int64{8, 16, 1}, 8}
+	gpuBufferShape = shape{[3]int64{256, 1, 1}, 4}
+	rowShape       = shape{[3]int64{256, 1, 1}, 1}
+	cpuShape       = shape{[3]int64{256, 1, 1}, 8}
+)
+
+// leastSpecialised is the size from which a kernel is built for its range and its rows.
+const leastSpecialised = 1 << 20
+
+func shapeFor(d *device.Info, object *command.Object) shape {
+	switch {
+	case object.HasPixels() && object.Type.Dimensions() == 1:
+		return rowShape
+	case d.Type() == "cpu":
+		return cpuShape
+	case object.HasPixels() && object.Unit() <= 4:
+		return gpuNarrowShape
+	case object.HasPixels():
+		return gpuImageShape
+	}
+	return gpuBufferShape
+}
+
+func roundUp(n, multiple int64) int64 { return (n + multiple - 1) / multiple * multiple }
+
+// shapeLaunch sets the launch's range, and returns the batch that its kernel is to be built for.
+func shapeLaunch(s *lower.Step, b *bundledLaunch) int64 {
+	chosen := shapeFor(s.Device(), b.at.Object)
+	r := device.Range{Dimensions: 1, Local: chosen.local, Global: [3]int64{b.at.Size() / b.unit, 1, 1}}
+	if b.at.Object.HasPixels() {
+		r.Dimensions, r.Global = b.at.Object.Type.Dimensions(), b.at.Region
+	}
+	batched := min(r.Dimensions-1, 1)
+	whole := r.Global
+	r.Global[batched] = roundUp(r.Global[batched], chosen.batch) / chosen.batch
+
+	ones := [3]int64{1, 1, 1}
+	if b.Shrink = !s.Has("local"); !b.Shrink {
+		r.Local = s.Vector(s.Arg("local"), ones, 1)
+	}
+	if s.Has("global") {
+		r.Global = s.Vector(s.Arg("global"), ones, 1)
+	}
+	for axis := range r.Global {
+		if axis >= r.Dimensions && max(r.Global[axis], r.Local[axis]) > 1 {
+			s.RefuseStep("global and local take at most %d numbers for %s", r.Dimensions, b.at.Object.Kind)
+			break
+		}
+		r.Global[axis] = roundUp(r.Global[axis], r.Local[axis])
+	}
+	covered := r.Global
+	covered[batched] *= chosen.batch
+	// Halving a work-group keeps a range exact. Small ones do without the extra build.
+	b.Range, b.exact = r, covered == whole && b.passes == 1 && b.Shrink && b.at.Size() >= leastSpecialised
+	return chosen.batch
+}
+
+// launchOverNoData keeps that compilation out of a timed launch, by launching over no
+// data first. It uses an object of its own, so the plan's are not disturbed.
+func launchOverNoData(s *lower.Step, b *bundledLaunch) {
+	first := s.FirstPriming(b.Kernel, b.Range.Local)
+	if !first || !s.Origin.Timed || s.ExpectedToFail() || s.Failed() {
+		return
+	}
+	target := b.at.Object
+	stand := command.Scratch(command.Buffer, 64)
+	if target.Kind == command.Image {
+		stand = &command.Object{Kind: command.Image, Extent: [3]int64{1, 1, 1}, Type: target.Type, Format: target.Format, Flags: target.Flags & kernelAccess}
+		copy(stand.Extent[:], []int64{2, 2, 2}[:target.Type.Dimensions()])
+	}
+	if target.Type == device.Image1DBuffer {
+		stand.Parent = command.Scratch(command.Buffer, 64)
+		s.Prepare(command.Allocate{Object: stand.Parent})
+		defer s.Prepare(command.Release{Object: stand.Parent})
+	}
+	idle := command.Launch{
+		Op: &command.Op{Queue: s.PrivateQueue(), Awaited: true}, Kernel: b.Kernel, Args: slices.Clone(b.Args),
+		Range: b.Range, Times: 1, Bundled: true, Shrink: b.Shrink,
+	}
+	idle.Args[targetIndex], idle.Args[boxIndex] = command.Arg{Object: stand}, words(0, 0, 0, 0)
+	if len(idle.Args) > nonceIndex {
+		idle.Args[nonceIndex] = words(0)
+	}
+	for _, action := range []command.Action{
+		command.Allocate{Object: stand}, idle, command.Wait{Ops: []*command.Op{idle.Op}, Own: true},
+		command.Retire{Op: idle.Op}, command.Forget{Op: idle.Op}, command.Release{Object: stand},
+	} {
+		s.Prepare(action)
+	}
+}
