@@ -16,14 +16,10 @@ func (l layout) bench(w io.Writer) error {
 		fmt.Fprintf(out, "# %s\n", oneLine(text))
 	}
 	for _, t := range l.targets {
-		device := t.device.Name
-		if len(l.targets) > 1 {
-			device = t.title()
-		}
-		fmt.Fprintf(out, "device: %s\n# driver %s\n", oneLine(device), oneLine(t.device.Driver))
+		fmt.Fprintf(out, "device: %s\n# driver %s\n", oneLine(l.deviceName(t)), oneLine(t.device.Driver))
 		for i, id := range uniqueIDs(t.cases) {
 			c := &t.cases[i]
-			if !c.rightData() {
+			if !c.hasRightData() {
 				fmt.Fprintf(out, "# no times for %s: %s\n", oneLine(id), c.Status)
 				continue
 			}
@@ -40,7 +36,8 @@ func (l layout) bench(w io.Writer) error {
 					fmt.Fprintf(out, "# caveat: %s\n", oneLine(r.Caveat))
 				}
 				for _, ns := range r.HostNS {
-					if fmt.Fprintf(out, "%s 1 %d ns/op", name, ns); rated && ns > 0 {
+					fmt.Fprintf(out, "%s 1 %d ns/op", name, ns)
+					if rated && ns > 0 {
 						fmt.Fprintf(out, " %.6g MB/s", 1000*float64(r.Bytes)/float64(ns))
 					}
 					fmt.Fprintln(out)

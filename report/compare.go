@@ -94,31 +94,31 @@ func (c *Comparison) count(outcomes ...outcome) (n int) {
 	return n
 }
 
-func sides(r *Results) (all []side) {
-	for _, same := range gather(r.targets(), func(t **target) Device { return (*t).device }) {
-		all = append(all, same)
-	}
-	return all
+func sides(r *Results) []side {
+	byDevice := groupBy(r.targets(), func(t **target) Device { return (*t).device })
+	return mapSlice(byDevice, func(same []*target) side { return same })
 }
 
-// pairDevices tries ever looser likenesses, since a new driver may rename its device. It never guesses between two.
+// pairDevices matches on fewer and fewer fields, since a new driver may rename its device. It pairs only a unique match.
 func pairDevices(before, after []side) (pairs []devicePair) {
-	for _, likeness := range []func(Device) Device{
+	for _, identity := range []func(Device) Device{
 		func(d Device) Device { return d },
 		func(d Device) Device { return Device{Name: d.Name, Platform: d.Platform} },
 		func(d Device) Device { return Device{Name: d.Name} },
 		func(d Device) Device { return Device{Type: d.Type, Platform: d.Platform} },
 		func(Device) Device { return Device{} },
 	} {
-		key := func(s *side) Device { return likeness((*s)[0].device) }
-		for _, olds := range gather(before, key) {
-			unlike := func(s side) bool { return key(&s) != key(&olds[0]) }
-			news := slices.DeleteFunc(slices.Clone(after), unlike)
+		key := func(s *side) Device { return identity((*s)[0].device) }
+		for _, olds := range groupBy(before, key) {
+			differs := func(s side) bool { return key(&s) != key(&olds[0]) }
+			news := slices.DeleteFunc(slices.Clone(after), differs)
 			// What is left over from several devices need have nothing to do with each other.
-			if leftOver := key(&olds[0]) == (Device{}) && len(pairs) > 0; len(olds) == 1 && len(news) == 1 && !leftOver {
+			leftOver := key(&olds[0]) == (Device{}) && len(pairs) > 0
+			if len(olds) == 1 && len(news) == 1 && !leftOver {
 				pairs = append(pairs, devicePair{before: olds[0], after: news[0]})
-				taken := func(s side) bool { return !unlike(s) }
-				before, after = slices.DeleteFunc(before, taken), slices.DeleteFunc(after, taken)
+				taken := func(s side) bool { return !differs(s) }
+				before = slices.DeleteFunc(before, taken)
+				after = slices.DeleteFunc(after, taken)
 			}
 		}
 	}
@@ -132,7 +132,7 @@ func pairDevices(before, after []side) (pairs []devicePair) {
 }
 
 func pairCases(before, after side) (pairs []casePair) {
-	for _, u := range lineUp(slices.Concat(before, after)) {
+	for _, u := range matchCases(slices.Concat(before, after)) {
 		pairs = append(pairs, casePair{id: u.first().ID, before: u[:len(before)].present(), after: u[len(before):].present()})
 	}
 	return pairs
@@ -145,7 +145,7 @@ func (p *casePair) newlyFails() bool {
 	if len(p.after) == 0 || !worst(p.after).Alarming() {
 		return false
 	}
-	return len(p.before) == 0 || !worst(p.before).wentWrong() || worst(p.before).rightData() && !worst(p.after).rightData()
+	return len(p.before) == 0 || !worst(p.before).wentWrong() || worst(p.before).hasRightData() && !worst(p.after).hasRightData()
 }
 
 func (p *casePair) verdictChanged() bool {

@@ -11,11 +11,15 @@ import (
 	"strings"
 )
 
-// formula is text that a spreadsheet would run. A plain negative number is not.
-var formula, negative = regexp.MustCompile(`^\s*[=+@-]`), regexp.MustCompile(`^-[\d.]+$`)
+var (
+	// formula is text that a spreadsheet would run, unless it is a plain negative number.
+	formula  = regexp.MustCompile(`^\s*[=+@-]`)
+	negative = regexp.MustCompile(`^-[\d.]+$`)
+)
 
 func csvText(text string) string {
-	if text = oneLine(text); formula.MatchString(text) && !negative.MatchString(text) {
+	text = oneLine(text)
+	if formula.MatchString(text) && !negative.MatchString(text) {
 		return "'" + text
 	}
 	return text
@@ -44,7 +48,7 @@ func (l layout) csv(w io.Writer) error {
 		titles = append(titles, "host_ns", "device_ns")
 	}
 	out := csv.NewWriter(w) // it keeps the first error for the end
-	_ = out.Write(append(titles, each(axes, func(name string) string { return csvText("axis_" + name) })...))
+	_ = out.Write(append(titles, mapSlice(axes, func(name string) string { return csvText("axis_" + name) })...))
 	for _, t := range l.targets {
 		for i := range t.cases {
 			c := &t.cases[i]
@@ -58,7 +62,7 @@ func (l layout) csv(w io.Writer) error {
 				rows = []Row{{}}
 			}
 			for _, r := range rows {
-				_ = out.Write(each(slices.Concat(lead, l.csvRow(c, r), values), csvText))
+				_ = out.Write(mapSlice(slices.Concat(lead, l.csvRow(c, r), values), csvText))
 			}
 		}
 	}
@@ -67,7 +71,8 @@ func (l layout) csv(w io.Writer) error {
 }
 
 func (l layout) csvRow(c *Case, r Row) []string {
-	delivered, note := 0.0, cmp.Or(r.NoRate, r.Caveat)
+	delivered := 0.0
+	note := cmp.Or(r.NoRate, r.Caveat)
 	if r.Call == "loop" {
 		delivered = c.deliveredRate()
 	}
@@ -76,7 +81,7 @@ func (l layout) csvRow(c *Case, r Row) []string {
 	}
 	cells := []string{
 		r.Section, csvNumber(float64(r.Step)), r.Label, r.Call, fmt.Sprint(r.Bytes), fmt.Sprint(len(r.HostNS)),
-		csvNumber(median(r.HostNS)), csvNumber(quantile(r.HostNS, 0.25)), csvNumber(quantile(r.HostNS, 0.75)), strconv.FormatBool(shaky(r.HostNS)),
+		csvNumber(median(r.HostNS)), csvNumber(quantile(r.HostNS, 0.25)), csvNumber(quantile(r.HostNS, 0.75)), strconv.FormatBool(isNoisy(r.HostNS)),
 		csvNumber(c.rate(r)), csvNumber(delivered), csvNumber(median(r.DeviceNS)), fmt.Sprint(r.Checks), fmt.Sprint(r.Failures), note,
 	}
 	if l.Log {

@@ -12,19 +12,17 @@ const disturbedNote = "Timings are disturbed: other cases were running at the sa
 
 // detail shows one case in full.
 func (l layout) detail(c *Case) {
-	l.introduce(c.ID+l.where, []Case{*c})
+	l.showHeading(c.ID+l.deviceSuffix, []Case{*c})
 	if rows := orderedRows(c); len(rows) > 0 {
 		l.table(callTable(c, rows))
-		if notes := rowNotes(c, rows); len(notes) > 0 {
-			l.notes(notes)
-		}
+		l.notes(rowNotes(c, rows))
 		l.drawCalls(c, rows)
 		if l.Log {
 			l.samples(rows)
 		}
 	}
 	l.findings(c)
-	l.verdict(c.Status, c.ID+l.where+c.outcome())
+	l.verdict(c.Status, c.ID+l.deviceSuffix+c.outcome())
 	l.paragraph("")
 }
 
@@ -69,15 +67,16 @@ func (r Row) name() string {
 
 func callTable(c *Case, rows []Row) grid {
 	// A step whose size or label changes each time would otherwise fill pages.
-	const mostPerStep = 12
+	const maxRowsPerStep = 12
 	g := grid{columns: []column{
-		{title: "step"}, {title: "call", rigid: true}, {title: "bytes", number: true}, {title: "median", number: true},
-		{title: "spread", number: true}, {title: "GB/s", number: true}, {title: "device", number: true}, {title: "check", rigid: true},
+		{title: "step"}, {title: "call", noWrap: true}, {title: "bytes", number: true}, {title: "median", number: true},
+		{title: "spread", number: true}, {title: "GB/s", number: true}, {title: "device", number: true}, {title: "check", noWrap: true},
 	}}
-	for _, step := range split(rows, func(r *Row) string { return fmt.Sprint(r.Section, r.Step, r.Call == "loop") }) {
-		previous, omitted := "", 0
+	for _, step := range groupAdjacent(rows, func(r *Row) string { return fmt.Sprint(r.Section, r.Step, r.Call == "loop") }) {
+		previous := ""
+		omitted := 0
 		for i, r := range step {
-			if i >= mostPerStep && r.Failures == 0 {
+			if i >= maxRowsPerStep && r.Failures == 0 {
 				omitted++
 				continue
 			}
@@ -134,7 +133,7 @@ func rowNotes(c *Case, rows []Row) []string {
 		steps[text] = slices.Compact(append(steps[text], strconv.Itoa(r.Step)))
 	}
 	for _, r := range rows {
-		if !c.rightData() || len(r.HostNS) == 0 {
+		if !c.hasRightData() || len(r.HostNS) == 0 {
 			continue
 		}
 		if r.Call == "overlap" {
@@ -156,10 +155,10 @@ func rowNotes(c *Case, rows []Row) []string {
 		}
 		texts[i] = strings.Replace(text, "%s", noun+strings.Join(steps[text], ", "), 1)
 	}
-	if slices.ContainsFunc(rows, func(r Row) bool { return shaky(r.HostNS) }) {
-		texts = append(texts, shakyNote)
+	if slices.ContainsFunc(rows, func(r Row) bool { return isNoisy(r.HostNS) }) {
+		texts = append(texts, noiseNote)
 	}
-	if !c.rightData() && slices.ContainsFunc(rows, func(r Row) bool { return len(r.HostNS) > 0 }) {
+	if !c.hasRightData() && slices.ContainsFunc(rows, func(r Row) bool { return len(r.HostNS) > 0 }) {
 		texts = append(texts, "No rates: in a case that did not pass, a call may not have moved its data.")
 	}
 	if c.Disturbed {
@@ -172,19 +171,14 @@ func describeOverlap(r Row) string {
 	if len(r.Overlap) == 0 {
 		return "In %s, there are no credible device times to tell what the overlap hid."
 	}
-	of := func(field func(OverlapSample) int64) float64 {
-		samples := make([]int64, len(r.Overlap))
-		for i, sample := range r.Overlap {
-			samples[i] = field(sample)
-		}
-		return median(samples)
-	}
+	of := func(field func(OverlapSample) int64) float64 { return median(mapSlice(r.Overlap, field)) }
 	text := "In %s, device " + showTime(of(func(s OverlapSample) int64 { return s.DeviceNS }))
 	if host := of(func(s OverlapSample) int64 { return s.HostNS }); host > 0 {
 		text += " and host " + showTime(host)
 	}
 	text += " took " + showMedian(r.HostNS)
-	hidden, hideable := of(func(s OverlapSample) int64 { return s.HiddenNS }), of(func(s OverlapSample) int64 { return s.HideableNS })
+	hidden := of(func(s OverlapSample) int64 { return s.HiddenNS })
+	hideable := of(func(s OverlapSample) int64 { return s.HideableNS })
 	if hidden == 0 {
 		text += ": overlap hid nothing"
 	} else {

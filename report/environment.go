@@ -23,11 +23,11 @@ func (h Host) describe() string {
 
 // describeRuns says once what runs have in common.
 func describeRuns(runs []Results) (pairs []Param) {
-	for _, same := range gather(runs, func(r *Results) string { return r.Host.describe() }) {
+	for _, same := range groupBy(runs, func(r *Results) string { return r.Host.describe() }) {
 		timer := slices.MaxFunc(same, func(a, b Results) int { return int(a.Host.TimerNS - b.Host.TimerNS) }).Host.TimerNS
 		pairs = append(pairs, Param{"Host", same[0].Host.describe() + ", timer resolution " + showTime(float64(timer))})
 	}
-	for _, same := range gather(runs, func(r *Results) string { return fmt.Sprint(r.Version, " ", r.Seed) }) {
+	for _, same := range groupBy(runs, func(r *Results) string { return fmt.Sprint(r.Version, " ", r.Seed) }) {
 		first := slices.MinFunc(same, func(a, b Results) int { return a.Started.Compare(b.Started) })
 		text := fmt.Sprintf("%s, seed %d, %s", first.Version, first.Seed, first.Started.UTC().Format("2006-01-02 15:04 MST"))
 		if len(same) > 1 {
@@ -50,46 +50,44 @@ func (l layout) environment() {
 		}
 		l.fields(append(pairs, describeRuns(t.runs)...))
 	}
-	if len(l.Missing) > 0 {
-		l.notes(l.Missing)
-	}
+	l.notes(l.Missing)
 }
 
-// repeat gives the commands that repeat the runs. One without --shard stands for several shards.
-func (l layout) repeat() {
-	const most = 8
+// showRepeatCommands gives the commands that repeat the runs. One without --shard stands for several shards.
+func (l layout) showRepeatCommands() {
+	const limit = 8
 	whole := func(r *Results) []string {
 		if at := slices.Index(r.Command, "--shard"); at >= 0 && at+1 < len(r.Command) {
 			return slices.Concat(r.Command[:at], r.Command[at+2:])
 		}
 		return r.Command
 	}
-	commands := gather(l.runs(), func(r *Results) string { return commandLine(whole(r)) })
-	for _, same := range commands[:min(len(commands), most)] {
+	commands := groupBy(l.runs(), func(r *Results) string { return commandLine(whole(r)) })
+	for _, same := range commands[:min(len(commands), limit)] {
 		if len(same) > 1 {
 			l.command("Repeat", whole(&same[0]))
 		} else {
 			l.command("Repeat", same[0].Command)
 		}
 	}
-	if len(commands) > most {
-		l.paragraph(plural(len(commands)-most, "more command") + " left out; the JSON has all.")
+	if len(commands) > limit {
+		l.paragraph(plural(len(commands)-limit, "more command") + " left out; the JSON has all.")
 	}
 }
 
 // sources are the plans that ran, those that went wrong first.
 func (r *Results) sources() (all []Source) {
-	gravity := map[string]int{}
+	severity := map[string]int{}
 	for _, c := range r.Cases {
-		gravity[c.Plan] = max(gravity[c.Plan], c.gravity())
+		severity[c.Plan] = max(severity[c.Plan], c.severity())
 	}
 	for _, run := range r.runs() {
 		for _, s := range run.Plans {
-			if _, ran := gravity[s.Name]; ran && !slices.ContainsFunc(all, func(o Source) bool { return o.Text == s.Text }) {
+			if _, ran := severity[s.Name]; ran && !slices.ContainsFunc(all, func(o Source) bool { return o.Text == s.Text }) {
 				all = append(all, s)
 			}
 		}
 	}
-	slices.SortStableFunc(all, func(a, b Source) int { return gravity[b.Name] - gravity[a.Name] })
+	slices.SortStableFunc(all, func(a, b Source) int { return severity[b.Name] - severity[a.Name] })
 	return all
 }

@@ -8,27 +8,28 @@ import (
 	"github.com/clplan/clplan/report/internal/chart"
 )
 
-// canvas is a page that can show figures.
-type canvas interface{ figure(chart.Figure) }
+// figurePage is a page that can show figures.
+type figurePage interface{ figure(chart.Figure) }
 
 const (
-	mostFigures = 12
-	mostStrips  = 100
+	maxFigures = 12
+	maxStrips  = 100
 )
 
-func (l layout) draws() bool {
-	_, can := l.page.(canvas)
+func (l layout) canDraw() bool {
+	_, can := l.page.(figurePage)
 	return can
 }
 
 func (l layout) draw(f chart.Figure, title, caption string) {
-	f.Title, f.Caption = oneLine(title+l.where), caption
-	l.page.(canvas).figure(f)
+	f.Title = oneLine(title + l.deviceSuffix)
+	f.Caption = caption
+	l.page.(figurePage).figure(f)
 }
 
 // drawMap reports whether it drew where the errors lie.
 func (l layout) drawMap(m *Mismatch) bool {
-	if !l.draws() || len(m.Map) == 0 {
+	if !l.canDraw() || len(m.Map) == 0 {
 		return false
 	}
 	l.draw(chart.Region(m.Map), "Where the wrong "+m.Unit+" lie",
@@ -38,7 +39,7 @@ func (l layout) drawMap(m *Mismatch) bool {
 
 // drawCalls illustrates one case.
 func (l layout) drawCalls(c *Case, rows []Row) {
-	if !l.draws() {
+	if !l.canDraw() {
 		return
 	}
 	var strips []chart.Strip
@@ -50,16 +51,17 @@ func (l layout) drawCalls(c *Case, rows []Row) {
 }
 
 // drawCases illustrates the cases of a plan. Those that were not shown in full get their share of that here.
-func (l layout) drawCases(cases []Case, inBrief bool) {
-	if !l.draws() {
+func (l layout) drawCases(cases []Case, summarized bool) {
+	if !l.canDraw() {
 		return
 	}
-	if l.drawRates(cases); !inBrief {
+	l.drawRates(cases)
+	if !summarized {
 		return
 	}
 	var strips []chart.Strip
 	for _, c := range cases {
-		if c.rightData() {
+		if c.hasRightData() {
 			strips = appendStrip(strips, strings.TrimPrefix(c.ID, c.Plan+"/"), c.loopSamples())
 		}
 	}
@@ -79,8 +81,9 @@ func appendStrip(strips []chart.Strip, name string, samples []int64) []chart.Str
 
 func (l layout) drawSpread(strips []chart.Strip, title string) {
 	caption := "Each dot is a time, against its own row's median. The box holds the middle half; a red dot lies beyond the edge."
-	if len(strips) > mostStrips {
-		strips, caption = strips[:mostStrips], fmt.Sprintf("%s These are the first %d of %d rows.", caption, mostStrips, len(strips))
+	if len(strips) > maxStrips {
+		caption += fmt.Sprintf(" These are the first %d of %d rows.", maxStrips, len(strips))
+		strips = strips[:maxStrips]
 	}
 	if len(strips) > 0 {
 		l.draw(chart.Spread(strips), title, caption)
@@ -94,7 +97,8 @@ func (l layout) drawTimelines(cases []Case) {
 			if len(r.Timeline) == 0 || len(r.HostNS) == 0 {
 				continue
 			}
-			if drawn++; drawn > mostFigures {
+			drawn++
+			if drawn > maxFigures {
 				continue
 			}
 			var bars []chart.Bar
@@ -106,23 +110,23 @@ func (l layout) drawTimelines(cases []Case) {
 				"The last sample. A command is placed by the device's own timestamps, counted from its enqueue.")
 		}
 	}
-	if drawn > mostFigures {
-		l.paragraph(plural(drawn-mostFigures, "more timeline") + " left out. See one with --case.")
+	if drawn > maxFigures {
+		l.paragraph(plural(drawn-maxFigures, "more timeline") + " left out. See one with --case.")
 	}
 }
 
-// rated is a case's point on a line.
-type rated struct {
+// linePoint is a case's point on a line.
+type linePoint struct {
 	line string
 	chart.Point
 }
 
 // points are the loop of a rival, or else each call that has a rate.
-func (c *Case) points(rankedAxis int) (all []rated) {
+func (c *Case) points(rankedAxis int) (all []linePoint) {
 	add := func(line string, bytes int64, samples []int64) {
 		rate := func(q float64) float64 { return float64(bytes) / max(quantile(samples, q), 1) }
-		tip := fmt.Sprintf("%s: %s, %s%s GB/s", oneLine(line), showBytes(bytes), shakyMark(samples), showSmallRate(rate(0.5)))
-		all = append(all, rated{oneLine(line), chart.Point{Bytes: bytes, Rate: rate(0.5), Low: rate(0.75), High: rate(0.25), Tip: tip}})
+		tip := fmt.Sprintf("%s: %s, %s%s GB/s", oneLine(line), showBytes(bytes), noiseMark(samples), showSmallRate(rate(0.5)))
+		all = append(all, linePoint{oneLine(line), chart.Point{Bytes: bytes, Rate: rate(0.5), Low: rate(0.75), High: rate(0.25), Tip: tip}})
 	}
 	if rankedAxis >= 0 && c.deliveredRate() > 0 {
 		add(c.Axes[rankedAxis].Value+inBrackets(c.loopRow().Caveat), c.Ranking.Bytes, c.loopSamples())
@@ -144,16 +148,14 @@ func inBrackets(caveat string) string {
 
 // rateLines groups the points of cases, and counts the sizes on the longest line.
 func rateLines(cases []Case, rankedAxis int) (series []chart.Series, sizes int) {
-	var all []rated
+	var all []linePoint
 	for i := range cases {
 		all = append(all, cases[i].points(rankedAxis)...)
 	}
-	for _, same := range gather(all, func(r *rated) string { return r.line }) {
-		s := chart.Series{Name: same[0].line}
-		for _, r := range same {
-			s.Points = append(s.Points, r.Point)
-		}
-		sizes, series = max(sizes, len(gather(same, func(r *rated) int64 { return r.Bytes }))), append(series, s)
+	for _, same := range groupBy(all, func(r *linePoint) string { return r.line }) {
+		s := chart.Series{Name: same[0].line, Points: mapSlice(same, func(r linePoint) chart.Point { return r.Point })}
+		sizes = max(sizes, len(groupBy(same, func(r *linePoint) int64 { return r.Bytes })))
+		series = append(series, s)
 	}
 	return series, sizes
 }
@@ -162,21 +164,24 @@ func rateLines(cases []Case, rankedAxis int) (series []chart.Series, sizes int) 
 func (l layout) drawRates(cases []Case) {
 	ranked := rankedAxis(cases)
 	var charts [][]Case
-	mostSizes, sizeAxis := 1, -1
+	maxSizes := 1
+	sizeAxis := -1
 	for axis := range cases[0].Axes {
 		numbers := !slices.ContainsFunc(cases, func(c Case) bool { return strings.IndexAny(c.Axes[axis].Value, "0123456789") != 0 })
 		if axis == ranked || !numbers {
 			continue
 		}
-		groups := gather(cases, func(c *Case) string { return fmt.Sprintf("%q", c.otherAxes(axis, ranked)) })
+		groups := groupBy(cases, func(c *Case) string { return fmt.Sprintf("%q", c.otherAxes(axis, ranked)) })
 		for _, group := range groups {
-			if _, sizes := rateLines(group, ranked); sizes > mostSizes {
-				mostSizes, sizeAxis, charts = sizes, axis, groups
+			if _, sizes := rateLines(group, ranked); sizes > maxSizes {
+				maxSizes = sizes
+				sizeAxis = axis
+				charts = groups
 			}
 		}
 	}
 	everyLine, _ := rateLines(cases, ranked)
-	for _, group := range charts[:min(len(charts), mostFigures)] {
+	for _, group := range charts[:min(len(charts), maxFigures)] {
 		title := "Rate against size"
 		for _, axis := range group[0].otherAxes(sizeAxis, ranked) {
 			title += ", " + axis.Name + "=" + axis.Value
@@ -188,7 +193,7 @@ func (l layout) drawRates(cases []Case) {
 			l.draw(chart.Rates(series, showBytes), title, "Bytes over the median time, with a bar between the quartiles. A case with wrong data has no point.")
 		}
 	}
-	if len(charts) > mostFigures {
-		l.paragraph(plural(len(charts)-mostFigures, "more chart") + " left out. See one with --case.")
+	if len(charts) > maxFigures {
+		l.paragraph(plural(len(charts)-maxFigures, "more chart") + " left out. See one with --case.")
 	}
 }

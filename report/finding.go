@@ -22,15 +22,15 @@ func (f Finding) headline() string {
 
 func (l layout) findings(c *Case) {
 	// Later mismatches mostly follow from the first ones.
-	const mostInFull = 3
+	const maxInFull = 3
 	mismatches := 0
-	for _, f := range c.Findings[:min(len(c.Findings), l.room.findings)] {
+	for _, f := range c.Findings[:min(len(c.Findings), l.limits.findings)] {
 		if f.Mismatch != nil {
 			mismatches++
 		}
-		l.finding(c, f, mismatches <= mostInFull)
+		l.finding(c, f, mismatches <= maxInFull)
 	}
-	if more := len(c.Findings) - l.room.findings; more > 0 {
+	if more := len(c.Findings) - l.limits.findings; more > 0 {
 		l.paragraph(plural(more, "more problem") + " left out; the JSON has all.")
 	}
 }
@@ -38,7 +38,8 @@ func (l layout) findings(c *Case) {
 func (l layout) finding(c *Case, f Finding, inFull bool) {
 	var pairs []Param
 	add := func(name string, values ...string) {
-		if values = slices.DeleteFunc(values, func(v string) bool { return v == "" }); len(values) > 0 {
+		values = slices.DeleteFunc(values, func(v string) bool { return v == "" })
+		if len(values) > 0 {
 			pairs = append(pairs, Param{name, strings.Join(values, ", ")})
 		}
 	}
@@ -54,7 +55,8 @@ func (l layout) finding(c *Case, f Finding, inFull bool) {
 	add("Plan", f.Position)
 	m := f.Mismatch
 	if m == nil {
-		if l.fields(pairs); f.Log != "" {
+		l.fields(pairs)
+		if f.Log != "" {
 			l.code(f.Log)
 		}
 		return
@@ -69,8 +71,9 @@ func (l layout) finding(c *Case, f Finding, inFull bool) {
 			add("", step)
 		}
 	}
-	if l.fields(pairs); inFull {
-		l.code(m.picture(!l.drawMap(m)))
+	l.fields(pairs)
+	if inFull {
+		l.code(m.examplesAndMap(!l.drawMap(m)))
 	}
 }
 
@@ -87,8 +90,8 @@ func (m *Mismatch) bounds() string {
 	return fmt.Sprintf("within the box from %s to %s", point(m.Low), point(m.High))
 }
 
-// picture is the examples, then the map.
-func (m *Mismatch) picture(withMap bool) string {
+// examplesAndMap is the examples, then the map.
+func (m *Mismatch) examplesAndMap(withMap bool) string {
 	width := 0
 	for _, e := range m.Examples {
 		width = max(width, len(e.At))

@@ -44,13 +44,12 @@ type htmlCell struct {
 func (l layout) html(w io.Writer) error {
 	status, headline := l.headline()
 	p := &htmlPage{Title: strings.ToUpper(string(status)) + " " + oneLine(headline)}
-	if l.page, l.room = p, browserRoom; l.Log {
-		l.room = unlimitedRoom
-	}
+	l.page = p
+	l.limits = browserLimits.unless(l.Log)
 	l.verdict(status, headline)
 	l.environment()
 	l.body()
-	l.repeat()
+	l.showRepeatCommands()
 	for _, s := range l.sources() {
 		l.folded("The plan, "+s.File, s.Text)
 	}
@@ -60,20 +59,22 @@ func (l layout) html(w io.Writer) error {
 func (p *htmlPage) add(b htmlBlock)       { p.Blocks = append(p.Blocks, b) }
 func (p *htmlPage) heading(text string)   { p.add(htmlBlock{Heading: oneLine(text)}) }
 func (p *htmlPage) paragraph(text string) { p.add(htmlBlock{Paragraph: oneLine(text)}) }
-func (p *htmlPage) notes(notes []string)  { p.add(htmlBlock{Notes: each(notes, oneLine)}) }
+
 func (p *htmlPage) code(text string)      { p.folded("", text) }
 func (p *htmlPage) figure(f chart.Figure) { p.add(htmlBlock{Figure: &f}) }
+
+func (p *htmlPage) notes(notes []string) {
+	if len(notes) > 0 {
+		p.add(htmlBlock{Notes: mapSlice(notes, oneLine)})
+	}
+}
 
 func (p *htmlPage) verdict(status Status, text string) {
 	p.add(htmlBlock{Status: string(status), Paragraph: oneLine(text)})
 }
 
 func (p *htmlPage) fields(pairs []Param) {
-	var plain []Param
-	for _, pair := range pairs {
-		plain = append(plain, Param{pair.Name, oneLine(pair.Value)})
-	}
-	p.add(htmlBlock{Fields: plain})
+	p.add(htmlBlock{Fields: mapSlice(pairs, func(pair Param) Param { return Param{pair.Name, oneLine(pair.Value)} })})
 }
 
 func (p *htmlPage) command(label string, args []string) {
@@ -82,11 +83,11 @@ func (p *htmlPage) command(label string, args []string) {
 }
 
 func (p *htmlPage) folded(title, text string) {
-	p.add(htmlBlock{Fold: oneLine(title), Code: strings.Join(lines(text), "\n")})
+	p.add(htmlBlock{Fold: oneLine(title), Code: safeLines(text)})
 }
 
 func (p *htmlPage) table(g grid) {
-	t := &htmlTable{Long: len(g.rows) > terminalRoom.rows}
+	t := &htmlTable{Long: len(g.rows) > terminalLimits.rows}
 	for _, c := range g.columns {
 		t.Titles = append(t.Titles, htmlCell{Text: oneLine(c.title), Number: c.number})
 	}

@@ -71,11 +71,11 @@ func (s *junitSuite) add(outline junitCase, whole lazyJUnitCase) {
 func (l layout) junit(w io.Writer) error {
 	all := junitSuites{junitCounts: junitCounts{Name: "clplan"}}
 	for _, t := range l.targets {
-		for _, cases := range gatherWithoutCopying(t.cases, func(c *Case) string { return c.Plan }) {
+		for _, cases := range groupByWithoutCopying(t.cases, func(c *Case) string { return c.Plan }) {
 			all.Suites = append(all.Suites, l.junitSuite(t, cases))
 		}
 	}
-	if gaps := l.junitGaps(); gaps.Tests > 0 {
+	if gaps := l.junitMissingCases(); gaps.Tests > 0 {
 		all.Suites = append(all.Suites, gaps)
 	}
 	for _, suite := range all.Suites {
@@ -95,8 +95,8 @@ func (l layout) junit(w io.Writer) error {
 	return err
 }
 
-// junitGaps has a test for each thing that the results lack.
-func (l layout) junitGaps() junitSuite {
+// junitMissingCases has a test for each thing that the results lack.
+func (l layout) junitMissingCases() junitSuite {
 	gaps := junitSuite{junitCounts: junitCounts{Name: "clplan"}}
 	add := func(test junitCase) { gaps.add(test, func() junitCase { return test }) }
 	problem := func(text string) *junitProblem { return &junitProblem{incomplete, text, text} }
@@ -114,20 +114,15 @@ func (l layout) junitGaps() junitSuite {
 
 func (l layout) junitSuite(t *target, cases []Case) (suite junitSuite) {
 	// GitLab keeps only the first of tests with one class and name. Jenkins ends a package at the last dot.
-	device := t.device.Name
-	if len(l.targets) > 1 {
-		device = t.title()
-	}
 	undotted := strings.NewReplacer(".", "_")
-	class := oneLine(strings.TrimPrefix(undotted.Replace(device)+"."+undotted.Replace(cases[0].Plan), "."))
+	class := oneLine(strings.TrimPrefix(undotted.Replace(l.deviceName(t))+"."+undotted.Replace(cases[0].Plan), "."))
 	suite.Name = class
-	for _, same := range gather(append(t.device.describe(), describeRuns(t.runs)...), func(p *Param) string { return p.Name }) {
+	for _, same := range groupBy(append(t.device.describe(), describeRuns(t.runs)...), func(p *Param) string { return p.Name }) {
 		suite.Properties = append(suite.Properties, junitProperty{strings.ToLower(same[0].Name), oneLine(same[0].Value)})
 	}
-	detail := l.detailAsText
 	for i, id := range uniqueIDs(cases) {
 		c := &cases[i]
-		suite.add(newJUnitCase(c, class, id, ""), func() junitCase { return newJUnitCase(c, class, id, detail(c)) })
+		suite.add(newJUnitCase(c, class, id, ""), func() junitCase { return newJUnitCase(c, class, id, l.detailAsText(c)) })
 	}
 	return suite
 }
@@ -135,7 +130,7 @@ func (l layout) junitSuite(t *target, cases []Case) (suite junitSuite) {
 func (l layout) detailAsText(c *Case) string {
 	var out bytes.Buffer
 	l.page = &textPage{out: &out}
-	l.room = terminalRoom
+	l.limits = terminalLimits
 	l.detail(c)
 	return out.String()
 }

@@ -2,7 +2,7 @@ package report
 
 import "slices"
 
-// Kind says what sort of thing a finding is. It is empty in results saved before findings had one.
+// Kind says what sort of thing a finding is. Read gives one to a finding that was saved without.
 type Kind string
 
 // The kinds of findings.
@@ -45,7 +45,7 @@ var statusOfKind = map[Kind]Status{
 // Status is the verdict that a finding of this kind gives a case. It is empty for an unknown kind.
 func (k Kind) Status() Status { return statusOfKind[k] }
 
-// Judge sets Status, Reason and Tolerated from all the findings. The gravest finding that is not
+// Judge sets Status, Reason and Tolerated from all the findings. The most severe finding that is not
 // tolerated decides, so that a tolerated one can hide nothing. A case with no findings is left alone.
 func (c *Case) Judge(tolerates func(Status) bool) {
 	highest := -1
@@ -66,4 +66,26 @@ func (c *Case) Judge(tolerates func(Status) bool) {
 			c.Tolerated = tolerated
 		}
 	}
+}
+
+// kindOfOldFinding works out a kind from what version 0.1.0 saved. Where that could be several
+// kinds, it takes the most general one: a failed call or build is a violation, and a stall a timeout.
+func (c *Case) kindOfOldFinding(index int) Kind {
+	f := c.Findings[index]
+	isLast := index == len(c.Findings)-1
+	switch {
+	case f.Mismatch != nil || f.FailedLoops > 0:
+		return KindWrongData
+	case c.Status == Crash && isLast:
+		return KindCrash
+	case c.Status == Timeout && isLast:
+		return KindTimeout
+	case c.Status == Error && f.Position != "" && f.Label == "":
+		return KindMistake
+	case c.Status == Error:
+		return KindInternal
+	case c.Status == Slow || f.Position != "" && f.Call == "" && f.When == "":
+		return KindBudget
+	}
+	return KindViolation
 }

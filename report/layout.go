@@ -7,37 +7,44 @@ import (
 	"strings"
 )
 
-// mostInFull is how many cases of a plan are each shown in full.
-const mostInFull = 3
+// maxInFull is how many cases of a plan are each shown in full.
+const maxInFull = 3
 
-// mostDrawn is how many cases of a plan get charts, which take much memory to work out.
-const mostDrawn = 20_000
+// maxCasesDrawn is how many cases of a plan get charts, which take much memory to work out.
+const maxCasesDrawn = 20_000
 
-// room is how much a report may say about one plan.
-type room struct {
+// limits say how much a report may say about one plan.
+type limits struct {
 	// rows is how many cases take a line each, and details how many are shown in full for going wrong.
 	rows, details int
 	// findings is how many problems of one case are shown.
 	findings int
-	// terse leaves out the calls of a case that passed, and puts the plans that went wrong first.
-	terse bool
+	// failuresFirst leaves out the calls of a case that passed, and puts the plans that went wrong first.
+	failuresFirst bool
 }
 
 var (
-	terminalRoom  = room{rows: 40, details: 10, findings: math.MaxInt}
-	browserRoom   = room{rows: 5000, details: 100, findings: math.MaxInt}
-	unlimitedRoom = room{rows: math.MaxInt, details: math.MaxInt, findings: math.MaxInt}
+	terminalLimits = limits{rows: 40, details: 10, findings: math.MaxInt}
+	browserLimits  = limits{rows: 5000, details: 100, findings: math.MaxInt}
 )
+
+// unless lifts the limits if the user asked for everything.
+func (r limits) unless(showAll bool) limits {
+	if showAll {
+		return limits{rows: math.MaxInt, details: math.MaxInt, findings: math.MaxInt}
+	}
+	return r
+}
 
 // layout decides what a report for people says, whatever the page.
 type layout struct {
 	page
 	*Results
 	Options
-	room    room
+	limits  limits
 	targets []*target
-	// where follows a case's id if there are several devices.
-	where string
+	// deviceSuffix follows a case's id if there are several devices.
+	deviceSuffix string
 }
 
 // body is the tables and the failures.
@@ -47,9 +54,9 @@ func (l layout) body() {
 		return
 	}
 	for _, t := range l.targets {
-		plans := split(t.cases, func(c *Case) string { return c.Plan })
-		if l.room.terse {
-			slices.SortStableFunc(plans, func(a, b []Case) int { return worst(b).gravity() - worst(a).gravity() })
+		plans := groupAdjacent(t.cases, func(c *Case) string { return c.Plan })
+		if l.limits.failuresFirst {
+			slices.SortStableFunc(plans, func(a, b []Case) int { return worst(b).severity() - worst(a).severity() })
 		}
 		for _, cases := range plans {
 			l.plan(cases)
@@ -57,87 +64,24 @@ func (l layout) body() {
 	}
 }
 
-// split cuts a list wherever the key changes.
-func split[T any, K comparable](list []T, key func(*T) K) [][]T {
-	var groups [][]T
-	for start, i := 0, 1; i <= len(list); i++ {
-		if i == len(list) || key(&list[i]) != key(&list[start]) {
-			groups = append(groups, list[start:i])
-			start = i
-		}
-	}
-	return groups
-}
-
-// gather groups a list by key, in the order in which the keys first appear.
-func gather[T any, K comparable](list []T, key func(*T) K) [][]T {
-	var groups [][]T
-	places := map[K]int{}
-	for i := range list {
-		k := key(&list[i])
-		if _, seen := places[k]; !seen {
-			places[k] = len(groups)
-			groups = append(groups, nil)
-		}
-		groups[places[k]] = append(groups[places[k]], list[i])
-	}
-	return groups
-}
-
-// gatherWithoutCopying is gather, but its groups may be parts of the list, so they must not be changed.
-func gatherWithoutCopying[T any, K comparable](list []T, key func(*T) K) [][]T {
-	groups := split(list, key)
-	seen := map[K]bool{}
-	for _, group := range groups {
-		if seen[key(&group[0])] {
-			return gather(list, key)
-		}
-		seen[key(&group[0])] = true
-	}
-	return groups
-}
-
-// gravestFirst returns the gravest of the items that are wanted, at most so many, and how many were wanted.
-func gravestFirst[T any](items []T, most int, wanted func(T) bool, gravity func(T) int) (kept []T, count int) {
-	var places []int
-	for i, item := range items {
-		if wanted(item) {
-			places = append(places, i)
-		}
-	}
-	slices.SortStableFunc(places, func(a, b int) int { return gravity(items[b]) - gravity(items[a]) })
-	for _, at := range places[:min(len(places), most)] {
-		kept = append(kept, items[at])
-	}
-	return kept, len(places)
-}
-
-// appendNew adds an item unless the list has it.
-func appendNew[T comparable](list []T, item T) []T {
-	if slices.Contains(list, item) {
-		return list
-	}
-	return append(list, item)
-}
-
 func (l layout) plan(cases []Case) {
-	inFull := len(cases) <= mostInFull && !l.room.terse
+	inFull := len(cases) <= maxInFull && !l.limits.failuresFirst
 	for i := 0; inFull && i < len(cases); i++ {
 		l.detail(&cases[i])
 	}
 	// Two plans may share a name, and then have no axes in common.
-	for _, alike := range split(cases, func(c *Case) string { return fmt.Sprintf("%q", axisNames(c)) }) {
+	for _, alike := range groupAdjacent(cases, func(c *Case) string { return fmt.Sprintf("%q", axisNames(c)) }) {
 		if !inFull {
-			l.introduce(alike[0].Plan, alike)
+			l.showHeading(alike[0].Plan, alike)
 		} else if len(alike) == 1 {
 			continue
 		}
 		if !l.ranking(alike) {
 			l.overview(alike)
 		}
-		if len(alike) <= mostDrawn {
+		if len(alike) <= maxCasesDrawn {
 			l.drawCases(alike, !inFull)
-		} else if l.draws() {
+		} else if l.canDraw() {
 			l.paragraph("There are too many cases for charts. Pick fewer with --case.")
 		}
 	}
@@ -146,10 +90,10 @@ func (l layout) plan(cases []Case) {
 	}
 }
 
-// failures shows in full the cases that went wrong, the gravest first.
+// failures shows in full the cases that went wrong, the most severe first.
 func (l layout) failures(cases []Case) {
 	wanted := func(c Case) bool { return c.wentWrong() || c.Status == Pass && l.Log }
-	shown, count := gravestFirst(cases, l.room.details, wanted, func(c Case) int { return c.gravity() })
+	shown, count := mostSevereFirst(cases, l.limits.details, wanted, func(c Case) int { return c.severity() })
 	for i := range shown {
 		l.detail(&shown[i])
 	}
@@ -158,8 +102,8 @@ func (l layout) failures(cases []Case) {
 	}
 }
 
-// introduce gives what the cases have in common.
-func (l layout) introduce(title string, cases []Case) {
+// showHeading gives what the cases have in common.
+func (l layout) showHeading(title string, cases []Case) {
 	c := &cases[0]
 	params := sharedParams(cases)
 	if c.Description != "" {
@@ -168,14 +112,9 @@ func (l layout) introduce(title string, cases []Case) {
 	l.heading(title)
 	var pairs []Param
 	if len(params) > 0 {
-		written := make([]string, len(params))
-		for i, p := range params {
-			const longest = 200
-			written[i] = p.Name + "=" + strings.ReplaceAll(p.Value, ", ", ",")
-			if len(written[i]) > longest {
-				written[i] = fmt.Sprintf("%.*s...", longest, written[i])
-			}
-		}
+		written := mapSlice(params, func(p Param) string {
+			return truncate(p.Name+"="+strings.ReplaceAll(p.Value, ", ", ","), 200)
+		})
 		pairs = append(pairs, Param{"Params", strings.Join(written, " ")})
 	}
 	if c.Loops > 0 && !slices.ContainsFunc(cases, func(o Case) bool { return o.Loops != c.Loops || o.Warmup != c.Warmup }) {

@@ -1,15 +1,11 @@
 package report
 
 import (
-	"bytes"
 	"fmt"
 	"html"
 	"regexp"
 	"strings"
 )
-
-// markdownPage is GitHub's dialect.
-type markdownPage struct{ out *bytes.Buffer }
 
 var (
 	// markup is what could be read as other than text. An underscore between letters cannot.
@@ -36,87 +32,47 @@ func referencesAsCode(text, startMark, endMark string, escapeRest func(string) s
 
 func escapeInline(text string) string { return referencesAsCode(text, "`", "`", escapeMarkup) }
 
-func escapeMarkup(text string) string {
-	return markup.ReplaceAllStringFunc(text, func(found string) string {
-		return `\` + strings.Join(strings.Split(found, ""), `\`)
-	})
+func escapeMarkup(text string) string { return markup.ReplaceAllStringFunc(text, backslashEach) }
+
+func escapeMarkdown(text string) string {
+	return listMarker.ReplaceAllString(escapeInline(text), `$1\$2`)
 }
 
-func escape(text string) string { return listMarker.ReplaceAllString(escapeInline(text), `$1\$2`) }
-
-func (p *markdownPage) heading(text string) { fmt.Fprintf(p.out, "### %s\n\n", escape(text)) }
-
-func (p *markdownPage) paragraph(text string) {
-	if text != "" {
-		fmt.Fprintf(p.out, "%s\n\n", escape(text))
-	}
+// markdown is GitHub's dialect.
+var markdown = dialect{
+	maxBytes:     65536,
+	escape:       escapeMarkdown,
+	escapeCell:   escapeInline,
+	heading:      "###",
+	bullet:       "-",
+	nestedBullet: "  -",
+	bold:         "**",
+	afterLabel:   "\n\n",
+	code:         func(text string) string { return fenced("", text) },
+	folded:       foldedMarkdown,
+	tableHead:    markdownTableHead,
 }
 
-func (p *markdownPage) notes(notes []string) {
-	for _, note := range notes {
-		fmt.Fprintf(p.out, "- %s\n", escape(note))
-	}
-	p.out.WriteByte('\n')
-}
-
-func (p *markdownPage) verdict(status Status, text string) {
-	fmt.Fprintf(p.out, "**%s** %s\n\n", escape(strings.ToUpper(string(status))), escape(text))
-}
-
-func (p *markdownPage) fields(pairs []Param) {
-	for _, pair := range pairs {
-		if pair.Name == "" {
-			fmt.Fprintf(p.out, "  - %s\n", escape(pair.Value))
-		} else {
-			fmt.Fprintf(p.out, "- **%s:** %s\n", escapeInline(pair.Name), escape(pair.Value))
-		}
-	}
-	p.out.WriteByte('\n')
-}
-
-func (p *markdownPage) command(label string, args []string) {
-	fmt.Fprintf(p.out, "%s:\n\n", label)
-	p.code(commandLine(args))
-}
-
-func (p *markdownPage) code(text string) { p.fenced("", text) }
-
-func (p *markdownPage) folded(title, text string) {
-	fmt.Fprintf(p.out, "<details><summary>%s</summary>\n\n", referencesAsCode(title, "<code>", "</code>", html.EscapeString))
-	p.fenced("yaml", text)
-	p.out.WriteString("</details>\n\n")
-}
-
-func (p *markdownPage) fenced(language, text string) {
+func fenced(language, text string) string {
 	fence := "```"
 	for strings.Contains(text, fence) {
 		fence += fence
 	}
-	fmt.Fprintf(p.out, "%s%s\n%s\n%s\n\n", fence, language, strings.Join(lines(text), "\n"), fence)
+	return fence + language + "\n" + safeLines(text) + "\n" + fence
 }
 
-func (p *markdownPage) table(g grid) {
-	row := func(cells []string) { fmt.Fprintf(p.out, "| %s |\n", strings.Join(cells, " | ")) }
-	titles := make([]string, len(g.columns))
-	rules := make([]string, len(g.columns))
-	for i, c := range g.columns {
-		titles[i] = escape(c.title)
-		rules[i] = "---"
+func foldedMarkdown(title, text string) string {
+	title = referencesAsCode(title, "<code>", "</code>", html.EscapeString)
+	return fmt.Sprintf("<details><summary>%s</summary>\n\n%s\n\n</details>", title, fenced("yaml", text))
+}
+
+func markdownTableHead(columns []column) string {
+	titles := mapSlice(columns, func(c column) string { return escapeMarkdown(c.title) })
+	rules := mapSlice(columns, func(c column) string {
 		if c.number {
-			rules[i] = "--:"
+			return "--:"
 		}
-	}
-	row(titles)
-	row(rules)
-	for r, cells := range g.rows {
-		escaped := make([]string, len(cells))
-		for i, cell := range cells {
-			escaped[i] = escapeInline(cell)
-			if (g.alarming[r] || g.isBest(r, i)) && escaped[i] != "" {
-				escaped[i] = "**" + escaped[i] + "**"
-			}
-		}
-		row(escaped)
-	}
-	p.out.WriteByte('\n')
+		return "---"
+	})
+	return tableLine("|", titles) + tableLine("|", rules)
 }

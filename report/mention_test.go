@@ -12,7 +12,7 @@ func TestMarkdownMentionsNobody(t *testing.T) {
 		":tada: a.yaml:12:3: a @ b":   "`:tada:` a.yaml:12:3: a @ b",
 		"&#64;ann":                    "\\&`#64`;ann",
 	} {
-		if got := escape(text); got != want {
+		if got := escapeMarkdown(text); got != want {
 			t.Errorf("got %s, want %s", got, want)
 		}
 	}

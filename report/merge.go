@@ -76,8 +76,8 @@ func (r *Results) settings() (args []string) {
 	return args
 }
 
-// recipe is the same for the shards of one run, wherever their machines keep the plans.
-func (r *Results) recipe() string {
+// runKey is the same for the shards of one run, wherever their machines keep the plans.
+func (r *Results) runKey() string {
 	parts := append(r.settings(), fmt.Sprintf("%s %d %d", r.Version, r.Seed, r.Shards))
 	for _, s := range r.Plans {
 		parts = append(parts, s.plainText())
@@ -91,7 +91,7 @@ func (s Source) plainText() string { return strings.ReplaceAll(s.Text, "\r\n", "
 // missingShards looks for a whole set of shards on each kind of device.
 func missingShards(runs []Results) (missing []string) {
 	sharded := slices.DeleteFunc(slices.Clone(runs), func(r Results) bool { return r.Shards == 0 })
-	sets := gather(sharded, (*Results).recipe)
+	sets := groupBy(sharded, (*Results).runKey)
 	for _, set := range sets {
 		var empty []int // a shard with no cases names no device
 		var devices []Device
@@ -101,7 +101,7 @@ func missingShards(runs []Results) (missing []string) {
 				empty = append(empty, run.Shard)
 			}
 			for _, c := range run.Cases {
-				kind := c.Device.kind()
+				kind := c.Device.withoutIndex()
 				devices = appendNew(devices, kind)
 				shards[kind] = appendNew(shards[kind], run.Shard)
 			}
@@ -127,9 +127,9 @@ func missingShards(runs []Results) (missing []string) {
 }
 
 func absentShards(present []int, all int) string {
-	const most = 16
+	const limit = 16
 	var absent []string
-	for shard := 1; shard <= all && len(absent) <= most; shard++ {
+	for shard := 1; shard <= all && len(absent) <= limit; shard++ {
 		if !slices.Contains(present, shard) {
 			absent = append(absent, fmt.Sprint(shard))
 		}
@@ -139,8 +139,8 @@ func absentShards(present []int, all int) string {
 		return ""
 	case len(absent) == 1:
 		return "shard " + absent[0]
-	case len(absent) > most:
-		absent[most] = "and more"
+	case len(absent) > limit:
+		absent[limit] = "and more"
 	}
 	return "shards " + strings.Join(absent, ", ")
 }

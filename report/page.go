@@ -14,6 +14,7 @@ import (
 type page interface {
 	heading(text string)
 	paragraph(text string)
+	// notes shows nothing if there are none.
 	notes(lines []string)
 	// verdict is a line that starts with a word that stands out.
 	verdict(status Status, text string)
@@ -37,8 +38,8 @@ type grid struct {
 
 type column struct {
 	title string
-	// Numbers are aligned right, and never wrapped. Nor is text that is rigid.
-	number, rigid bool
+	// Numbers are aligned right, and never wrapped. Text is wrapped unless noWrap is set.
+	number, noWrap bool
 }
 
 func (g *grid) add(alarming bool, cells ...string) {
@@ -54,12 +55,12 @@ func (g *grid) isBest(row, cell int) bool {
 	return found && best == cell
 }
 
-// clip shortens text to about so many characters.
-func clip(text string, most int) string {
-	if utf8.RuneCountInString(text) <= most {
+// truncate shortens text to about so many characters.
+func truncate(text string, limit int) string {
+	if utf8.RuneCountInString(text) <= limit {
 		return text
 	}
-	return fmt.Sprintf("%.*s...", most, text)
+	return fmt.Sprintf("%.*s...", limit, text)
 }
 
 // quoteArg quotes for a shell, which must still see a leading ~.
@@ -71,11 +72,7 @@ func quoteArg(arg string) string {
 }
 
 func commandLine(args []string) string {
-	quoted := make([]string, len(args))
-	for i, arg := range args {
-		quoted[i] = quoteArg(oneLine(arg))
-	}
-	return strings.Join(quoted, " ")
+	return strings.Join(mapSlice(args, func(arg string) string { return quoteArg(oneLine(arg)) }), " ")
 }
 
 // oneLine makes text harmless to a terminal and to a row of a table.
@@ -94,10 +91,8 @@ func oneLine(text string) string {
 	return safe.String()
 }
 
-func lines(text string) []string {
+// safeLines is oneLine for text of several lines.
+func safeLines(text string) string {
 	all := strings.Split(strings.TrimRight(text, "\r\n"), "\n")
-	for i, line := range all {
-		all[i] = strings.TrimRight(oneLine(line), " ")
-	}
-	return all
+	return strings.Join(mapSlice(all, func(line string) string { return strings.TrimRight(oneLine(line), " ") }), "\n")
 }

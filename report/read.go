@@ -2,6 +2,7 @@ package report
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -13,7 +14,7 @@ import (
 )
 
 // Read opens results that were saved as JSON, in UTF-8 or, after a byte order mark, UTF-16.
-// It leaves out samples below zero, which version 0.1.0 could save.
+// In results of version 0.1.0, it leaves out samples below zero and gives each finding a Kind.
 func Read(r io.Reader) (*Results, error) {
 	content, err := io.ReadAll(transform.NewReader(r, unicode.BOMOverride(unicode.UTF8.NewDecoder())))
 	if err != nil {
@@ -47,6 +48,9 @@ func Read(r io.Reader) (*Results, error) {
 	for _, c := range results.Cases {
 		for i := range c.Rows {
 			c.Rows[i].dropNegativeSamples()
+		}
+		for i, f := range c.Findings {
+			c.Findings[i].Kind = cmp.Or(f.Kind, c.kindOfOldFinding(i))
 		}
 	}
 	return &results, nil

@@ -3,6 +3,7 @@ package report
 import (
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -32,7 +33,8 @@ func TestReleasedResultsOpenWhole(t *testing.T) {
 		"shard1": `^PASS +pass/size=64`,
 	} {
 		text, results := released(t, name)
-		if got := render(t, "json", results); got != text {
+		addedKind := regexp.MustCompile(`(?m)^ +"kind": .*\n`)
+		if got := addedKind.ReplaceAllString(render(t, "json", results), ""); got != text {
 			t.Errorf("%s changed on being read and written:\n%s", name, got)
 		}
 		expect(t, render(t, "table", results), verdict)
@@ -69,5 +71,31 @@ func TestNegativeSamplesAreDropped(t *testing.T) {
 	}
 	for _, format := range Formats() {
 		expect(t, render(t, format, results), "Copy", "!NaN|Inf")
+	}
+}
+
+func TestOldFindingsGetAKind(t *testing.T) {
+	wrongData := Finding{Mismatch: &Mismatch{}}
+	failedCall := Finding{Label: "copy", Position: "a.yaml:2:5", Call: "clEnqueueCopyBuffer", When: "loop 0"}
+	budget := Finding{Label: "copy", Position: "a.yaml:2:5"}
+	for _, c := range []struct {
+		status   Status
+		findings []Finding
+		want     []Kind
+	}{
+		{Fail, []Finding{wrongData, failedCall}, []Kind{KindWrongData, KindViolation}},
+		{Fail, []Finding{{Kind: KindBuild}}, []Kind{KindBuild}},
+		{Slow, []Finding{budget, budget}, []Kind{KindBudget, KindBudget}},
+		{Crash, []Finding{budget, {}}, []Kind{KindBudget, KindCrash}},
+		{Timeout, []Finding{wrongData, failedCall}, []Kind{KindWrongData, KindTimeout}},
+		{Error, []Finding{{Position: "a.yaml:2:5"}, {}}, []Kind{KindMistake, KindInternal}},
+	} {
+		results, err := Read(strings.NewReader(render(t, "json", runOf(Case{Status: c.status, Findings: c.findings}))))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := mapSlice(results.Cases[0].Findings, func(f Finding) Kind { return f.Kind }); !slices.Equal(got, c.want) {
+			t.Errorf("a case with the status %s has the kinds %v, want %v", c.status, got, c.want)
+		}
 	}
 }

@@ -51,18 +51,15 @@ func writeText(w io.Writer, text string) error {
 	return err
 }
 
-// terminal ends with the verdict, where a terminal leaves the eye.
+// terminal ends with the verdict, since the last line is the one that stays on the screen.
 func (l layout) terminal() string {
 	var out bytes.Buffer
 	l.page = &textPage{&out, l.Color}
-	l.room = terminalRoom
-	if l.Log {
-		l.room = unlimitedRoom
-	}
+	l.limits = terminalLimits.unless(l.Log)
 	l.environment()
-	l.repeat()
+	l.showRepeatCommands()
 	l.body()
-	if !l.standsAlone() {
+	if !l.isSingleCase() {
 		l.verdict(l.summary())
 	}
 	return out.String()

@@ -74,7 +74,7 @@ func TestTableStaysNarrowAndPlain(t *testing.T) {
 
 func TestMarkdownKeepsTextAsText(t *testing.T) {
 	for text, want := range map[string]string{"3.1": "3.1", "3. a": `3\. a`, "- a": `\- a`} {
-		if got := escape(text); got != want {
+		if got := escapeMarkdown(text); got != want {
 			t.Errorf("got %s, want %s", got, want)
 		}
 	}

@@ -103,8 +103,8 @@ type Case struct {
 // Alarming reports whether the case counts against the run: it neither passed, nor was skipped or tolerated.
 func (c *Case) Alarming() bool { return c.Status != Pass && c.Status != Skip && !c.Tolerated }
 
-// rightData reports whether the case's times are those of work that was really done.
-func (c *Case) rightData() bool { return (c.Status == Pass || c.Status == Slow) && c.Failures == 0 }
+// hasRightData reports whether the case's times are those of work that was really done.
+func (c *Case) hasRightData() bool { return (c.Status == Pass || c.Status == Slow) && c.Failures == 0 }
 
 // wentWrong is like Alarming, but includes what is tolerated.
 func (c *Case) wentWrong() bool { return c.Status != Pass && c.Status != Skip }

@@ -13,22 +13,22 @@ type target struct {
 	device Device
 	runs   []Results
 	cases  []Case
-	// recipes says how each plan was run.
-	recipes map[string]string
+	// runKeys says how each plan was run.
+	runKeys map[string]string
 	ids     map[string]bool
 }
 
-// kind leaves out the index, which differs between machines.
-func (d Device) kind() Device {
+// withoutIndex is the same for one device on every machine.
+func (d Device) withoutIndex() Device {
 	d.Index = 0
 	return d
 }
 
-// takes reports whether cases belong in the column. A repeat does not, so that no result hides another.
-func (t *target) takes(cases []Case, recipe string) bool {
-	return t.device == cases[0].Device.kind() && !slices.ContainsFunc(cases, func(c Case) bool {
-		known, has := t.recipes[c.Plan]
-		return t.ids[c.ID] || has && known != recipe
+// accepts reports whether cases belong in the column. A repeat does not, so that no result hides another.
+func (t *target) accepts(cases []Case, runKey string) bool {
+	return t.device == cases[0].Device.withoutIndex() && !slices.ContainsFunc(cases, func(c Case) bool {
+		known, has := t.runKeys[c.Plan]
+		return t.ids[c.ID] || has && known != runKey
 	})
 }
 
@@ -37,58 +37,54 @@ func (r *Results) targets() (targets []*target) {
 		run    int
 		device Device
 	}
-	var recipes []string
-	portions := map[*target][]portion{}
-	for _, cases := range gatherWithoutCopying(r.Cases, func(c *Case) origin { return origin{c.Run, c.Device} }) {
+	var runKeys []string
+	shards := map[*target][]shardCases{}
+	for _, cases := range groupByWithoutCopying(r.Cases, func(c *Case) origin { return origin{c.Run, c.Device} }) {
 		run := r.runs()[cases[0].Run]
-		recipe := run.recipe()
-		recipes = appendNew(recipes, recipe)
-		at := slices.IndexFunc(targets, func(t *target) bool { return t.takes(cases, recipe) })
+		runKey := run.runKey()
+		runKeys = appendNew(runKeys, runKey)
+		at := slices.IndexFunc(targets, func(t *target) bool { return t.accepts(cases, runKey) })
 		if at < 0 {
 			at = len(targets)
-			targets = append(targets, &target{letter: letter(at), device: cases[0].Device.kind(), recipes: map[string]string{}, ids: map[string]bool{}})
+			targets = append(targets, &target{letter: letter(at), device: cases[0].Device.withoutIndex(), runKeys: map[string]string{}, ids: map[string]bool{}})
 		}
 		t := targets[at]
 		t.runs = append(t.runs, run)
 		for _, c := range cases {
-			t.recipes[c.Plan] = recipe
+			t.runKeys[c.Plan] = runKey
 			t.ids[c.ID] = true
 		}
-		portions[t] = append(portions[t], portion{cases, slices.Index(recipes, recipe), run.Shard})
+		shards[t] = append(shards[t], shardCases{cases, slices.Index(runKeys, runKey), run.Shard})
 	}
 	for _, t := range targets {
-		t.cases = inDealtOrder(portions[t])
+		t.cases = inUnshardedOrder(shards[t])
 	}
 	return targets
 }
 
-// portion is the cases that one run gives to a target.
-type portion struct {
+// shardCases is the cases that one run gives to a target.
+type shardCases struct {
 	cases         []Case
-	recipe, shard int
+	runKey, shard int
 }
 
-// inDealtOrder gives each case its place in the run that its shard was dealt from.
-func inDealtOrder(portions []portion) []Case {
-	if len(portions) == 1 {
-		return slices.Clip(portions[0].cases)
+// inUnshardedOrder puts the cases in the order that a run without --shard would have.
+func inUnshardedOrder(shards []shardCases) []Case {
+	if len(shards) == 1 {
+		return slices.Clip(shards[0].cases)
 	}
 	type placed struct {
 		*Case
-		recipe, round, shard int
+		runKey, round, shard int
 	}
 	var all []placed
-	for _, p := range portions {
+	for _, p := range shards {
 		for round := range p.cases {
-			all = append(all, placed{&p.cases[round], p.recipe, round, p.shard})
+			all = append(all, placed{&p.cases[round], p.runKey, round, p.shard})
 		}
 	}
-	slices.SortStableFunc(all, func(a, b placed) int { return cmp.Or(a.recipe-b.recipe, a.round-b.round, a.shard-b.shard) })
-	cases := make([]Case, len(all))
-	for i, p := range all {
-		cases[i] = *p.Case
-	}
-	return cases
+	slices.SortStableFunc(all, func(a, b placed) int { return cmp.Or(a.runKey-b.runKey, a.round-b.round, a.shard-b.shard) })
+	return mapSlice(all, func(p placed) Case { return *p.Case })
 }
 
 // letter names columns as a spreadsheet does.
@@ -100,6 +96,14 @@ func letter(index int) string {
 }
 
 func (t *target) title() string { return t.letter + ": " + cmp.Or(t.device.Name, "no device") }
+
+// deviceName has the target's letter too if there are several.
+func (l layout) deviceName(t *target) string {
+	if len(l.targets) > 1 {
+		return t.title()
+	}
+	return t.device.Name
+}
 
 // uniqueIDs tells apart the cases of plans that share a name.
 func uniqueIDs(cases []Case) []string {
@@ -115,10 +119,10 @@ func uniqueIDs(cases []Case) []string {
 	return ids
 }
 
-// lineup is one case on each target, or nil where it did not run.
-type lineup []*Case
+// caseByTarget is one case on each target, or nil where it did not run.
+type caseByTarget []*Case
 
-func lineUp(targets []*target) (all []lineup) {
+func matchCases(targets []*target) (all []caseByTarget) {
 	places := map[string]int{}
 	// The fullest column sets the order.
 	for _, t := range slices.SortedStableFunc(slices.Values(targets), func(a, b *target) int { return len(b.cases) - len(a.cases) }) {
@@ -127,7 +131,7 @@ func lineUp(targets []*target) (all []lineup) {
 			id = fmt.Sprintf("%q", append(axisNames(&t.cases[i]), id)) // cases on one line must share their axes
 			if _, seen := places[id]; !seen {
 				places[id] = len(all)
-				all = append(all, make(lineup, len(targets)))
+				all = append(all, make(caseByTarget, len(targets)))
 			}
 			all[places[id]][column] = &t.cases[i]
 		}
@@ -135,9 +139,11 @@ func lineUp(targets []*target) (all []lineup) {
 	return all
 }
 
-func (u lineup) first() *Case { return u[slices.IndexFunc(u, func(c *Case) bool { return c != nil })] }
+func (u caseByTarget) first() *Case {
+	return u[slices.IndexFunc(u, func(c *Case) bool { return c != nil })]
+}
 
-func (u lineup) present() (cases []Case) {
+func (u caseByTarget) present() (cases []Case) {
 	for _, c := range u {
 		if c != nil {
 			cases = append(cases, *c)
@@ -146,18 +152,14 @@ func (u lineup) present() (cases []Case) {
 	return cases
 }
 
-func allOf(lineups []lineup) []Case { return slices.Concat(lineups...).present() }
+func allOf(matched []caseByTarget) []Case { return slices.Concat(matched...).present() }
 
-func columnOf(lineups []lineup, column int) []Case {
-	var own lineup
-	for _, u := range lineups {
-		own = append(own, u[column])
-	}
-	return own.present()
+func columnOf(matched []caseByTarget, column int) []Case {
+	return caseByTarget(mapSlice(matched, func(u caseByTarget) *Case { return u[column] })).present()
 }
 
-func (u lineup) gravity() int { return worst(u.present()).gravity() }
+func (u caseByTarget) severity() int { return worst(u.present()).severity() }
 
-func (u lineup) alarming() bool {
+func (u caseByTarget) alarming() bool {
 	return slices.ContainsFunc(u, func(c *Case) bool { return c != nil && c.Alarming() })
 }

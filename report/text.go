@@ -16,7 +16,10 @@ const (
 	labelWidth = 10
 	columnGap  = "  "
 
-	bold, red, green, yellow = "1", "1;31", "1;32", "1;33"
+	bold   = "1"
+	red    = "1;31"
+	green  = "1;32"
+	yellow = "1;33"
 )
 
 // textPage is the table format: plain ASCII apart from the plan's own words.
@@ -34,8 +37,8 @@ func (p *textPage) paint(style, text string) string {
 
 func (p *textPage) line(text string) { p.out.WriteString(strings.TrimRight(text, " ") + "\n") }
 
-// hanging wraps text after a lead of the given width.
-func (p *textPage) hanging(lead string, width int, text string) {
+// writeIndented wraps text after a lead of the given width.
+func (p *textPage) writeIndented(lead string, width int, text string) {
 	for _, line := range wrap(oneLine(text), pageWidth-width) {
 		p.line(lead + line)
 		lead = strings.Repeat(" ", width)
@@ -49,23 +52,28 @@ func (p *textPage) heading(text string) {
 }
 
 func (p *textPage) paragraph(text string) {
-	p.hanging("", 0, text)
+	p.writeIndented("", 0, text)
 	p.line("")
 }
 
 func (p *textPage) notes(notes []string) {
 	for _, note := range notes {
-		p.hanging("", 0, note)
+		p.writeIndented("", 0, note)
 	}
-	p.line("")
+	if len(notes) > 0 {
+		p.line("")
+	}
 }
 
 func (p *textPage) verdict(status Status, text string) {
-	style, mild := map[Status]string{Pass: green, Skip: yellow, incomplete: yellow}[status]
-	if !mild {
-		style = red
+	style := red
+	switch status {
+	case Pass:
+		style = green
+	case Skip, incomplete:
+		style = yellow
 	}
-	p.hanging(p.paint(style, strings.ToUpper(string(status)))+columnGap, len(status)+len(columnGap), text)
+	p.writeIndented(p.paint(style, strings.ToUpper(string(status)))+columnGap, len(status)+len(columnGap), text)
 }
 
 func pad(label string) string { return label + strings.Repeat(" ", max(labelWidth-len(label), 1)) }
@@ -73,30 +81,32 @@ func pad(label string) string { return label + strings.Repeat(" ", max(labelWidt
 func (p *textPage) fields(pairs []Param) {
 	for _, pair := range pairs {
 		label := pad(oneLine(pair.Name))
-		p.hanging(label, len(label), pair.Value)
+		p.writeIndented(label, len(label), pair.Value)
 	}
 	p.line("")
 }
 
 // command breaks lines as a shell understands them, so that it can be pasted back.
 func (p *textPage) command(label string, args []string) {
-	const room, piece = pageWidth - len(` \`), 14 // a piece fits even if each character is quoted
+	const maxWidth = pageWidth - len(` \`)
+	const piece = 14 // so many characters fit on a line even if each is quoted
 	line := pad(label)
 	for i, arg := range args {
 		arg = oneLine(arg)
 		quoted := shellescape.Quote(arg)
-		if i > 0 && twwidth.Width(line+" "+quoted) > room {
+		if i > 0 && twwidth.Width(line+" "+quoted) > maxWidth {
 			p.line(line + ` \`)
 			line = pad("")
 		} else if i > 0 {
 			line += " "
 		}
-		if twwidth.Width(line+quoted) <= room {
+		if twwidth.Width(line+quoted) <= maxWidth {
 			line += quoted
 			continue
 		}
-		for _, part := range cut(arg, piece) {
-			if quoted = shellescape.Quote(part); twwidth.Width(line+quoted) > room {
+		for _, part := range splitAtWidth(arg, piece) {
+			quoted = shellescape.Quote(part)
+			if twwidth.Width(line+quoted) > maxWidth {
 				p.line(line + `\`)
 				line = ""
 			}
@@ -108,22 +118,25 @@ func (p *textPage) command(label string, args []string) {
 }
 
 func (p *textPage) code(text string) {
-	for _, line := range lines(text) {
-		for _, part := range cut(line, pageWidth-len(columnGap)) {
+	for line := range strings.SplitSeq(safeLines(text), "\n") {
+		for _, part := range splitAtWidth(line, pageWidth-len(columnGap)) {
 			p.line(columnGap + part)
 		}
 	}
 	p.line("")
 }
 
-// folded shows nothing: who sits at the terminal has the plan.
+// folded shows nothing, because a user at the terminal has the plan already.
 func (p *textPage) folded(string, string) {}
 
 func (p *textPage) table(g grid) {
-	widths := fit(g)
-	titles, alignment := make([]string, len(g.columns)), make(tw.Alignment, len(g.columns))
+	widths := columnWidths(g)
+	titles := make([]string, len(g.columns))
+	alignment := make(tw.Alignment, len(g.columns))
 	for i, c := range g.columns {
-		if titles[i], alignment[i] = strings.Join(wrap(oneLine(c.title), widths[i]), "\n"), tw.AlignLeft; c.number {
+		titles[i] = strings.Join(wrap(oneLine(c.title), widths[i]), "\n")
+		alignment[i] = tw.AlignLeft
+		if c.number {
 			alignment[i] = tw.AlignRight
 		}
 	}
@@ -160,9 +173,10 @@ func (p *textPage) table(g grid) {
 	p.line("")
 }
 
-// fit narrows the widest column that may wrap until the table fits the page.
-func fit(g grid) []int {
-	widths, total := make([]int, len(g.columns)), len(columnGap)*(len(g.columns)-1)
+// columnWidths narrows the widest column that may wrap until the table fits the page.
+func columnWidths(g grid) []int {
+	widths := make([]int, len(g.columns))
+	total := len(columnGap) * (len(g.columns) - 1)
 	for i, c := range g.columns {
 		widths[i] = twwidth.Width(oneLine(c.title))
 		for _, row := range g.rows {
@@ -173,7 +187,7 @@ func fit(g grid) []int {
 	for ; total > pageWidth; total-- {
 		widest := -1
 		for i, c := range g.columns {
-			if !c.number && !c.rigid && widths[i] > 2 && (widest < 0 || widths[i] > widths[widest]) {
+			if !c.number && !c.noWrap && widths[i] > 2 && (widest < 0 || widths[i] > widths[widest]) {
 				widest = i
 			}
 		}
@@ -195,19 +209,22 @@ func wrap(text string, width int) []string {
 		if last := len(wrapped) - 1; last >= 0 && twwidth.Width(wrapped[last]+" "+word) <= width {
 			wrapped[last] += " " + word
 		} else {
-			wrapped = append(wrapped, cut(word, width)...)
+			wrapped = append(wrapped, splitAtWidth(word, width)...)
 		}
 	}
 	return wrapped
 }
 
-func cut(text string, width int) []string {
+func splitAtWidth(text string, width int) []string {
 	var parts []string
-	start, used := 0, 0
+	start := 0
+	used := 0
 	for at, r := range text {
 		w := twwidth.Width(string(r))
 		if used+w > width && at > start {
-			parts, start, used = append(parts, text[start:at]), at, 0
+			parts = append(parts, text[start:at])
+			start = at
+			used = 0
 		}
 		used += w
 	}

@@ -25,7 +25,7 @@ func TestTicketsFit(t *testing.T) {
 	for i := range 300 {
 		devices.Cases = append(devices.Cases, timed(1e6).as(Fail).on(Device{Name: fmt.Sprint(i, long[:300])}))
 	}
-	for format, most := range map[string]int{"markdown": 65536, "jira": 32767} {
+	for format, limit := range map[string]int{"markdown": 65536, "jira": 32767} {
 		for results, want := range map[*Results][]string{
 			runOf(numbered(1728)...): {`\A\W+PASS`, "1728 that passed", "^steps: ", "^clplan run p.yaml$"},
 			runOf(failing...):        {`\A\W+FAIL`, `\d+ more that did not pass`, `\(19950 lines left out\)`, "Problem", "^steps: "},
@@ -35,7 +35,7 @@ func TestTicketsFit(t *testing.T) {
 			devices:                  {`\A\W+FAIL.*300 devices`, "left out", "^steps: "},
 		} {
 			got := render(t, format, results)
-			if expect(t, got, want...); len(got) >= most || (strings.Count(got, "```")+strings.Count(got, "{noformat}"))%2 != 0 {
+			if expect(t, got, want...); len(got) >= limit || (strings.Count(got, "```")+strings.Count(got, "{noformat}"))%2 != 0 {
 				t.Errorf("%s has %d bytes, or a block left open", format, len(got))
 			}
 		}

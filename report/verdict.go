@@ -9,11 +9,11 @@ import (
 // incomplete is the verdict on results that would pass, but lack some of their cases.
 const incomplete Status = "incomplete"
 
-// statuses run from the mildest to the gravest.
+// statuses run from the mildest to the most severe.
 var statuses = []Status{Skip, Pass, Slow, Fail, Timeout, Crash, Error}
 
-// gravity is 0 for a case that did not go wrong, and least for one that is tolerated.
-func (c *Case) gravity() int {
+// severity is 0 for a case that did not go wrong, and least for one that is tolerated.
+func (c *Case) severity() int {
 	switch {
 	case !c.wentWrong():
 		return 0
@@ -24,7 +24,7 @@ func (c *Case) gravity() int {
 }
 
 func worst(cases []Case) *Case {
-	c := slices.MaxFunc(cases, func(a, b Case) int { return a.gravity() - b.gravity() })
+	c := slices.MaxFunc(cases, func(a, b Case) int { return a.severity() - b.severity() })
 	return &c
 }
 
@@ -39,8 +39,8 @@ func (c *Case) showStatus() string {
 	return string(c.Status)
 }
 
-// tally counts the cases by status, the gravest first.
-func tally(cases []Case) (verdict Status, parts []string) {
+// countStatuses counts the cases by status, the most severe first.
+func countStatuses(cases []Case) (verdict Status, parts []string) {
 	counts := map[Status]int{}
 	tolerated := map[Status]int{}
 	for _, c := range cases {
@@ -71,7 +71,7 @@ func tally(cases []Case) (verdict Status, parts []string) {
 
 // summary is the verdict on all the results.
 func (r *Results) summary() (Status, string) {
-	verdict, parts := tally(r.Cases)
+	verdict, parts := countStatuses(r.Cases)
 	checks := 0
 	for _, c := range r.Cases {
 		checks += c.Checks
@@ -89,18 +89,18 @@ func (r *Results) summary() (Status, string) {
 	if r.Unfinished {
 		text += "; the run is incomplete"
 	}
-	if !r.isWhole() && (verdict == Pass || verdict == Skip) {
+	if !r.isComplete() && (verdict == Pass || verdict == Skip) {
 		verdict = incomplete
 	}
 	return verdict, text
 }
 
-// standsAlone reports whether the only case's verdict is that of the whole.
-func (r *Results) standsAlone() bool {
-	return len(r.Cases) == 1 && !r.Cases[0].Tolerated && r.isWhole()
+// isSingleCase reports whether the only case's verdict is that of the whole.
+func (r *Results) isSingleCase() bool {
+	return len(r.Cases) == 1 && !r.Cases[0].Tolerated && r.isComplete()
 }
 
-func (r *Results) isWhole() bool { return r.NotRun == 0 && len(r.Missing) == 0 && !r.Unfinished }
+func (r *Results) isComplete() bool { return r.NotRun == 0 && len(r.Missing) == 0 && !r.Unfinished }
 
 // headline is one line that could be a ticket's title.
 func (l layout) headline() (Status, string) {
@@ -113,14 +113,14 @@ func (l layout) headline() (Status, string) {
 		plans = appendNew(plans, c.Plan)
 	}
 	subject := strings.Join(plans, ", ")
-	if len(plans) > mostInFull {
+	if len(plans) > maxInFull {
 		subject = plural(len(plans), "plan")
 	}
-	if c := &l.Cases[0]; l.standsAlone() {
+	if c := &l.Cases[0]; l.isSingleCase() {
 		subject = c.ID
 		text = strings.TrimLeft(c.outcome(), ",: ")
 		if c.wentWrong() && len(c.Findings) > 0 {
-			text = clip(c.Findings[0].headline(), 200)
+			text = truncate(c.Findings[0].headline(), 200)
 		}
 	}
 	if d := l.targets[0].device; len(l.targets) > 1 {

@@ -26,11 +26,13 @@ func newAMDCommand(name, short string, define func(*flag.FlagSet) func() []strin
 		flags.PrintDefaults()
 	})
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		if err := flags.Parse(args); errors.Is(err, flag.ErrHelp) {
+		err := flags.Parse(args)
+		switch {
+		case errors.Is(err, flag.ErrHelp):
 			return cmd.Help()
-		} else if err != nil {
+		case err != nil:
 			return err
-		} else if flags.NArg() > 0 {
+		case flags.NArg() > 0:
 			return fmt.Errorf("%s takes only flags, not %q", name, flags.Arg(0))
 		}
 		return runTranslated(cmd, translate())
@@ -41,7 +43,8 @@ func newAMDCommand(name, short string, define func(*flag.FlagSet) func() []strin
 func runTranslated(cmd *cobra.Command, args []string) error {
 	fmt.Fprintf(cmd.OutOrStdout(), "clplan run %s\n\n", shellescape.QuoteCommand(args))
 	run := newRunCommand()
-	run.SilenceErrors, run.SilenceUsage = true, true
+	run.SilenceErrors = true
+	run.SilenceUsage = true
 	run.SetArgs(args)
 	code := exit(exitCode(run.ExecuteContext(cmd.Context()), cmd.ErrOrStderr()))
 	if code == exitPassed {
@@ -76,11 +79,11 @@ func (a *runArgs) options(device string, log bool) {
 	}
 }
 
-// numbered is a flag whose values are indexes into choices. Each use adds one.
-type numbered struct{ choices, chosen []string }
+// indexFlag is a flag whose values are indexes into choices. Each use adds one.
+type indexFlag struct{ choices, chosen []string }
 
-func newNumbered(flags *flag.FlagSet, name, usage string, choices ...string) *numbered {
-	n := &numbered{choices: choices}
+func newIndexFlag(flags *flag.FlagSet, name, usage string, choices ...string) *indexFlag {
+	n := &indexFlag{choices: choices}
 	for i, choice := range choices {
 		usage += fmt.Sprintf("\n  %d  %s", i, choice)
 	}
@@ -88,9 +91,9 @@ func newNumbered(flags *flag.FlagSet, name, usage string, choices ...string) *nu
 	return n
 }
 
-func (n *numbered) String() string { return strings.Join(n.chosen, ",") }
+func (n *indexFlag) String() string { return strings.Join(n.chosen, ",") }
 
-func (n *numbered) Set(text string) error {
+func (n *indexFlag) Set(text string) error {
 	index, err := strconv.Atoi(text)
 	if err != nil || index < 0 || index >= len(n.choices) {
 		return fmt.Errorf("expected a number from 0 to %d", len(n.choices)-1)
@@ -100,7 +103,7 @@ func (n *numbered) Set(text string) error {
 }
 
 // last is the last choice, or else the first of the choices.
-func (n *numbered) last() string {
+func (n *indexFlag) last() string {
 	if len(n.chosen) == 0 {
 		return n.choices[0]
 	}
@@ -108,7 +111,7 @@ func (n *numbered) last() string {
 }
 
 // setFlags sets a param to the chosen memory flags, with access added if they name none.
-func (a *runArgs) setFlags(name string, n *numbered, access string) {
+func (a *runArgs) setFlags(name string, n *indexFlag, access string) {
 	chosen := n.String()
 	if chosen == "" {
 		return

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 	"strings"
 
@@ -18,7 +17,7 @@ func newCheckCommand() *cobra.Command {
 		Short: "Find the mistakes in plans, without a device",
 		Args:  needsPlans,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if err := flags.settle(cmd); err != nil {
+			if err := flags.validateSettings(cmd); err != nil {
 				return err
 			}
 			loaded, failures := loadPlans(args, cmd.InOrStdin())
@@ -40,15 +39,8 @@ func newCheckCommand() *cobra.Command {
 			return nil
 		},
 	}
-	flags.addTo(cmd)
+	flags.addSettingFlags(cmd)
 	return cmd
-}
-
-func needsPlans(_ *cobra.Command, args []string) error {
-	if len(args) == 0 {
-		return errors.New("name a plan: a file, a folder, - for stdin, or one from clplan list")
-	}
-	return nil
 }
 
 func describeChecked(p *plan.Plan, checked steps.Checked) string {

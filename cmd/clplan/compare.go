@@ -1,7 +1,6 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 	"math"
 	"strconv"
@@ -28,12 +27,7 @@ Each side may be a folder of shards or of repeated runs. With three runs a side,
 Exit codes: 0 no worse, 1 a case newly fails or a row is slower, 2 a mistake.`,
 		Example: `  clplan compare before.json after.json
   clplan compare before/ after/ --threshold 20% --format markdown`,
-		Args: func(_ *cobra.Command, args []string) error {
-			if len(args) != 2 {
-				return errors.New("name the old results and the new: two files from clplan run --out FILE.json, or two folders")
-			}
-			return nil
-		},
+		Args:              withHint(cobra.ExactArgs(2), "name the old results and the new: two files from clplan run --out FILE.json, or two folders"),
 		ValidArgsFunction: completeResults,
 		RunE:              f.run,
 	}
@@ -58,7 +52,7 @@ func (f *compareFlags) run(cmd *cobra.Command, args []string) error {
 		if err != nil {
 			return err
 		}
-		notePrivate(sides[i])
+		listPrivateNames(sides[i])
 	}
 	comparison, err := report.Compare(sides[0], sides[1], percent/100)
 	if err != nil {

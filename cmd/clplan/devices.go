@@ -7,8 +7,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"text/tabwriter"
-	"unicode"
 
 	"github.com/spf13/cobra"
 
@@ -50,8 +48,6 @@ func newDevicesCommand() *cobra.Command {
 	return cmd
 }
 
-func newTable(out io.Writer) *tabwriter.Writer { return tabwriter.NewWriter(out, 0, 0, 2, ' ', 0) }
-
 func listDevices(out io.Writer, devices []device.Info, preferred device.Info) error {
 	table := newTable(out)
 	fmt.Fprintln(table, "index\tp:d\ttype\tdevice\tplatform\tdriver\tOpenCL")
@@ -69,26 +65,37 @@ func listDevices(out io.Writer, devices []device.Info, preferred device.Info) er
 }
 
 func showDevice(out io.Writer, d device.Info, formats []worker.FormatList) error {
-	table, n := newTable(out), d.Properties.Numbers
+	table := newTable(out)
+	numbers := d.Properties.Numbers
 	fmt.Fprintf(table, "%s\n\nLimits\n", plainText(fmt.Sprintf("Device %d: %s (%s, %s, driver %s)", d.Index, d.Name(), d.Type(), d.Platform, d.Driver)))
-	either := func(has bool, yes string) string { return map[bool]string{true: yes, false: "none"}[has] }
+	svm := "coarse-grained"
+	if d.SharesMemory(device.SVMFineGrainBuffer) {
+		svm += " and fine-grained"
+	}
 	images := d.Properties.Bools["image_support"]
 	for _, line := range [][2]string{
-		{"memory", fmt.Sprintf("%d MiB, and %d MiB in one object", n["global_mem_size"]>>20, n["max_mem_alloc_size"]>>20)},
-		{"2d images", either(images, fmt.Sprintf("%d x %d, in arrays of %d", n["image2d_max_width"], n["image2d_max_height"], n["image_max_array_size"]))},
-		{"3d images", either(images, fmt.Sprintf("%d x %d x %d", n["image3d_max_width"], n["image3d_max_height"], n["image3d_max_depth"]))},
-		{"1d-buffer images", either(images, fmt.Sprint(n["image_max_buffer_size"]))},
-		{"2d images over buffers", either(n["image_pitch_alignment"] > 0, fmt.Sprintf("rows of a multiple of %d pixels", n["image_pitch_alignment"]))},
-		{"sub-buffers", fmt.Sprintf("at multiples of %d bytes", n["mem_base_addr_align"]/8)},
-		{"SVM", either(d.SharesMemory(0), "coarse-grained"+map[bool]string{true: " and fine-grained"}[d.SharesMemory(device.SVMFineGrainBuffer)])},
-		{"out-of-order queues", either(d.RunsOutOfOrder(), "yes")},
-		{"work-groups", fmt.Sprintf("%d items, with %d KiB of local memory", n["max_work_group_size"], n["local_mem_size"]>>10)},
+		{"memory", fmt.Sprintf("%d MiB, and %d MiB in one object", numbers["global_mem_size"]>>20, numbers["max_mem_alloc_size"]>>20)},
+		{"2d images", textOrNone(images, fmt.Sprintf("%d x %d, in arrays of %d", numbers["image2d_max_width"], numbers["image2d_max_height"], numbers["image_max_array_size"]))},
+		{"3d images", textOrNone(images, fmt.Sprintf("%d x %d x %d", numbers["image3d_max_width"], numbers["image3d_max_height"], numbers["image3d_max_depth"]))},
+		{"1d-buffer images", textOrNone(images, fmt.Sprint(numbers["image_max_buffer_size"]))},
+		{"2d images over buffers", textOrNone(numbers["image_pitch_alignment"] > 0, fmt.Sprintf("rows of a multiple of %d pixels", numbers["image_pitch_alignment"]))},
+		{"sub-buffers", fmt.Sprintf("at multiples of %d bytes", numbers["mem_base_addr_align"]/8)},
+		{"SVM", textOrNone(d.SharesMemory(0), svm)},
+		{"out-of-order queues", textOrNone(d.RunsOutOfOrder(), "yes")},
+		{"work-groups", fmt.Sprintf("%d items, with %d KiB of local memory", numbers["max_work_group_size"], numbers["local_mem_size"]>>10)},
 	} {
 		fmt.Fprintf(table, "  %s\t%s\n", line[0], line[1])
 	}
 	showFormats(table, formats)
 	showProperties(table, d.Properties)
 	return table.Flush()
+}
+
+func textOrNone(supported bool, text string) string {
+	if supported {
+		return text
+	}
+	return "none"
 }
 
 // showFormats groups the formats by the types of image, and the access by kernels, that they come with.
@@ -148,21 +155,4 @@ func showProperties(table io.Writer, p device.Properties) {
 		writeWrapped(table, "  device."+name, strings.Fields(strings.ReplaceAll(plainText(values[name]), ";", "; ")), 48)
 	}
 	fmt.Fprintln(table)
-}
-
-func writeWrapped(table io.Writer, label string, words []string, width int) {
-	line := ""
-	for _, word := range words {
-		if line != "" && len(line+word) >= width {
-			fmt.Fprintf(table, "%s\t%s\n", label, line[1:])
-			label, line = "", ""
-		}
-		line += " " + word
-	}
-	fmt.Fprintf(table, "%s\t%s\n", label, strings.TrimPrefix(line, " "))
-}
-
-// plainText keeps a driver's words from acting on the terminal.
-func plainText(text string) string {
-	return strings.Join(strings.FieldsFunc(text, unicode.IsControl), " ")
 }

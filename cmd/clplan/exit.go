@@ -57,17 +57,17 @@ func printError(stderr io.Writer, err error) {
 }
 
 func printMistakes(stderr io.Writer, mistakes []*plan.Error) {
-	const most = 50
-	for _, m := range mistakes[:min(len(mistakes), most)] {
+	const maxShown = 50
+	for _, m := range mistakes[:min(len(mistakes), maxShown)] {
 		fmt.Fprintln(stderr, m.Annotated())
 	}
-	if len(mistakes) > most {
-		fmt.Fprintf(stderr, "and %d more\n", len(mistakes)-most)
+	if len(mistakes) > maxShown {
+		fmt.Fprintf(stderr, "and %d more\n", len(mistakes)-maxShown)
 	}
 }
 
-// verdict is the exit code of a run: that of its worst case.
-func verdict(cases []report.Case) exit {
+// exitCodeOfCases is the exit code of a run: that of its worst case.
+func exitCodeOfCases(cases []report.Case) exit {
 	worst := exitPassed
 	ran := false
 	for _, c := range cases {

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"fmt"
 	"io"
 	"path/filepath"
@@ -9,8 +8,6 @@ import (
 
 	"al.essio.dev/pkg/shellescape"
 	"github.com/spf13/cobra"
-
-	"github.com/clplan/clplan/cmd/clplan/internal/worker"
 )
 
 func newExportCommand() *cobra.Command {
@@ -32,32 +29,8 @@ The case is the first that --case matches, and is worked out for the chosen devi
 func (f *runFlags) addOneCaseFlags(cmd *cobra.Command) {
 	cmd.Flags().SortFlags = false
 	cmd.Flags().StringVar(&f.device, "device", "", "`SEL`, as for run")
-	f.addTo(cmd)
+	f.addSettingFlags(cmd)
 	cmd.Flags().StringVar(&f.pattern, "case", "", "take the first case whose id matches `REGEXP`")
-}
-
-// chosenJobs starts a worker, and finds the cases that the flags pick. There is at least one.
-func (f *runFlags) chosenJobs(cmd *cobra.Command, args []string) (*worker.Worker, []job, error) {
-	if err := cmp.Or(f.settle(cmd), f.parse()); err != nil {
-		return nil, nil, err
-	}
-	loaded, failures := loadPlans(args, cmd.InOrStdin())
-	if failures != nil {
-		return nil, nil, failures
-	}
-	w, err := worker.Start(cmd.Context(), cmd.ErrOrStderr(), discoveryTimeout(f.settings.Timeout))
-	if err != nil {
-		return nil, nil, f.mistakesBefore(err, loaded)
-	}
-	jobs, _, err := f.planJobs(loaded, w.Devices)
-	if err == nil && len(jobs) == 0 {
-		err = fmt.Errorf("%s has no cases", args[0])
-	}
-	if err != nil {
-		w.Stop()
-		return nil, nil, err
-	}
-	return w, jobs, nil
 }
 
 func (f *runFlags) export(cmd *cobra.Command, args []string) error {
@@ -66,7 +39,7 @@ func (f *runFlags) export(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	defer w.Stop()
-	// An id that was pasted is meant, even if it is the start of earlier ones.
+	// A whole id picks that case, even if as a pattern it matches earlier ones too.
 	j := jobs[max(slices.IndexFunc(jobs, func(j job) bool { return j.testCase.ID == f.pattern }), 0)]
 	if len(jobs) > 1 && j.testCase.ID != f.pattern {
 		fmt.Fprintf(cmd.ErrOrStderr(), "clplan: exporting %q, the first of %d cases; --case picks another\n", j.testCase.ID, len(jobs))

@@ -12,8 +12,8 @@ import (
 
 // followLinks is the file that a write to path would reach, whether or not it exists yet.
 func followLinks(path string) (string, error) {
-	const mostLinks = 40
-	for range mostLinks {
+	const maxLinks = 40
+	for range maxLinks {
 		// Split and not Dir, which would take link/.. for the folder that holds the link.
 		folder, name := filepath.Split(path)
 		folder, err := filepath.EvalSymlinks(folder + ".")
@@ -48,10 +48,10 @@ func exists(path string) bool {
 // isSameFile reports whether both paths lead to one file that exists.
 func isSameFile(path, other string) bool {
 	info, err := os.Stat(other)
-	return err == nil && leadsTo(path, info)
+	return err == nil && isPathOf(path, info)
 }
 
-func leadsTo(path string, file os.FileInfo) bool {
+func isPathOf(path string, file os.FileInfo) bool {
 	info, err := os.Stat(path)
 	return err == nil && os.SameFile(info, file)
 }

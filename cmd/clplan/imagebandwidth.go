@@ -15,11 +15,11 @@ func newImageBandwidthCommand() *cobra.Command {
 func imageBandwidthFlags(flags *flag.FlagSet) func() []string {
 	memFlags := []string{"READ_ONLY", "WRITE_ONLY", "READ_WRITE", "USE_HOST_PTR", "COPY_HOST_PTR", "ALLOC_HOST_PTR", "USE_PERSISTENT_MEM_AMD"}
 	var (
-		test       = newNumbered(flags, "t", "the `test`:", "imagemap", "imagereadwrite", "imagecopy", "imagebuffercopy", "imageprepinned")
-		format     = newNumbered(flags, "p", "the pixel `format`:", "RGBA/UNSIGNED_INT32", "RGBA/UNSIGNED_INT8")
-		inFlags    = newNumbered(flags, "if", "a `flag` of the input image; repeatable:", memFlags...)
-		outFlags   = newNumbered(flags, "of", "a `flag` of the output image; repeatable:", memFlags...)
-		copyFlags  = newNumbered(flags, "cf", "a `flag` of the staging objects; repeatable:", memFlags...)
+		test       = newIndexFlag(flags, "t", "the `test`:", "imagemap", "imagereadwrite", "imagecopy", "imagebuffercopy", "imageprepinned")
+		format     = newIndexFlag(flags, "p", "the pixel `format`:", "RGBA/UNSIGNED_INT32", "RGBA/UNSIGNED_INT8")
+		inFlags    = newIndexFlag(flags, "if", "a `flag` of the input image; repeatable:", memFlags...)
+		outFlags   = newIndexFlag(flags, "of", "a `flag` of the output image; repeatable:", memFlags...)
+		copyFlags  = newIndexFlag(flags, "cf", "a `flag` of the staging objects; repeatable:", memFlags...)
 		gpu        = flags.Int("d", 0, "which GPU; with 0 and no GPU, the first device")
 		device     = flags.String("device", "", "any device, as for clplan run")
 		width      = flags.Int("x", 1024, "the image's width")

@@ -35,7 +35,7 @@ type journalEntry struct {
 	Finished bool         `json:"finished,omitempty"`
 }
 
-// journal writes a run's journals. Trouble with them is told, but does not stop the run.
+// journal writes a run's journals. An error is printed, but does not stop the run.
 type journal struct {
 	stderr io.Writer
 	lock   sync.Mutex
@@ -122,7 +122,7 @@ func (j *journal) close(saved bool) {
 	for _, file := range j.files {
 		info, err := file.Stat()
 		_ = file.Close() // every write has been checked
-		if err != nil || !leadsTo(file.Name(), info) {
+		if err != nil || !isPathOf(file.Name(), info) {
 			continue // another run has taken the name
 		}
 		if !saved {

@@ -53,8 +53,8 @@ func readJournal(content *bufio.Reader) (savedRun, error) {
 	}
 	results.NotRun -= len(cases)
 	results.Private = nil
-	noteNames(&results, header.Results.Private)
-	checked, err := checkAsSaved(&results)
+	listNamesFound(&results, header.Results.Private)
+	checked, err := validateAsSaved(&results)
 	return savedRun{results: checked, journalRunID: header.RunID, journalEntries: entries}, err
 }
 
@@ -67,8 +67,8 @@ func readJournalLine[T journalHeader | journalEntry](content *bufio.Reader, into
 	return json.Unmarshal(line, into)
 }
 
-// checkAsSaved puts results through the checks that a saved file gets.
-func checkAsSaved(results *report.Results) (*report.Results, error) {
+// validateAsSaved puts results through the checks that a saved file gets.
+func validateAsSaved(results *report.Results) (*report.Results, error) {
 	content, err := json.Marshal(results)
 	if err != nil {
 		return nil, err

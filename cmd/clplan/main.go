@@ -2,6 +2,7 @@
 package main
 
 import (
+	"errors"
 	"os"
 
 	"github.com/spf13/cobra"
@@ -32,4 +33,16 @@ func newRootCommand() *cobra.Command {
 		newDevicesCommand(), newVersionCommand(), newImageBandwidthCommand(), newTransferOverlapCommand())
 	completePlanArguments(root)
 	return root
+}
+
+var needsPlans = withHint(cobra.MinimumNArgs(1), "name a plan: a file, a folder, - for stdin, or one from clplan list")
+
+// withHint replaces the error of a check of arguments by one that says what to give.
+func withHint(check cobra.PositionalArgs, hint string) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		if check(cmd, args) != nil {
+			return errors.New(hint)
+		}
+		return nil
+	}
 }

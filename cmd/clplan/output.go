@@ -46,7 +46,7 @@ func (f outputFile) hasSameTarget(other outputFile) bool {
 	return filepath.Base(f.target) == filepath.Base(other.target) && isSameFile(filepath.Dir(f.target), filepath.Dir(other.target))
 }
 
-func (o *output) addFlags(cmd *cobra.Command) {
+func (o *output) addOutputFlags(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.StringVar(&o.format, "format", "table", "print as `FORMAT`: "+strings.Join(report.Formats(), ", "))
 	flags.StringArrayVar(&o.paths, "out", nil, "also write `FILE`: "+extensions())
@@ -109,7 +109,7 @@ func cannotWrite(path string, err error) error {
 
 // save writes every file that it can. The results are safe if all were written, or one in JSON.
 func (o *output) save(results *report.Results) (safe bool, err error) {
-	notePrivate(results)
+	listPrivateNames(results)
 	var failures []error
 	// JSON goes first, since every other format can be made from it again.
 	for _, isJSON := range []bool{true, false} {
@@ -132,12 +132,12 @@ func (o *output) save(results *report.Results) (safe bool, err error) {
 
 // print comes after save, since a reader of stdout may hold it up for ever.
 func (o *output) print(cmd *cobra.Command, results *report.Results) error {
-	onlyMistakes := len(results.Cases) > 0 && !slices.ContainsFunc(results.Cases, func(c report.Case) bool { return !isMistake(c) })
+	onlyMistakes := len(results.Cases) > 0 && !slices.ContainsFunc(results.Cases, func(c report.Case) bool { return !isRefusedPlan(c) })
 	if onlyMistakes || o.format != "table" {
-		printFindings(cmd.ErrOrStderr(), results.Cases)
+		printRefusals(cmd.ErrOrStderr(), results.Cases)
 	}
 	if onlyMistakes && o.format == "table" {
-		return nil // a table of nothing but the plan's mistakes would only bury them
+		return nil // a table of nothing but the plan's mistakes would only hide them
 	}
 	err := writeBuffered(cmd.OutOrStdout(), func(w io.Writer) error { return report.Render(w, results, o.format, o.options(cmd)) })
 	if errors.Is(err, syscall.EPIPE) {
@@ -146,16 +146,20 @@ func (o *output) print(cmd *cobra.Command, results *report.Results) error {
 	return err
 }
 
-// isMistake reports whether a case was refused before anything of it ran.
-func isMistake(c report.Case) bool {
-	return c.Status == report.Error && len(c.Rows) == 0 && len(c.Findings) > 0 && c.Findings[0].Position != "" && c.Findings[0].Label == ""
+// isRefusedPlan reports whether a case was refused before anything of it ran.
+func isRefusedPlan(c report.Case) bool {
+	if c.Status != report.Error || len(c.Rows) > 0 || len(c.Findings) == 0 {
+		return false
+	}
+	first := c.Findings[0]
+	return first.Kind == report.KindMistake && first.Position != "" && first.Label == ""
 }
 
-func printFindings(stderr io.Writer, cases []report.Case) {
+func printRefusals(stderr io.Writer, cases []report.Case) {
 	seen := map[string]bool{}
 	for _, c := range cases {
 		for _, f := range c.Findings {
-			if isMistake(c) && !seen[f.Position] {
+			if isRefusedPlan(c) && !seen[f.Position] {
 				seen[f.Position] = true
 				fmt.Fprintln(stderr, strings.TrimSpace(plainText(f.Summary())+"\n"+f.Log))
 			}

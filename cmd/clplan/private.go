@@ -25,11 +25,11 @@ func machineNames() []string {
 	return slices.DeleteFunc(slices.Compact(names), func(name string) bool { return name == "" })
 }
 
-// notePrivate lists this machine's names, so that a ticket made anywhere can leave them out.
-func notePrivate(results *report.Results) { noteNames(results, machineNames()) }
+// listPrivateNames lists this machine's names, so that a ticket made anywhere can leave them out.
+func listPrivateNames(results *report.Results) { listNamesFound(results, machineNames()) }
 
-// noteNames lists as private those of the names that the results hold anyway.
-func noteNames(results *report.Results, names []string) {
+// listNamesFound lists as private those of the names that the results hold anyway.
+func listNamesFound(results *report.Results, names []string) {
 	var searches []nameSearch
 	for _, name := range names {
 		searches = append(searches, newNameSearch(name))

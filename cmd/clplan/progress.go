@@ -3,12 +3,10 @@ package main
 import (
 	"fmt"
 	"io"
-	"os"
 	"sync"
 	"time"
 
 	"github.com/schollz/progressbar/v3"
-	"golang.org/x/term"
 )
 
 const (
@@ -27,11 +25,6 @@ type progress struct {
 	bar     *progressbar.ProgressBar
 }
 
-func isTerminal(w io.Writer) bool {
-	file, ok := w.(*os.File)
-	return ok && term.IsTerminal(int(file.Fd())) && os.Getenv("TERM") != "dumb"
-}
-
 func newProgress(out io.Writer, jobs int) *progress {
 	if !isTerminal(out) {
 		return nil
@@ -40,13 +33,13 @@ func newProgress(out io.Writer, jobs int) *progress {
 }
 
 // show notes that a share of a job is done. A bar that cannot be drawn is no error.
-func (p *progress) show(job int, id string, share float64) {
+func (p *progress) show(job int, id string, fraction float64) {
 	if p == nil {
 		return
 	}
 	p.lock.Lock()
 	defer p.lock.Unlock()
-	units := max(int(min(share, 1)*unitsPerJob), p.units[job])
+	units := max(int(min(fraction, 1)*unitsPerJob), p.units[job])
 	p.done += units - p.units[job]
 	p.units[job] = units
 	if time.Since(p.started) < progressDelay {

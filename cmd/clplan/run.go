@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"runtime"
-	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -46,11 +45,11 @@ Exit codes: 0 passed, 1 the driver failed, 2 a mistake in the plan or the comman
 	flags := cmd.Flags()
 	flags.SortFlags = false
 	flags.StringVar(&f.device, "device", "", "`SEL`: an index, platform:device, gpu, cpu, part of a name, or all (default: the first GPU, else the first device)")
-	f.addTo(cmd)
+	f.addSettingFlags(cmd)
 	flags.StringVar(&f.pattern, "case", "", "run only the cases whose id matches `REGEXP`")
 	flags.DurationVar(&f.settings.Timeout, "timeout", 0, "allow any one driver call `D`, such as 10s (default: the plan's, else 60s)")
 	flags.StringVar(&f.wait, "wait", "block", "wait for events by `MODE`: block, or poll, which takes a core")
-	f.addFlags(cmd)
+	f.addOutputFlags(cmd)
 	flags.IntVar(&f.jobs, "jobs", 1, "run `N` cases at a time, which disturbs the timings")
 	flags.StringVar(&f.shard, "shard", "1/1", "run only part `I/N` of the cases, with I from 1")
 	flags.BoolVar(&f.failFast, "fail-fast", false, "stop after the first case that does not pass")
@@ -60,17 +59,17 @@ Exit codes: 0 passed, 1 the driver failed, 2 a mistake in the plan or the comman
 }
 
 func (f *runFlags) validate(cmd *cobra.Command) error {
-	const mostJobs = 256
+	const maxJobs = 256
 	f.settings.Poll = f.wait == "poll"
 	switch {
 	case f.wait != "block" && !f.settings.Poll:
 		return errors.New("--wait: " + plan.Unknown("mode", f.wait, []string{"block", "poll"}))
-	case f.jobs < 1 || f.jobs > mostJobs:
-		return fmt.Errorf("--jobs must be from 1 to %d", mostJobs)
+	case f.jobs < 1 || f.jobs > maxJobs:
+		return fmt.Errorf("--jobs must be from 1 to %d", maxJobs)
 	case cmd.Flags().Changed("timeout") && f.settings.Timeout <= 0:
 		return errors.New("--timeout must be more than 0")
 	}
-	return cmp.Or(f.settle(cmd), f.parse(), f.output.validate())
+	return cmp.Or(f.validateSettings(cmd), f.parse(), f.output.validate())
 }
 
 func (f *runFlags) run(cmd *cobra.Command, args []string) error {
@@ -89,7 +88,7 @@ func (f *runFlags) run(cmd *cobra.Command, args []string) error {
 	defer stop()
 	results := f.newResults(cmd, args)
 	journal := &journal{stderr: cmd.ErrOrStderr()}
-	if err := f.gather(ctx, cmd, loaded, results, journal); err != nil {
+	if err := f.runPlans(ctx, cmd, loaded, results, journal); err != nil {
 		return err
 	}
 	results.Unfinished = ctx.Err() != nil
@@ -104,14 +103,14 @@ func (f *runFlags) run(cmd *cobra.Command, args []string) error {
 	if ctx.Err() != nil {
 		return exitInterrupted
 	}
-	return verdict(results.Cases)
+	return exitCodeOfCases(results.Cases)
 }
 
-// gather runs the plans. Its error means that there is nothing to report.
-func (f *runFlags) gather(ctx context.Context, cmd *cobra.Command, loaded []*plan.Plan, results *report.Results, journal *journal) error {
+// runPlans runs the plans. Its error means that there is nothing to report.
+func (f *runFlags) runPlans(ctx context.Context, cmd *cobra.Command, loaded []*plan.Plan, results *report.Results, journal *journal) error {
 	first, err := worker.Start(ctx, cmd.ErrOrStderr(), discoveryTimeout(f.settings.Timeout))
 	if err != nil {
-		return f.gatherWithoutDevice(ctx, err, loaded, results, journal)
+		return f.reportFailedStart(ctx, err, loaded, results, journal)
 	}
 	jobs, sources, err := f.planJobs(loaded, first.Devices)
 	if err == nil {
@@ -121,7 +120,7 @@ func (f *runFlags) gather(ctx context.Context, cmd *cobra.Command, loaded []*pla
 		first.Stop()
 		return err
 	}
-	saveMemoryFor(len(jobs))
+	tuneCollectorFor(len(jobs))
 	results.Plans = sources
 	results.NotRun = len(jobs)
 	journal.start(f.files, *results)
@@ -131,11 +130,11 @@ func (f *runFlags) gather(ctx context.Context, cmd *cobra.Command, loaded []*pla
 	return nil
 }
 
-// gatherWithoutDevice fills in the results of a run whose first worker did not start.
-func (f *runFlags) gatherWithoutDevice(ctx context.Context, cause error, loaded []*plan.Plan, results *report.Results, journal *journal) error {
+// reportFailedStart fills in the results of a run whose first worker did not start.
+func (f *runFlags) reportFailedStart(ctx context.Context, cause error, loaded []*plan.Plan, results *report.Results, journal *journal) error {
 	interrupted := ctx.Err() != nil
 	if _, died := errors.AsType[*worker.Death](cause); !died && !interrupted {
-		return f.mistakesBefore(cause, loaded)
+		return f.planMistakeOr(cause, loaded)
 	}
 	// A nominal device gives the best guess at the cases. If the plans have none on it, each stands for its own.
 	nominal := device.Nominal()
@@ -162,52 +161,6 @@ func (f *runFlags) gatherWithoutDevice(ctx context.Context, cause error, loaded 
 		results.NotRun--
 	}
 	return nil
-}
-
-// mistakesBefore puts the plans' own mistakes before the lack of a device, since they can be mended anywhere.
-func (f *runFlags) mistakesBefore(noDevice error, loaded []*plan.Plan) error {
-	for _, p := range loaded {
-		if _, err := steps.Check(p, f.forPlan(p, loaded)); err != nil {
-			return err
-		}
-	}
-	return noDevice
-}
-
-func (f *runFlags) planJobs(loaded []*plan.Plan, devices []device.Info) (jobs []job, sources []report.Source, err error) {
-	chosen, err := device.Select(devices, f.device)
-	if err != nil {
-		return nil, nil, err
-	}
-	return f.jobsOn(loaded, chosen)
-}
-
-func (f *runFlags) jobsOn(loaded []*plan.Plan, chosen []device.Info) (jobs []job, sources []report.Source, err error) {
-	for _, p := range loaded {
-		sources = append(sources, report.Source{File: p.File(), Text: p.Text()})
-	}
-	matched := 0
-	for _, d := range chosen {
-		var all []job
-		for i, p := range loaded {
-			batch := &worker.Batch{File: p.File(), Text: p.Text(), Settings: f.forPlan(p, loaded), Device: d}
-			cases, err := steps.Cases(p, batch.Settings, d)
-			if err != nil {
-				return nil, nil, err
-			}
-			for index, c := range cases {
-				all = append(all, job{batch, index, c})
-				sources[i].Name = c.PlanName()
-			}
-		}
-		all = slices.DeleteFunc(all, func(j job) bool { return !f.matches(j.testCase.ID) })
-		jobs = append(jobs, f.share(all)...)
-		matched += len(all)
-	}
-	if matched == 0 && f.pattern != "" {
-		return nil, nil, fmt.Errorf("no case's id matches --case %s; an id is name/axis=value/axis=value", f.pattern)
-	}
-	return jobs, sources, nil
 }
 
 func (f *runFlags) newResults(cmd *cobra.Command, args []string) *report.Results {

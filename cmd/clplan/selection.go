@@ -33,8 +33,8 @@ func (s *selection) parse() (err error) {
 // matches also takes a whole id that was pasted, whatever characters it has.
 func (s *selection) matches(id string) bool { return id == s.pattern || s.compiled.MatchString(id) }
 
-// share deals the jobs out in turn, so that shards are even and together are the whole.
-func (s *selection) share(jobs []job) []job {
+// jobsOfShard takes every Nth job, so that shards are even and each job is in exactly one.
+func (s *selection) jobsOfShard(jobs []job) []job {
 	var own []job
 	for i := s.part - 1; i < len(jobs); i += min(s.parts, len(jobs)) {
 		own = append(own, jobs[i])

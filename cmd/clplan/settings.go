@@ -16,7 +16,7 @@ type settingFlags struct {
 	loops, warmup int64
 }
 
-func (f *settingFlags) addTo(cmd *cobra.Command) {
+func (f *settingFlags) addSettingFlags(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.StringArrayVar(&f.settings.Set, "set", nil, "set a param, as `NAME=VALUE` in YAML; on an axis, its only value")
 	flags.StringArrayVar(&f.settings.Sweep, "sweep", nil, "make a param an axis, as `NAME=A,B`")
@@ -25,15 +25,17 @@ func (f *settingFlags) addTo(cmd *cobra.Command) {
 	flags.Uint64Var(&f.settings.Seed, "seed", 1, "derive all data and random choices from `N`")
 }
 
-// settle checks the flags once they are parsed.
-func (f *settingFlags) settle(cmd *cobra.Command) error {
+// validateSettings checks the flags once they are parsed.
+func (f *settingFlags) validateSettings(cmd *cobra.Command) error {
 	if cmd.Flags().Changed("loops") {
-		if f.settings.Loops = &f.loops; f.loops < 1 {
+		f.settings.Loops = &f.loops
+		if f.loops < 1 {
 			return errors.New("--loops must be at least 1")
 		}
 	}
 	if cmd.Flags().Changed("warmup") {
-		if f.settings.Warmup = &f.warmup; f.warmup < 0 {
+		f.settings.Warmup = &f.warmup
+		if f.warmup < 0 {
 			return errors.New("--warmup may not be negative")
 		}
 	}

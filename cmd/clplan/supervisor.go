@@ -9,17 +9,9 @@ import (
 	"time"
 
 	"github.com/clplan/clplan/cmd/clplan/internal/worker"
-	"github.com/clplan/clplan/plan"
 	"github.com/clplan/clplan/report"
 	"github.com/clplan/clplan/steps"
 )
-
-// job is one case on one device.
-type job struct {
-	batch    *worker.Batch
-	index    int
-	testCase *plan.Case
-}
 
 // discoveryTimeout follows --timeout, but leaves a healthy driver time to load.
 func discoveryTimeout(flag time.Duration) time.Duration {
@@ -27,18 +19,6 @@ func discoveryTimeout(flag time.Duration) time.Duration {
 		return time.Minute
 	}
 	return max(flag, 5*time.Second)
-}
-
-func (j job) timeout() time.Duration {
-	if instance, err := j.testCase.Instantiate(); err == nil {
-		return instance.Timeout
-	}
-	return time.Minute // the worker only has to say what is wrong
-}
-
-func (j job) tolerates(status report.Status) bool {
-	instance, err := j.testCase.Instantiate()
-	return err == nil && instance.Tolerates(string(status))
 }
 
 // supervisor hands jobs to workers, and replaces those that die.
@@ -61,32 +41,32 @@ func (s *supervisor) run(ctx context.Context, first *worker.Worker) []report.Cas
 	s.progress = newProgress(s.stderr, len(s.jobs))
 	defer s.progress.clear()
 	s.parallel = min(s.parallel, len(s.jobs))
-	var lanes sync.WaitGroup
+	var workers sync.WaitGroup
 	for range s.parallel - 1 {
-		lanes.Go(func() { s.lane(ctx, nil) })
+		workers.Go(func() { s.runJobs(ctx, nil) })
 	}
-	s.lane(ctx, first)
-	lanes.Wait()
+	s.runJobs(ctx, first)
+	workers.Wait()
 	return slices.DeleteFunc(s.results, func(c report.Case) bool { return c.Status == "" })
 }
 
 // noJob stands for the last job of a worker that has run none.
 const noJob = -1
 
-// lane runs one job after another on one worker at a time.
-func (s *supervisor) lane(ctx context.Context, w *worker.Worker) {
+// runJobs runs one job after another on one worker at a time.
+func (s *supervisor) runJobs(ctx context.Context, w *worker.Worker) {
 	last := noJob
-	for s.goesOn(ctx) {
+	for s.shouldContinue(ctx) {
 		next := int(s.next.Add(1)) - 1
 		if next >= len(s.jobs) {
 			break
 		}
-		if last != noJob && !s.canFollow(w, last, next) {
-			s.retire(ctx, w, last)
+		if last != noJob && !s.canReuse(w, last, next) {
+			s.stopWorker(ctx, w, last)
 			w = nil
 			last = noJob
 		}
-		if !s.goesOn(ctx) {
+		if !s.shouldContinue(ctx) {
 			break
 		}
 		w = s.runJob(ctx, w, next)
@@ -95,27 +75,29 @@ func (s *supervisor) lane(ctx context.Context, w *worker.Worker) {
 		}
 	}
 	if w != nil {
-		s.retire(ctx, w, last)
+		s.stopWorker(ctx, w, last)
 	}
 }
 
-func (s *supervisor) goesOn(ctx context.Context) bool { return ctx.Err() == nil && !s.stopped.Load() }
+func (s *supervisor) shouldContinue(ctx context.Context) bool {
+	return ctx.Err() == nil && !s.stopped.Load()
+}
 
-// canFollow reports whether the worker that ran one job may run the next. A driver
+// canReuse reports whether the worker that ran one job may run the next. A driver
 // that has failed may have damaged its process, and the next case would get the blame.
-func (s *supervisor) canFollow(w *worker.Worker, last, next int) bool {
+func (s *supervisor) canReuse(w *worker.Worker, last, next int) bool {
 	sameDevice := s.jobs[last].batch.Device.Index == s.jobs[next].batch.Device.Index
 	return w.Alive() && sameDevice && s.results[last].Status != report.Fail
 }
 
-// retire ends a worker. Trouble with that counts against its last job.
-func (s *supervisor) retire(ctx context.Context, w *worker.Worker, last int) {
+// stopWorker ends a worker. Trouble with that counts against its last job.
+func (s *supervisor) stopWorker(ctx context.Context, w *worker.Worker, last int) {
 	defer w.Stop()
 	if last == noJob {
 		return
 	}
 	w.Release(ctx, s.jobs[last].timeout(), &s.results[last])
-	s.conclude(last)
+	s.judgeAndSave(last)
 }
 
 // runJob starts a worker if w is nil, and returns the one that it used.
@@ -139,12 +121,12 @@ func (s *supervisor) runJob(ctx context.Context, w *worker.Worker, index int) *w
 	s.progress.show(index, j.testCase.ID, 1)
 	result.Disturbed = s.parallel > 1
 	compact(result)
-	s.conclude(index)
+	s.judgeAndSave(index)
 	return w
 }
 
-// conclude judges a job's result as it now stands, and puts it on disk.
-func (s *supervisor) conclude(index int) {
+// judgeAndSave judges a job's result as it now stands, and puts it on disk.
+func (s *supervisor) judgeAndSave(index int) {
 	result := &s.results[index]
 	result.Judge(s.jobs[index].tolerates)
 	if result.Status == "" {

@@ -15,7 +15,7 @@ func newTransferOverlapCommand() *cobra.Command {
 
 func transferOverlapFlags(flags *flag.FlagSet) func() []string {
 	var (
-		inFlags    = newNumbered(flags, "I", "the input buffers' `flag`:", "READ_ONLY", "WRITE_ONLY", "READ_WRITE", "ALLOC_HOST_PTR", "USE_PERSISTENT_MEM_AMD")
+		inFlags    = newIndexFlag(flags, "I", "the input buffers' `flag`:", "READ_ONLY", "WRITE_ONLY", "READ_WRITE", "ALLOC_HOST_PTR", "USE_PERSISTENT_MEM_AMD")
 		loops      = flags.Int("i", 50, "loops, the skipped ones included")
 		skip       = flags.Int("s", 3, "loops to skip in the timings")
 		passes     = flags.Int("k", 45, "passes in each kernel")

@@ -86,10 +86,10 @@ func (f *Figure) verticalLine(x, top, bottom Pixels, label string) {
 }
 
 // shorten keeps both ends of a label that would not fit.
-func shorten(label string, most int) string {
+func shorten(label string, limit int) string {
 	runes := []rune(label)
-	if len(runes) <= most {
+	if len(runes) <= limit {
 		return label
 	}
-	return string(runes[:most/2]) + "…" + string(runes[len(runes)-(most-1)/2:])
+	return string(runes[:limit/2]) + "…" + string(runes[len(runes)-(limit-1)/2:])
 }

@@ -24,7 +24,7 @@ type Point struct {
 
 // Rates draws rate, from zero, against the logarithm of size.
 func Rates(series []Series, showBytes func(int64) string) Figure {
-	const top, bottom, left, labelRoom Pixels = 24, 290, 56, 58
+	const top, bottom, left, labelWidth Pixels = 24, 290, 56, 58
 	f := Figure{Width: width, Height: bottom + 26}
 	var sizes []int64
 	highest := 0.0
@@ -46,7 +46,7 @@ func Rates(series []Series, showBytes func(int64) string) Figure {
 	}
 	var labelled Pixels
 	for _, size := range sizes {
-		if at := x.at(float64(size)); at-labelled >= labelRoom {
+		if at := x.at(float64(size)); at-labelled >= labelWidth {
 			f.verticalLine(at, top, bottom, showBytes(size))
 			labelled = at
 		}

@@ -33,8 +33,8 @@ func Timeline(bars []Bar, whole float64, showTime func(float64) string) Figure {
 		lane := slices.Index(lanes, b.Lane)
 		box := Box{x.at(b.Start), laneHeight*Pixels(lane) + 6, max(x.at(b.End)-x.at(b.Start), 2), laneHeight - 8, colour(lane) + " bar", b.Tip}
 		f.Boxes = append(f.Boxes, box)
-		if room := int((box.Width - 10) / letterWidth); room >= 6 {
-			f.Texts = append(f.Texts, Text{box.X + 6, box.Y + 17, "inside", shorten(b.Label, room)})
+		if letters := int((box.Width - 10) / letterWidth); letters >= 6 {
+			f.Texts = append(f.Texts, Text{box.X + 6, box.Y + 17, "inside", shorten(b.Label, letters)})
 		}
 	}
 	return f

@@ -24,8 +24,8 @@ func interruption() *Death {
 	return &Death{finding: report.Finding{Message: "interrupted"}, interrupted: true}
 }
 
-// remains are what a dead worker leaves to judge it by.
-type remains struct {
+// postMortem is what is known about a dead worker.
+type postMortem struct {
 	state *sharedState
 	// printed is the end of what the driver printed, and dump the start of Go's dump.
 	printed, dump string
@@ -43,8 +43,8 @@ var (
 	ownFailure = regexp.MustCompile(`(?m)^(panic: |runtime/cgo: |fatal error: (runtime: )?(out of memory|stack overflow))`)
 )
 
-// ending is the signal that ended the worker, or else its exit status.
-func (r remains) ending() string {
+// signalOrStatus is the signal that ended the worker, or else its exit status.
+func (r postMortem) signalOrStatus() string {
 	match := dumpedSignal.FindStringSubmatch(r.dump)
 	switch {
 	case match != nil:
@@ -55,13 +55,13 @@ func (r remains) ending() string {
 	return r.exitStatus
 }
 
-func (r remains) killedFromOutside() bool {
-	signalled := r.ending() != r.exitStatus
-	return signalled && !slices.Contains(faultSignals, r.ending())
+func (r postMortem) killedFromOutside() bool {
+	signalled := r.signalOrStatus() != r.exitStatus
+	return signalled && !slices.Contains(faultSignals, r.signalOrStatus())
 }
 
 // place is the call or the CPU's work that the worker was in, if any, and a phrase for it.
-func (r remains) place() (call, phrase string) {
+func (r postMortem) place() (call, phrase string) {
 	call = r.state.call.String()
 	work := r.state.hostWork.String()
 	switch {
@@ -76,24 +76,24 @@ func (r remains) place() (call, phrase string) {
 }
 
 // crash describes a worker that ended without being asked to, or not as it was asked to.
-func (r remains) crash() *Death {
+func (r postMortem) crash() *Death {
 	_, where := r.place()
 	switch {
 	case r.killedFromOutside():
-		message := fmt.Sprintf("the worker was killed from outside (%s) %s", r.ending(), where)
-		if r.ending() == "SIGKILL" {
+		message := fmt.Sprintf("the worker was killed from outside (%s) %s", r.signalOrStatus(), where)
+		if r.signalOrStatus() == "SIGKILL" {
 			message += ", perhaps for lack of memory"
 		}
 		return r.death(report.KindInternal, message)
-	case r.state.callEdges.Load() == 0 || ownFailure.MatchString(r.dump):
-		r.printed = tidy([]byte(r.printed + "\n" + r.dump))
-		return r.death(report.KindInternal, fmt.Sprintf("clplan's worker failed (%s)", r.ending()))
+	case r.state.callStartsAndEnds.Load() == 0 || ownFailure.MatchString(r.dump):
+		r.printed = printedText([]byte(r.printed + "\n" + r.dump))
+		return r.death(report.KindInternal, fmt.Sprintf("clplan's worker failed (%s)", r.signalOrStatus()))
 	}
-	return r.death(report.KindCrash, fmt.Sprintf("the process died %s (%s)", where, r.ending()))
+	return r.death(report.KindCrash, fmt.Sprintf("the process died %s (%s)", where, r.signalOrStatus()))
 }
 
 // hang describes a worker that was killed for staying in one call.
-func (r remains) hang(timeout time.Duration) *Death {
+func (r postMortem) hang(timeout time.Duration) *Death {
 	call, where := r.place()
 	if call == exitCall {
 		return r.death(report.KindTimeout, fmt.Sprintf("the process hung for %s %s", timeout, where))
@@ -105,7 +105,7 @@ func (r remains) hang(timeout time.Duration) *Death {
 	return r.death(report.KindTimeout, message)
 }
 
-func (r remains) death(kind report.Kind, message string) *Death {
+func (r postMortem) death(kind report.Kind, message string) *Death {
 	finding := report.Finding{Kind: kind, Message: message, Label: r.state.label.String(), When: r.state.section.String(), Log: r.printed}
 	finding.Call, _ = r.place()
 	if finding.When == "steps" {

@@ -72,7 +72,7 @@ func (p *process) reap() {
 
 // kill ends the process, unless it has ended. It returns nil for one that is stuck inside a kernel driver.
 func (p *process) kill() *os.ProcessState {
-	const patience = 5 * time.Second
+	const killTimeout = 5 * time.Second
 	select {
 	case <-p.exited:
 	default:
@@ -81,7 +81,7 @@ func (p *process) kill() *os.ProcessState {
 	select {
 	case <-p.exited:
 		return p.command.ProcessState
-	case <-time.After(patience):
+	case <-time.After(killTimeout):
 		return nil
 	}
 }

@@ -15,9 +15,9 @@ import (
 // sharedState says what a worker is doing. It lies in a file that the worker and its supervisor
 // both map, because writing to a pipe around each call would show in the timings.
 type sharedState struct {
-	// callEdges counts the starts and ends of driver calls, so it is odd during one.
-	callEdges atomic.Uint64
-	loop      atomic.Int64
+	// callStartsAndEnds is odd during a driver call.
+	callStartsAndEnds atomic.Uint64
+	loop              atomic.Int64
 	// The rest is read only once the worker is dead.
 	line, column int
 	// ownKernel is set once the case has launched a kernel of the plan's, and gated while a user event is unset.
@@ -55,7 +55,7 @@ func mapState(folder string) (*sharedState, mmap.MMap, error) {
 	return (*sharedState)(unsafe.Pointer(&mapped[0])), mapped, nil
 }
 
-func (s *sharedState) inCall() bool { return s.callEdges.Load()%2 == 1 }
+func (s *sharedState) inCall() bool { return s.callStartsAndEnds.Load()%2 == 1 }
 
 // onCall hears a call's name as it starts, and "" as it returns.
 func (s *sharedState) onCall(call string) {
@@ -63,7 +63,7 @@ func (s *sharedState) onCall(call string) {
 		s.call.set(call)
 		s.hostWork.set("")
 	}
-	s.callEdges.Add(1)
+	s.callStartsAndEnds.Add(1)
 }
 
 func (s *sharedState) onStep(a steps.Activity) {

@@ -19,9 +19,9 @@ var (
 )
 
 const (
-	mostLinesBeforeProof = 8
-	mostLogBytes         = 2000
-	mostLineBytes        = 4096
+	maxLinesBeforeProof = 8
+	maxLogBytes         = 2000
+	maxLineBytes        = 4096
 )
 
 // stderrFilter passes on what the driver prints and keeps the end of it. Go's dump it only keeps.
@@ -40,7 +40,7 @@ func (f *stderrFilter) Write(p []byte) (int, error) {
 	defer f.lock.Unlock()
 	for piece := range bytes.Lines(p) {
 		f.line = append(f.line, piece...)
-		if bytes.HasSuffix(piece, []byte("\n")) || len(f.line) > mostLineBytes {
+		if bytes.HasSuffix(piece, []byte("\n")) || len(f.line) > maxLineBytes {
 			f.takeLine(f.line)
 			f.line = nil
 		}
@@ -51,7 +51,7 @@ func (f *stderrFilter) Write(p []byte) (int, error) {
 func (f *stderrFilter) takeLine(line []byte) {
 	switch {
 	case f.dump != nil:
-		if len(f.dump) < mostLogBytes {
+		if len(f.dump) < maxLogBytes {
 			f.dump = append(f.dump, line...)
 		}
 	case dumpProof.Match(line):
@@ -73,7 +73,7 @@ func (f *stderrFilter) hold(line []byte) {
 		line = line[start[0]:]
 	}
 	f.held = append(f.held, line)
-	if len(f.held) > mostLinesBeforeProof {
+	if len(f.held) > maxLinesBeforeProof {
 		f.passHeld()
 	}
 }
@@ -86,7 +86,7 @@ func (f *stderrFilter) holdsRuntimeMessage() bool {
 func (f *stderrFilter) pass(text []byte) {
 	_, _ = f.out.Write(text) // a closed stderr must not stop the worker
 	f.printed = append(f.printed, text...)
-	f.printed = f.printed[max(len(f.printed)-mostLogBytes, 0):]
+	f.printed = f.printed[max(len(f.printed)-maxLogBytes, 0):]
 }
 
 func (f *stderrFilter) passHeld() {
@@ -104,7 +104,7 @@ func (f *stderrFilter) startCase() {
 	f.printed = nil
 }
 
-// finish passes on what was held back. It returns the driver's last words, and the start of Go's dump.
+// finish passes on what was held back. It returns the end of what the driver printed, and the start of Go's dump.
 func (f *stderrFilter) finish() (printed, dump string) {
 	f.lock.Lock()
 	defer f.lock.Unlock()
@@ -113,7 +113,9 @@ func (f *stderrFilter) finish() (printed, dump string) {
 		f.pass(f.line)
 	}
 	f.line = nil
-	return tidy(f.printed), tidy(f.dump)
+	return printedText(f.printed), printedText(f.dump)
 }
 
-func tidy(text []byte) string { return strings.TrimSpace(strings.ToValidUTF8(string(text), "?")) }
+func printedText(text []byte) string {
+	return strings.TrimSpace(strings.ToValidUTF8(string(text), "?"))
+}

@@ -19,8 +19,8 @@ import (
 
 const (
 	pollInterval = 50 * time.Millisecond
-	// leastExitTimeout leaves a healthy driver time to unload, however quick the plan wants its calls.
-	leastExitTimeout = 5 * time.Second
+	// minExitTimeout leaves a healthy driver time to unload, however quick the plan wants its calls.
+	minExitTimeout = 5 * time.Second
 	// signalDelay is how much later than its worker the supervisor may get a signal that is sent to both.
 	signalDelay  = 250 * time.Millisecond
 	releaseLabel = "Releasing the context"
@@ -47,9 +47,9 @@ type NoDevice struct{ Advice string }
 func (n *NoDevice) Error() string { return n.Advice }
 
 // Start starts a worker and waits for it to find the devices. What the driver
-// prints goes to chatter. The error may be a *NoDevice or a *Death.
-func Start(ctx context.Context, chatter io.Writer, timeout time.Duration) (*Worker, error) {
-	w := &Worker{stderr: &stderrFilter{out: chatter}}
+// prints goes to driverOutput. The error may be a *NoDevice or a *Death.
+func Start(ctx context.Context, driverOutput io.Writer, timeout time.Duration) (*Worker, error) {
+	w := &Worker{stderr: &stderrFilter{out: driverOutput}}
 	err := w.spawn()
 	if err != nil {
 		w.removeFiles()
@@ -111,7 +111,7 @@ func (w *Worker) await(ctx context.Context, timeout time.Duration, onLoop func(i
 			return reply{}, interruption()
 		case <-ticker.C:
 			onLoop(w.state.loop.Load())
-			edges := w.state.callEdges.Load()
+			edges := w.state.callStartsAndEnds.Load()
 			if edges != seenEdges || !w.state.inCall() {
 				seenEdges = edges
 				stuck = 0
@@ -127,11 +127,11 @@ func (w *Worker) await(ctx context.Context, timeout time.Duration, onLoop func(i
 
 // judgeExit says what it means that the worker has ended. It returns nil for a clean exit on request.
 func (w *Worker) judgeExit(ctx context.Context) error {
-	left := w.kill()
+	evidence := w.kill()
 	if w.state.call.String() == exitCall && w.process.command.ProcessState.Success() {
 		return nil
 	}
-	death := left.crash()
+	death := evidence.crash()
 	if death.finding.Kind != report.KindInternal {
 		return death
 	}
@@ -205,11 +205,11 @@ func (w *Worker) Alive() bool { return !w.dead }
 // Release has the worker release its context and exit, which runs the driver's destructors.
 // Trouble with either counts against last, its last case.
 func (w *Worker) Release(ctx context.Context, timeout time.Duration, last *report.Case) {
-	w.windDown(ctx, request{Close: true}, timeout, last)
-	w.windDown(ctx, request{Exit: true}, max(timeout, leastExitTimeout), last)
+	w.requestShutdown(ctx, request{Close: true}, timeout, last)
+	w.requestShutdown(ctx, request{Exit: true}, max(timeout, minExitTimeout), last)
 }
 
-func (w *Worker) windDown(ctx context.Context, r request, timeout time.Duration, last *report.Case) {
+func (w *Worker) requestShutdown(ctx context.Context, r request, timeout time.Duration, last *report.Case) {
 	if w.dead || ctx.Err() != nil {
 		return
 	}
@@ -244,14 +244,14 @@ func (w *Worker) removeFiles() {
 }
 
 // kill ends the worker, unless it has ended, and returns what it leaves.
-func (w *Worker) kill() remains {
+func (w *Worker) kill() postMortem {
 	w.dead = true
-	left := remains{state: w.state, exitStatus: "it could not be killed"}
+	evidence := postMortem{state: w.state, exitStatus: "it could not be killed"}
 	ended := w.process.kill()
 	if ended != nil {
-		left.exitStatus = ended.String()
-		left.signal = fatalSignal(ended)
+		evidence.exitStatus = ended.String()
+		evidence.signal = fatalSignal(ended)
 	}
-	left.printed, left.dump = w.stderr.finish()
-	return left
+	evidence.printed, evidence.dump = w.stderr.finish()
+	return evidence
 }

@@ -62,9 +62,9 @@ func TestWhoIsBlamedForAnExit(t *testing.T) {
 	} {
 		filter := stderrFilter{out: &strings.Builder{}}
 		_, _ = filter.Write([]byte(c.stderr))
-		left := remains{state: stateInCall(steps.Activity{Unclear: "either way"}), exitStatus: "exit status 2", signal: c.signal}
-		left.printed, left.dump = filter.finish()
-		got := left.crash().finding
+		evidence := postMortem{state: stateInCall(steps.Activity{Unclear: "either way"}), exitStatus: "exit status 2", signal: c.signal}
+		evidence.printed, evidence.dump = filter.finish()
+		got := evidence.crash().finding
 		if got.Kind != c.kind || !strings.Contains(got.Message, c.says) || (got.Unclear != "") != (c.kind == report.KindCrash) {
 			t.Errorf("%q, %s: %+v", c.stderr, c.signal, got)
 		}
@@ -73,7 +73,7 @@ func TestWhoIsBlamedForAnExit(t *testing.T) {
 
 func TestHangBehindAUserEventIsAStall(t *testing.T) {
 	for gated, want := range map[bool]report.Kind{false: report.KindTimeout, true: report.KindStall} {
-		got := remains{state: stateInCall(steps.Activity{Gated: gated, Unclear: "either way"})}.hang(time.Second).finding
+		got := postMortem{state: stateInCall(steps.Activity{Gated: gated, Unclear: "either way"})}.hang(time.Second).finding
 		if got.Kind != want || got.Call != "clFinish" || got.Unclear != "either way" {
 			t.Errorf("%+v, want the kind %s", got, want)
 		}

@@ -11,15 +11,15 @@ import (
 type outcome string
 
 const (
-	slower    outcome = "SLOWER"
-	suspect   outcome = "slower?"
-	faster    outcome = "faster"
-	unchanged outcome = ""
-	tooFew    outcome = "too few samples"
-	unlike    outcome = "not compared"
+	slower      outcome = "SLOWER"
+	maybeSlower outcome = "slower?"
+	faster      outcome = "faster"
+	unchanged   outcome = ""
+	tooFew      outcome = "too few samples"
+	notCompared outcome = "not compared"
 )
 
-// Samples of one run share its luck, so a rank test alone raises alarms between any two runs.
+// The load on the machine affects all samples of a run alike, so a rank test alone finds a difference between any two runs.
 // The figures behind these allowances are in docs/reports.md.
 const (
 	// enoughRuns makes it unlikely that every run of a side met a busy machine.
@@ -27,8 +27,8 @@ const (
 	// Until then, work on the CPU may be busyFactor slower on top of the threshold, and any call wakeNS.
 	busyFactor = 1.2
 	wakeNS     = 100e3
-	// fewestSamples is what a rank test needs to reach 5%.
-	fewestSamples = 4
+	// minTestSamples is what a rank test needs to reach 5%.
+	minTestSamples = 4
 )
 
 // rowChange is a row in the fastest run of each side.
@@ -38,7 +38,7 @@ type rowChange struct {
 	runsBefore, runsAfter int
 	onCPU                 bool
 	outcome               outcome
-	// why says what is unlike.
+	// why says why the row was not compared.
 	why string
 	p   float64
 }
@@ -48,7 +48,7 @@ func (p *casePair) pairRows() {
 	switch {
 	case !p.onBothSides() || !slices.ContainsFunc(all, func(c Case) bool { return c.Status != Skip }):
 		return
-	case slices.ContainsFunc(all, func(c Case) bool { return !c.rightData() }):
+	case slices.ContainsFunc(all, func(c Case) bool { return !c.hasRightData() }):
 		p.notTimed = "did not pass on both sides"
 		return
 	case slices.ContainsFunc(all, func(c Case) bool { return c.Disturbed }):
@@ -56,15 +56,19 @@ func (p *casePair) pairRows() {
 		return
 	}
 	cpuKernels := p.after[0].Device.Type == "cpu" && slices.ContainsFunc(p.after[0].Rows, Row.isKernel)
-	before, after := timedRows(p.before), timedRows(p.after)
+	before := timedRows(p.before)
+	after := timedRows(p.after)
 	for _, olds := range before {
 		r := rowChange{before: fastest(olds), runsBefore: len(olds)}
 		if at := slices.IndexFunc(after, func(news []Row) bool { return news[0].key() == r.before.key() }); at >= 0 {
-			r.after, r.runsAfter, after = fastest(after[at]), len(after[at]), slices.Delete(after, at, at+1)
+			r.after = fastest(after[at])
+			r.runsAfter = len(after[at])
+			after = slices.Delete(after, at, at+1)
 		} else {
-			r.outcome, r.why = unlike, "only in old"
+			r.outcome = notCompared
+			r.why = "only in old"
 		}
-		r.onCPU = strings.HasPrefix(r.before.Call, "host ") || r.before.isWhole() || cpuKernels && r.before.isKernel()
+		r.onCPU = strings.HasPrefix(r.before.Call, "host ") || r.before.isLoopOrOverlap() || cpuKernels && r.before.isKernel()
 		p.rows = append(p.rows, r)
 	}
 	for _, news := range after {
@@ -73,42 +77,37 @@ func (p *casePair) pairRows() {
 			return r.after.Call == "" && r.before.name() == added.name() && r.before.Call == added.Call
 		})
 		if at < 0 {
-			p.rows = append(p.rows, rowChange{after: added, outcome: unlike, why: "only in new"})
+			p.rows = append(p.rows, rowChange{after: added, outcome: notCompared, why: "only in new"})
 		} else {
-			p.rows[at].after, p.rows[at].why = added, fmt.Sprintf("%s, then %s", showSize(p.rows[at].before.Bytes), showSize(added.Bytes))
+			p.rows[at].after = added
+			p.rows[at].why = fmt.Sprintf("%s, then %s", showSize(p.rows[at].before.Bytes), showSize(added.Bytes))
 		}
 	}
-	p.setAsideWholes()
+	p.excludeChangedTotals()
 }
 
-func showSize(bytes int64) string {
-	if bytes == 0 {
-		return "no bytes"
-	}
-	return showBytes(bytes)
-}
-
-// setAsideWholes leaves out the loop and overlaps if their parts are not the same work.
-func (p *casePair) setAsideWholes() {
+// excludeChangedTotals leaves out the loop and overlaps if their parts are not the same work.
+func (p *casePair) excludeChangedTotals() {
 	// Whether a map is seen to move its bytes is up to the driver, and does not change the job.
 	otherWork := slices.ContainsFunc(p.rows, func(r rowChange) bool {
-		return r.outcome == unlike && (r.before.Call == "" || r.after.Call == "" || r.before.Bytes > 0 && r.after.Bytes > 0)
+		return r.outcome == notCompared && (r.before.Call == "" || r.after.Call == "" || r.before.Bytes > 0 && r.after.Bytes > 0)
 	})
 	for i, r := range p.rows {
-		if otherWork && r.outcome != unlike && (r.before.isWhole() || r.before.Bytes == 0) {
-			p.rows[i].outcome, p.rows[i].why = unlike, "other work"
+		if otherWork && r.outcome != notCompared && (r.before.isLoopOrOverlap() || r.before.Bytes == 0) {
+			p.rows[i].outcome = notCompared
+			p.rows[i].why = "other work"
 		}
 	}
 }
 
-func (r Row) isKernel() bool { return r.Call == "clEnqueueNDRangeKernel" }
-func (r Row) isWhole() bool  { return r.Call == "loop" || r.Call == "overlap" }
+func (r Row) isKernel() bool        { return r.Call == "clEnqueueNDRangeKernel" }
+func (r Row) isLoopOrOverlap() bool { return r.Call == "loop" || r.Call == "overlap" }
 
 // timedRows has each row's appearances in the runs. A run that has a row twice adds to one appearance.
 func timedRows(runs []Case) [][]Row {
 	var rows []Row
 	for _, c := range runs {
-		for _, same := range gather(orderedRows(&Case{Rows: c.Rows}), (*Row).key) {
+		for _, same := range groupBy(orderedRows(&Case{Rows: c.Rows}), (*Row).key) {
 			r := same[0]
 			for _, again := range same[1:] {
 				r.HostNS = slices.Concat(r.HostNS, again.HostNS)
@@ -118,7 +117,7 @@ func timedRows(runs []Case) [][]Row {
 			}
 		}
 	}
-	return gather(rows, (*Row).key)
+	return groupBy(rows, (*Row).key)
 }
 
 // fastest is the run that was disturbed least: noise only ever adds time.
@@ -127,11 +126,11 @@ func fastest(runs []Row) Row {
 }
 
 func (r *rowChange) testable() bool {
-	return r.outcome != unlike && min(len(r.before.HostNS), len(r.after.HostNS)) >= fewestSamples
+	return r.outcome != notCompared && min(len(r.before.HostNS), len(r.after.HostNS)) >= minTestSamples
 }
 
-// leastChance is the p-value of samples that do not overlap at all: 2 over (a+b choose a).
-func leastChance(a, b int) float64 {
+// smallestP is the p-value of samples that do not overlap at all: 2 over (a+b choose a).
+func smallestP(a, b int) float64 {
 	p := 2.0
 	for i := 1; i <= a; i++ {
 		p *= float64(i) / float64(b+i)
@@ -158,21 +157,23 @@ func (r *rowChange) beyondNoise(times, other []int64, factor float64, runs int) 
 }
 
 func (r *rowChange) judge(threshold, alpha float64) {
-	before, after := r.before.HostNS, r.after.HostNS
-	if r.outcome == unlike {
+	before := r.before.HostNS
+	after := r.after.HostNS
+	if r.outcome == notCompared {
 		return
 	}
-	if !r.testable() || leastChance(len(before), len(after)) >= alpha {
+	if !r.testable() || smallestP(len(before), len(after)) >= alpha {
 		r.outcome = tooFew
 		return
 	}
-	switch r.p = chance(before, 1, after); {
+	r.p = rankTestP(before, 1, after)
+	switch {
 	case r.p >= alpha:
 	case r.beyondNoise(after, before, 1+threshold, r.runsAfter):
 		r.outcome = slower
 	case r.beyondNoise(before, after, 1+threshold, r.runsBefore):
 		r.outcome = faster
 	case median(after) > (1+threshold)*median(before):
-		r.outcome = suspect
+		r.outcome = maybeSlower
 	}
 }

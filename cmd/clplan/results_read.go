@@ -27,9 +27,9 @@ type resultsReader struct {
 	stderr io.Writer
 
 	runs []savedRun
-	// read lists the files that were read, and passedOver those that a journal stood in for.
+	// read lists the files that were read, and superseded those that a journal stood in for.
 	read       []string
-	passedOver []string
+	superseded []string
 }
 
 // readAll merges files, the results in folders, and stdin.
@@ -90,7 +90,7 @@ func (r *resultsReader) preferJournal(path string) string {
 	}
 	fmt.Fprintf(r.stderr, "clplan: reading %s, since its run has not written %s\n", journalPath, path)
 	if _, err := os.Stat(path); err == nil && formatOf(path) == "json" {
-		r.passedOver = append(r.passedOver, path)
+		r.superseded = append(r.superseded, path)
 		fmt.Fprintf(r.stderr, "clplan: the earlier %s is left out; see it with clplan report - < %[1]s\n", path)
 	}
 	return journalPath
@@ -117,7 +117,7 @@ func (r *resultsReader) readOne(path string) error {
 	if err != nil {
 		return err
 	}
-	// Of one run's journals, the longest knows most.
+	// A run has a journal for each --out file. The longest is the most complete.
 	known := slices.IndexFunc(r.runs, func(other savedRun) bool { return other.journalRunID == run.journalRunID })
 	if known < 0 {
 		r.runs = append(r.runs, run)

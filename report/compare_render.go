@@ -14,30 +14,29 @@ func (c *Comparison) Render(w io.Writer, format string, options Options) error {
 	switch format {
 	case "table":
 		var out bytes.Buffer
-		p, rows := &textPage{&out, options.Color}, terminalRoom.rows
-		if options.Log {
-			rows = unlimitedRoom.rows
-		}
-		c.body(p, rows)
+		p := &textPage{&out, options.Color}
+		c.body(p, terminalLimits.unless(options.Log).rows)
 		p.verdict(c.summary())
 		return writeText(w, out.String())
 	case "markdown", "jira":
 		p := newTicketPage(format, c.before, c.after)
 		p.verdict(c.summary())
-		c.body(p, terminalRoom.rows)
-		p.resume("The rest is left out, to fit a ticket.", p.most)
+		c.body(p, terminalLimits.rows)
+		p.resume("The rest is left out, to fit a ticket.")
 		return writeText(w, p.out.String())
 	}
 	return fmt.Errorf("a comparison has no format %q; choose from table, markdown, jira", format)
 }
 
 func (c *Comparison) summary() (Status, string) {
-	failing, tested := c.newlyFailing(), c.count(slower, suspect, faster, unchanged)
+	failing := c.newlyFailing()
+	tested := c.count(slower, maybeSlower, faster, unchanged)
 	text := plural(failing, "case") + " newly failing; no times were compared"
 	if tested > 0 {
 		text = fmt.Sprintf("%s newly failing; %d of %s slower by over %.4g%%", plural(failing, "case"), c.count(slower), plural(tested, "row"), 100*c.threshold)
 	}
-	stillFailing, gone := 0, 0
+	stillFailing := 0
+	gone := 0
 	c.eachCase(func(p *casePair) {
 		if len(p.after) == 0 {
 			gone++
@@ -49,8 +48,8 @@ func (c *Comparison) summary() (Status, string) {
 		n    int
 		what string
 	}{
-		{c.count(suspect), "in doubt"}, {c.count(faster), "faster"}, {c.count(tooFew), "with too few samples"},
-		{c.count(unlike), "not alike"}, {stillFailing, "still failing"}, {gone, "only in old"},
+		{c.count(maybeSlower), "in doubt"}, {c.count(faster), "faster"}, {c.count(tooFew), "with too few samples"},
+		{c.count(notCompared), "not alike"}, {stillFailing, "still failing"}, {gone, "only in old"},
 	} {
 		if more.n > 0 {
 			text += fmt.Sprintf(", %d %s", more.n, more.what)
@@ -73,16 +72,14 @@ func (c *Comparison) body(p page, rows int) {
 		c.showEnvironment(p, pair)
 		showOneSided(p, pair.cases, rows)
 	}
-	if missing := slices.Concat(c.before.Missing, c.after.Missing); len(missing) > 0 {
-		p.notes(missing)
-	}
+	p.notes(slices.Concat(c.before.Missing, c.after.Missing))
 }
 
 // section shows the first rows of a table that has any.
-func section(p page, title string, g grid, most int, notes ...string) {
-	if len(g.rows) > most {
-		notes = append(notes, plural(len(g.rows)-most, "more line")+" left out; the table has all with --log.")
-		g.rows = g.rows[:most]
+func section(p page, title string, g grid, limit int, notes ...string) {
+	if len(g.rows) > limit {
+		notes = append(notes, plural(len(g.rows)-limit, "more line")+" left out; the table has all with --log.")
+		g.rows = g.rows[:limit]
 	}
 	if len(g.rows)+len(notes) > 0 {
 		p.heading(title)
@@ -90,19 +87,18 @@ func section(p page, title string, g grid, most int, notes ...string) {
 	if len(g.rows) > 0 {
 		p.table(g)
 	}
-	if len(notes) > 0 {
-		p.notes(notes)
-	}
+	p.notes(notes)
 }
 
-func showVerdicts(p page, cases []casePair, most int) {
-	g := grid{columns: []column{{title: "case"}, {title: "old", rigid: true}, {title: "new", rigid: true}, {title: "why"}}}
+func showVerdicts(p page, cases []casePair, limit int) {
+	g := grid{columns: []column{{title: "case"}, {title: "old", noWrap: true}, {title: "new", noWrap: true}, {title: "why"}}}
 	for _, alarming := range []bool{true, false} {
 		for _, c := range cases {
 			if !c.verdictChanged() || c.newlyFails() != alarming {
 				continue
 			}
-			before, now := none, worst(c.after)
+			before := none
+			now := worst(c.after)
 			if len(c.before) > 0 {
 				before = worst(c.before).showStatus()
 			}
@@ -110,13 +106,13 @@ func showVerdicts(p page, cases []casePair, most int) {
 			if len(now.Findings) > 0 {
 				why = now.Findings[0].headline()
 			}
-			g.add(alarming, c.id, before, now.showStatus(), clip(why, 120))
+			g.add(alarming, c.id, before, now.showStatus(), truncate(why, 120))
 		}
 	}
-	section(p, "Changed verdicts", g, most)
+	section(p, "Changed verdicts", g, limit)
 }
 
-func (c *Comparison) showTimes(p page, cases []casePair, most int) {
+func (c *Comparison) showTimes(p page, cases []casePair, limit int) {
 	type line struct {
 		id string
 		rowChange
@@ -129,59 +125,60 @@ func (c *Comparison) showTimes(p page, cases []casePair, most int) {
 		}
 	}
 	has := func(o outcome) bool { return slices.ContainsFunc(all, func(l line) bool { return l.outcome == o }) }
-	if has(suspect) {
+	if has(maybeSlower) {
 		notes = append(notes, fmt.Sprintf("slower? A busy machine could explain it. To be sure, compare folders of %d runs each.", enoughRuns))
 	}
 	if has(tooFew) {
-		loops := fewestSamples
-		for leastChance(loops, loops) >= 0.05/float64(len(all)+c.tests) {
+		loops := minTestSamples
+		for smallestP(loops, loops) >= 0.05/float64(len(all)+c.tests) {
 			loops++
 		}
 		notes = append(notes, fmt.Sprintf("Some rows have too few samples to test; run both sides with --loops %d or more.", loops))
 	}
-	for _, same := range gather(cases, func(c *casePair) string { return c.notTimed }) {
+	for _, same := range groupBy(cases, func(c *casePair) string { return c.notTimed }) {
 		if same[0].notTimed != "" {
 			notes = append(notes, fmt.Sprintf("No times are compared for %s that %s, such as %s.", plural(len(same), "case"), same[0].notTimed, same[0].id))
 		}
 	}
-	if len(all) > most {
-		order := []outcome{slower, suspect, faster, unlike, unchanged, tooFew}
+	if len(all) > limit {
+		order := []outcome{slower, maybeSlower, faster, notCompared, unchanged, tooFew}
 		slices.SortStableFunc(all, func(a, b line) int { return slices.Index(order, a.outcome) - slices.Index(order, b.outcome) })
-		notes = append(notes, plural(len(all)-most, "more row")+" left out, the least changed; the table has all with --log.")
-		all = all[:most]
+		notes = append(notes, plural(len(all)-limit, "more row")+" left out, the least changed; the table has all with --log.")
+		all = all[:limit]
 	}
-	for _, same := range gather(all, func(l *line) string { return l.id }) {
+	for _, same := range groupBy(all, func(l *line) string { return l.id }) {
 		g := grid{columns: []column{
-			{title: "step"}, {title: "call", rigid: true}, {title: "old", number: true}, {title: "new", number: true},
+			{title: "step"}, {title: "call", noWrap: true}, {title: "old", number: true}, {title: "new", number: true},
 			{title: "change", number: true}, {title: "p", number: true}, {title: "verdict"},
 		}}
 		for _, l := range same {
 			g.add(l.outcome == slower, l.cells()...)
 		}
-		section(p, "Times of "+same[0].id, g, most)
+		section(p, "Times of "+same[0].id, g, limit)
 	}
-	if len(notes) > 0 {
-		p.notes(notes)
-	}
+	p.notes(notes)
 }
 
 func (r rowChange) cells() []string {
-	change, p, verdict := none, none, string(r.outcome)
-	if r.outcome == unlike {
+	change := none
+	p := none
+	verdict := string(r.outcome)
+	if r.outcome == notCompared {
 		verdict += ": " + r.why
-	} else if min(len(r.before.HostNS), len(r.after.HostNS)) >= fewestForRatio {
+	} else if min(len(r.before.HostNS), len(r.after.HostNS)) >= minRatioSamples {
 		change = fmt.Sprintf("%+.0f%%", 100*(median(r.after.HostNS)/median(r.before.HostNS)-1))
 	}
-	if r.outcome != unlike && r.outcome != tooFew {
-		if p = fmt.Sprintf("%.3f", r.p); r.p < 0.001 {
+	if r.outcome != notCompared && r.outcome != tooFew {
+		p = fmt.Sprintf("%.3f", r.p)
+		if r.p < 0.001 {
 			p = "<0.001"
 		}
 	}
 	return []string{cmp.Or(r.before.name(), r.after.name()), cmp.Or(r.before.Call, r.after.Call), showMedian(r.before.HostNS), showMedian(r.after.HostNS), change, p, verdict}
 }
 
-// facts are what may differ between two sides, always in the same order.
-func (s side) facts() []Param {
+// environment are what may differ between two sides, always in the same order.
+func (s side) environment() []Param {
 	d := s[0].device
 	ofRuns := func(fact func(Results) string) string {
 		var values []string
@@ -205,8 +202,9 @@ func (c *Comparison) showEnvironment(p page, pair devicePair) {
 	if pair.before == nil || pair.after == nil {
 		return
 	}
-	g := grid{columns: []column{{title: "what", rigid: true}, {title: "old"}, {title: "new"}}}
-	before, after := pair.before.facts(), pair.after.facts()
+	g := grid{columns: []column{{title: "what", noWrap: true}, {title: "old"}, {title: "new"}}}
+	before := pair.before.environment()
+	after := pair.after.environment()
 	for i := range before {
 		if before[i] != after[i] {
 			g.add(false, before[i].Name, cmp.Or(before[i].Value, none), cmp.Or(after[i].Value, none))
@@ -231,7 +229,7 @@ func (c *Comparison) showEnvironment(p page, pair devicePair) {
 	section(p, "Environment", g, len(g.rows), notes...)
 }
 
-func showOneSided(p page, cases []casePair, most int) {
+func showOneSided(p page, cases []casePair, limit int) {
 	g := grid{columns: []column{{title: "case"}, {title: "only in"}, {title: "result"}}}
 	for _, c := range cases {
 		if len(c.after) == 0 {
@@ -240,5 +238,5 @@ func showOneSided(p page, cases []casePair, most int) {
 			g.add(c.newlyFails(), c.id, "new", worst(c.after).showStatus())
 		}
 	}
-	section(p, "Cases on one side only", g, most)
+	section(p, "Cases on one side only", g, limit)
 }

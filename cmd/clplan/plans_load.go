@@ -33,7 +33,8 @@ func bundledNames() []string {
 
 func planPaths(folder fs.FS) (paths []string, err error) {
 	err = fs.WalkDir(folder, ".", func(path string, entry fs.DirEntry, err error) error {
-		switch extension := strings.ToLower(filepath.Ext(path)); {
+		extension := strings.ToLower(filepath.Ext(path))
+		switch {
 		case err != nil:
 			return err
 		case path != "." && entry.Name()[0] == '.' && entry.IsDir():
@@ -76,8 +77,12 @@ func findPlans(arg string, stdin io.Reader) ([]planFile, error) {
 	case errors.Is(err, fs.ErrNotExist):
 		stem := strings.TrimSuffix(filepath.Base(arg), filepath.Ext(arg))
 		for _, name := range bundledNames() {
-			if folder, base := path.Split(name); base == stem || folder == stem+"/" {
-				return nil, fmt.Errorf("there is no file %s; the bundled plan is called just %s", arg, map[bool]string{true: name, false: stem}[base == stem])
+			const hint = "there is no file %s; the bundled plan is called just %s"
+			if path.Base(name) == stem {
+				return nil, fmt.Errorf(hint, arg, name)
+			}
+			if path.Dir(name) == stem && stem != "." {
+				return nil, fmt.Errorf(hint, arg, stem)
 			}
 		}
 		return nil, fmt.Errorf("there is no file %s, and it is an %s", arg, plan.Unknown("plan name", stem, bundledNames()))

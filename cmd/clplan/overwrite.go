@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"os"
@@ -8,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/clplan/clplan/plan"
+	"github.com/clplan/clplan/report"
 )
 
 // refuseOverwriting is an error if an --out file is the input at path.
@@ -36,7 +38,7 @@ func (o *output) protectPlans(loaded []*plan.Plan, args []string, stdin io.Reade
 		return err
 	}
 	for _, file := range o.files {
-		if leadsTo(file.target, info) {
+		if isPathOf(file.target, info) {
 			return fmt.Errorf("--out %s would overwrite the plan on stdin", file.name)
 		}
 	}
@@ -109,4 +111,21 @@ func fileFields(values []plan.Value) []plan.Value {
 		}
 	}
 	return found
+}
+
+// protectResults lets JSON replace a file that was read, since it holds all of that file. Nothing else may replace an input.
+func (o *output) protectResults(reader *resultsReader, results *report.Results) error {
+	var refusals []error
+	for _, file := range o.files {
+		overwrites := func(path string) bool { return isSameFile(file.target, path) }
+		if slices.ContainsFunc(reader.superseded, overwrites) || file.format != "json" && slices.ContainsFunc(reader.read, overwrites) {
+			refusals = append(refusals, fmt.Errorf("--out %s would overwrite results that it would not hold; choose another name", file.name))
+		}
+	}
+	for _, run := range append([]report.Results{*results}, results.Runs...) {
+		for _, source := range run.Plans {
+			refusals = append(refusals, o.refuseOverwriting("the plan", source.File))
+		}
+	}
+	return cmp.Or(refusals...)
 }
