@@ -11,13 +11,15 @@ import (
 	"text/tabwriter"
 	"time"
 
-	"github.com/clplan/clplan/cmd/clplan/internal/fuzz"
+	"github.com/clplan/clplan/cmd/clplan/internal/trial"
 	"github.com/clplan/clplan/report"
+	"github.com/clplan/clplan/steps/fuzz"
 )
 
 // findings saves and shows what a campaign finds.
 type findings struct {
 	*fuzz.Campaign
+	runner  *trial.Runner
 	dir     string
 	files   map[*fuzz.Group]string
 	status  statusLine
@@ -25,9 +27,9 @@ type findings struct {
 }
 
 // newFindings refuses before the search a folder that could not be written after it. It leaves none behind that is empty.
-func newFindings(c *fuzz.Campaign, dir string, stderr io.Writer) (*findings, error) {
+func newFindings(c *fuzz.Campaign, runner *trial.Runner, dir string, stderr io.Writer) (*findings, error) {
 	_, missing := os.Stat(dir)
-	f := &findings{c, dir, map[*fuzz.Group]string{}, statusLine{out: stderr}, time.Now()}
+	f := &findings{c, runner, dir, map[*fuzz.Group]string{}, statusLine{out: stderr}, time.Now()}
 	probe, err := f.claim("probe")
 	if err != nil {
 		return nil, fmt.Errorf("--dir %s cannot be written: %w", dir, err)
@@ -60,7 +62,7 @@ func (f *findings) claim(stem string) (string, error) {
 
 func (f *findings) Found(g *fuzz.Group) (err error) {
 	if f.files[g] == "" {
-		f.files[g], err = f.claim(fmt.Sprintf("fuzz-%d-%d", f.Generator.Seed, g.Number))
+		f.files[g], err = f.claim(fmt.Sprintf("fuzz-%d-%d", f.Seed, g.Number))
 		if err != nil {
 			return err
 		}
@@ -69,25 +71,29 @@ func (f *findings) Found(g *fuzz.Group) (err error) {
 	if g.Doubt != "" {
 		notes = append(notes, g.Doubt)
 	} else {
-		f.status.say(fmt.Sprintf("%s: %s: %s", f.files[g], g.Status, g.Cause()))
+		f.status.say(fmt.Sprintf("%s: %s: %s", f.files[g], g.Status, g.Suspect))
 	}
 	return replaceFile(f.files[g], func(w io.Writer) error {
-		_, err := io.WriteString(w, g.Text(f.Generator.Device, notes...))
+		_, err := io.WriteString(w, commentedPlan(g.Failure, f.Device, notes...))
 		return err
 	})
 }
 
 func (f *findings) Merged(g *fuzz.Group) error { return os.Remove(f.files[g]) }
 
-func (f *findings) Working(activity string) {
-	f.status.show(strings.TrimSuffix(fmt.Sprintf("%s, %s, %s; %s", time.Since(f.started).Round(time.Second), count(f.Ran(), "plan"), count(len(f.Groups), "group"), activity), "; "))
+func (f *findings) Working(sofar *fuzz.Summary, activity string) {
+	elapsed := time.Since(f.started).Round(time.Second)
+	line := fmt.Sprintf("%s, %s, %s; %s", elapsed, plansRun(*sofar), count(len(sofar.Groups), "group"), activity)
+	f.status.show(strings.TrimSuffix(line, "; "))
 }
 
-func (f *findings) Chatter(number int, text string) {
-	if text != "" {
-		f.status.say(fmt.Sprintf("around plan %d, the driver printed:\n%s", number, text))
+func (f *findings) Passed(number int) {
+	if f.runner.Printed != "" {
+		f.status.say(fmt.Sprintf("around plan %d, the driver printed:\n%s", number, f.runner.Printed))
 	}
 }
+
+func plansRun(s fuzz.Summary) string { return count(s.Passed+s.Skipped+s.Failed, "plan") }
 
 func count(n int, noun string) string {
 	if n == 1 {
@@ -96,30 +102,30 @@ func count(n int, noun string) string {
 	return fmt.Sprintf("%d %ss", n, noun)
 }
 
-func (f *findings) summarise(out io.Writer) {
+func (f *findings) summarise(out io.Writer, s fuzz.Summary) {
 	f.status.clear()
-	on := f.Generator.Device
-	fmt.Fprintf(out, "%s (%s, driver %s), seed %d\n", plainText(on.Name()), plainText(on.Platform), plainText(on.Driver), f.Generator.Seed)
-	fmt.Fprintf(out, "%s in %s: %d passed, %d skipped, %d failed\n", count(f.Ran(), "plan"), time.Since(f.started).Round(100*time.Millisecond), f.Passed, f.Skipped, f.Failed)
-	if f.Stalls {
+	on := f.Device
+	fmt.Fprintf(out, "%s (%s, driver %s), seed %d\n", plainText(on.Name()), plainText(on.Platform), plainText(on.Driver), f.Seed)
+	fmt.Fprintf(out, "%s in %s: %d passed, %d skipped, %d failed\n", plansRun(s), time.Since(f.started).Round(100*time.Millisecond), s.Passed, s.Skipped, s.Failed)
+	if s.Stalls {
 		fmt.Fprintln(out, "The driver stalls behind unset user events, as it may, so those were left out.")
 	}
 	if len(f.Known) > 0 {
-		fmt.Fprintf(out, "%d of %s failed.\n", f.StillFail, count(len(f.Known), "known plan"))
+		fmt.Fprintf(out, "%d of %s failed.\n", s.KnownFailed, count(len(f.Known), "known plan"))
 	}
-	if f.Trimmed > 0 {
-		fmt.Fprintf(out, "%s ran without steps that were known to fail or stall.\n", count(f.Trimmed, "plan"))
+	if s.Trimmed > 0 {
+		fmt.Fprintf(out, "%s ran without steps that were known to fail or stall.\n", count(s.Trimmed, "plan"))
 	}
-	if len(f.Groups) == 0 {
+	if len(s.Groups) == 0 {
 		fmt.Fprintln(out, "No new failure was found.")
 		return
 	}
 	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "\nPLAN\tSTEPS\tSEEN\tSYMPTOM\tSUSPECT")
 	var notes []string
-	for _, g := range f.Groups {
+	for _, g := range s.Groups {
 		file := f.files[g]
-		cause := g.Cause()
+		cause := g.Suspect
 		if file == "" {
 			file = "none"
 		}
@@ -129,7 +135,7 @@ func (f *findings) summarise(out io.Writer) {
 			cause = "unknown"
 			notes = append(notes, fmt.Sprintf("%s: %s\n  %s", file, g.Reason, g.Doubt))
 		}
-		fmt.Fprintf(table, "%s\t%d\t%d\t%s\t%s\n", file, len(g.Plan.Steps), g.Plans, g.Brief(), cause)
+		fmt.Fprintf(table, "%s\t%d\t%d\t%s\t%s\n", file, g.Steps, g.Plans, g.Symptom, cause)
 	}
 	_ = table.Flush() // nothing can be done about a failed write to the terminal
 	for _, note := range notes {

@@ -12,16 +12,17 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/clplan/clplan/cmd/clplan/internal/draft"
-	"github.com/clplan/clplan/cmd/clplan/internal/fuzz"
-	"github.com/clplan/clplan/cmd/clplan/internal/generate"
 	"github.com/clplan/clplan/cmd/clplan/internal/trial"
 	"github.com/clplan/clplan/cmd/clplan/internal/worker"
 	"github.com/clplan/clplan/device"
 	"github.com/clplan/clplan/plan"
 	"github.com/clplan/clplan/report"
 	"github.com/clplan/clplan/steps"
+	"github.com/clplan/clplan/steps/fuzz"
 )
+
+// dataSeed is the seed that generated plans run with. It is run's default, so a saved plan needs no flag.
+const dataSeed = 1
 
 type fuzzFlags struct {
 	fuzz.Campaign
@@ -53,9 +54,9 @@ Exit codes: 0 nothing was found, 1 something was, 2 a mistake in the command lin
 	flags.StringVar(&f.device, "device", "", "`SEL`, as for run, of one device")
 	flags.IntVar(&f.plans, "plans", 0, "stop after `N` plans")
 	flags.DurationVar(&f.Duration, "for", 0, "start no plan after `D`, such as 5m (default: 1m, without --plans)")
-	flags.Uint64Var(&f.Generator.Seed, "seed", 1, "derive the plans from `N`")
+	flags.Uint64Var(&f.Seed, "seed", 1, "derive the plans from `N`")
 	flags.StringVar(&f.dir, "dir", "found", "save the plans that fail in `DIR`")
-	flags.StringSliceVar(&f.Generator.Verbs, "verbs", nil, "use only the verbs in `LIST`, and what they need")
+	flags.StringSliceVar(&f.Verbs, "verbs", nil, "use only the verbs in `LIST`, and what they need")
 	flags.StringArrayVar(&f.known, "known", nil, "keep away from the faults that the reduced plans in `PLAN` show: a file, a folder or a bundled name")
 	flags.IntVar(&f.First, "first", 1, "start at plan `N` of the seed")
 	flags.BoolVar(&f.print, "print", false, "print the first plan, and run nothing")
@@ -63,15 +64,15 @@ Exit codes: 0 nothing was found, 1 something was, 2 a mistake in the command lin
 	flags.DurationVar(&f.timeout, "timeout", 20*time.Second, "allow any one driver call `D`")
 	flags.DurationVar(&f.ReduceFor, "reduce-for", 30*time.Second, "reduce each failure for at most `D`")
 	completeFlag(cmd, "device", "gpu", "cpu")
-	completeFlag(cmd, "verbs", generate.Verbs()...)
+	completeFlag(cmd, "verbs", fuzz.Verbs()...)
 	return cmd
 }
 
 func (f *fuzzFlags) validate(cmd *cobra.Command) error {
 	const mostPlans = math.MaxInt32
-	for _, verb := range f.Generator.Verbs {
-		if !slices.Contains(generate.Verbs(), verb) {
-			return errors.New("--verbs: " + plan.Unknown("verb", verb, generate.Verbs()))
+	for _, verb := range f.Verbs {
+		if !slices.Contains(fuzz.Verbs(), verb) {
+			return errors.New("--verbs: " + plan.Unknown("verb", verb, fuzz.Verbs()))
 		}
 	}
 	switch given := cmd.Flags().Changed; {
@@ -82,7 +83,8 @@ func (f *fuzzFlags) validate(cmd *cobra.Command) error {
 	case !given("plans") && !given("for"):
 		f.Duration = time.Minute
 	}
-	if f.Last = f.First + f.plans - 1; f.plans == 0 {
+	f.Last = f.First + f.plans - 1
+	if f.plans == 0 {
 		f.Last = f.First + mostPlans
 	}
 	return nil
@@ -97,34 +99,37 @@ func (f *fuzzFlags) run(cmd *cobra.Command, _ []string) error {
 	if err := f.askDevice(ctx, cmd.ErrOrStderr()); err != nil {
 		return err
 	}
+	first, err := f.Plan(f.First)
+	if err != nil {
+		return err
+	}
 	if f.print {
-		_, err := io.WriteString(cmd.OutOrStdout(), f.Generator.Plan(f.First).Text())
+		_, err := io.WriteString(cmd.OutOrStdout(), first)
 		return err
 	}
 	if err := f.loadKnown(cmd.InOrStdin()); err != nil {
 		return err
 	}
-	f.Bench = &trial.Bench{Device: f.Generator.Device, Seed: generate.DataSeed, Timeout: f.timeout, FirstFinding: true}
-	finds, err := newFindings(&f.Campaign, f.dir, cmd.ErrOrStderr())
+	runner := &trial.Runner{Device: f.Device, Seed: dataSeed, Timeout: f.timeout}
+	finds, err := newFindings(&f.Campaign, runner, f.dir, cmd.ErrOrStderr())
 	if err != nil {
 		return err
 	}
-	f.Observer = finds
-	err = f.Run(ctx)
-	finds.summarise(cmd.OutOrStdout())
+	summary, err := f.Run(ctx, runner, finds)
+	finds.summarise(cmd.OutOrStdout(), summary)
 	switch {
-	case err != nil && len(f.Groups) > 0 && errors.Is(err, f.Bench.Broken):
+	case err != nil && len(summary.Groups) > 0 && errors.Is(err, runner.Broken):
 		printError(cmd.ErrOrStderr(), err)
 		return exitFailed
 	case err != nil:
 		return err
-	case slices.ContainsFunc(f.Groups, func(g *fuzz.Group) bool { return g.Status == report.Error }):
+	case slices.ContainsFunc(summary.Groups, func(g *fuzz.Group) bool { return g.Status == report.Error }):
 		return exitError
-	case len(f.Groups) > 0:
+	case len(summary.Groups) > 0:
 		return exitFailed
 	case ctx.Err() != nil:
 		return exitInterrupted
-	case f.Passed == 0:
+	case summary.Passed == 0:
 		return exitNothingRan
 	}
 	return nil
@@ -135,19 +140,13 @@ func (f *fuzzFlags) loadKnown(stdin io.Reader) error {
 	if failures != nil {
 		return failures
 	}
-	settings := plan.Settings{Seed: generate.DataSeed}
+	settings := plan.Settings{Seed: dataSeed}
 	for _, p := range loaded {
-		cases, err := steps.Cases(p, settings, f.Generator.Device)
+		cases, err := steps.Cases(p, settings, f.Device)
 		if _, mistakes := steps.Check(p, settings); err != nil || mistakes != nil {
 			return cmp.Or(err, mistakes)
 		}
-		for _, c := range cases {
-			flat, err := draft.Flatten(c)
-			if err != nil {
-				return err
-			}
-			f.Known = append(f.Known, flat)
-		}
+		f.Known = append(f.Known, cases...)
 	}
 	return nil
 }
@@ -166,9 +165,13 @@ func (f *fuzzFlags) askDevice(ctx context.Context, stderr io.Writer) error {
 	if len(chosen) > 1 {
 		return fmt.Errorf("--device %s picks %d devices, and fuzz takes one", f.device, len(chosen))
 	}
-	f.Generator.Device = chosen[0]
-	if f.Generator.Formats, err = w.Formats(ctx, chosen[0], f.timeout); err == nil && !f.Generator.CanCreate() {
-		err = fmt.Errorf("%w has the objects that --verbs asks for", device.ErrNone)
+	f.Device = chosen[0]
+	f.Readable = map[device.ImageType][]device.Format{}
+	f.Writable = map[device.ImageType][]device.Format{}
+	lists, err := w.Formats(ctx, f.Device, f.timeout)
+	for _, list := range lists {
+		f.Readable[list.Type] = list.Reads
+		f.Writable[list.Type] = list.Writes
 	}
 	return err
 }

@@ -6,16 +6,18 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 	"time"
+	"unicode"
 
 	"github.com/spf13/cobra"
 
-	"github.com/clplan/clplan/cmd/clplan/internal/draft"
-	"github.com/clplan/clplan/cmd/clplan/internal/reduce"
 	"github.com/clplan/clplan/cmd/clplan/internal/trial"
+	"github.com/clplan/clplan/device"
 	"github.com/clplan/clplan/plan"
 	"github.com/clplan/clplan/report"
 	"github.com/clplan/clplan/steps"
+	"github.com/clplan/clplan/steps/fuzz"
 )
 
 type reduceFlags struct {
@@ -61,82 +63,72 @@ func (f *reduceFlags) reduce(cmd *cobra.Command, args []string) error {
 	defer stop()
 	f.status.out = cmd.ErrOrStderr()
 	defer f.status.clear()
-	bench := &trial.Bench{Seed: f.settings.Seed}
-	defer bench.Stop()
-	failure, err := f.firstFailure(ctx, bench, jobs)
+	if at := slices.IndexFunc(jobs, func(j job) bool { return j.testCase.ID == f.pattern }); at >= 0 {
+		jobs = jobs[at : at+1]
+	}
+	var cases []*plan.Case
+	for _, j := range jobs {
+		cases = append(cases, j.testCase)
+	}
+	runner := &trial.Runner{Seed: f.settings.Seed}
+	defer runner.Stop()
+	reducer := fuzz.Reducer{Seed: runner.Seed, Tries: f.tries, Limit: f.limit, Working: f.status.show}
+	reducer.Runner = func(c *plan.Case) fuzz.Runner {
+		j := jobs[slices.Index(cases, c)]
+		runner.Device = j.batch.Device
+		runner.Timeout = j.timeout()
+		return runner
+	}
+	reduction, err := reducer.Reduce(ctx, cases)
 	if err != nil {
 		return err
 	}
-	search, stopSearch := context.WithTimeout(ctx, f.limit)
-	defer stopSearch()
-	bench.ExpectHang = failure.Status == report.Timeout
-	reducer := reduce.Reducer{Runner: bench, Seed: bench.Seed, OnProgress: func(best draft.Plan) {
-		f.status.show("reducing, now " + count(len(best.Steps), "step"))
-	}}
-	smallest, complete := reducer.Reduce(ctx, search, failure)
-	var notes []string
-	if bench.Seed != 1 {
-		notes = append(notes, fmt.Sprintf("Run it with --seed %d.", bench.Seed))
+	if reduction.Plan == "" {
+		return f.whyNoPlan(ctx, reduction, jobs[max(slices.Index(cases, reduction.Case), 0)])
 	}
-	f.status.say(fmt.Sprintf("clplan: reduced %q from %s to %d", failure.Plan.Head.Get("name").Text, count(len(failure.Plan.Steps), "step"), len(smallest.Plan.Steps)))
-	if !complete {
+	var notes []string
+	if runner.Seed != dataSeed {
+		notes = append(notes, fmt.Sprintf("Run it with --seed %d.", runner.Seed))
+	}
+	f.status.say(fmt.Sprintf("clplan: reduced %q from %s to %d", reduction.Case.ID, count(reduction.StepsBefore, "step"), reduction.Steps))
+	if !reduction.Complete {
 		f.status.say("clplan: the search was cut short; reducing the result may gain more")
 	}
-	if _, err = io.WriteString(cmd.OutOrStdout(), smallest.Text(bench.Device, notes...)); err == nil && ctx.Err() != nil {
+	_, err = io.WriteString(cmd.OutOrStdout(), commentedPlan(reduction.Failure, runner.Device, notes...))
+	if err == nil && ctx.Err() != nil {
 		return exitInterrupted
 	}
 	return err
 }
 
-// firstFailure goes round the cases until one fails alone, and leaves the bench set for it.
-func (f *reduceFlags) firstFailure(ctx context.Context, bench *trial.Bench, jobs []job) (reduce.Failure, error) {
-	if at := slices.IndexFunc(jobs, func(j job) bool { return j.testCase.ID == f.pattern }); at >= 0 {
-		jobs = jobs[at : at+1]
-	}
-	runs, skip, started := 0, "", time.Now()
-	for i := 0; i < f.tries*len(jobs) && ctx.Err() == nil && time.Since(started) < f.limit; i++ {
-		j := jobs[i%len(jobs)]
-		f.status.show(fmt.Sprintf("looking for a failure, run %d", i+1))
-		p, err := draft.Flatten(j.testCase)
-		if err != nil {
-			return reduce.Failure{}, err
-		}
-		bench.Device, bench.Timeout = j.batch.Device, j.timeout()
-		run := bench.Run
-		if len(jobs) == 1 {
-			run = bench.RunAlone
-		}
-		switch o := run(ctx, p); {
-		case bench.Broken != nil:
-			return reduce.Failure{}, bench.Broken
-		case o.Status == report.Error:
-			return reduce.Failure{}, mistakeIn(j, o)
-		case o.Status == report.Skip:
-			skip = o.Reason
-		case !o.Failed():
-			runs++
-		default:
-			if failure := reduce.Confirm(ctx, bench, p, o, max(f.tries, 2)); failure.Failed > 0 || len(jobs) == 1 {
-				failure.Failed, failure.Runs = failure.Failed+1, failure.Runs+1+i/len(jobs)
-				return failure, nil
-			}
-			runs++
-		}
-	}
+func (f *reduceFlags) whyNoPlan(ctx context.Context, r fuzz.Reduction, j job) error {
 	switch {
+	case r.Status == report.Error:
+		// Check points into the user's own file, where it can.
+		if _, err := steps.Check(r.Case.Plan(), j.batch.Settings); plan.Mistakes(err) != nil {
+			return err
+		}
+		return fmt.Errorf("%s: %s; that is no failure of the driver, and clplan run shows where it is", r.Case.ID, r.Reason)
 	case ctx.Err() != nil:
-		return reduce.Failure{}, exitInterrupted
-	case runs == 0 && skip != "":
-		f.status.say("clplan: every case was skipped: " + skip)
-		return reduce.Failure{}, exitNothingRan
+		return exitInterrupted
+	case r.Status == report.Skip:
+		f.status.say("clplan: every case was skipped: " + r.Reason)
+		return exitNothingRan
 	}
-	return reduce.Failure{}, fmt.Errorf("nothing failed in %s, so there is nothing to reduce; for a rare failure, raise --loops, --tries or --for", count(runs, "run"))
+	return fmt.Errorf("nothing failed in %s, so there is nothing to reduce; for a rare failure, raise --loops, --tries or --for", count(r.Runs, "run"))
 }
 
-// mistakeIn points into the user's own file, where it can.
-func mistakeIn(j job, o trial.Outcome) error {
-	if _, err := steps.Check(j.testCase.Plan(), j.batch.Settings); plan.Mistakes(err) != nil {
-		return err
+// commentedPlan is a failing plan under comments that say how it failed, and then the notes.
+func commentedPlan(f fuzz.Failure, on device.Info, notes ...string) string {
+	lines := []string{fmt.Sprintf("On %s (%s, driver %s):", on.Name(), on.Platform, on.Driver), fmt.Sprintf("%s: %s", f.Status, f.Reason)}
+	if f.Failed > 0 && f.Failed < f.Runs {
+		lines = append(lines, fmt.Sprintf("It failed in %d of %d runs.", f.Failed, f.Runs))
 	}
-	return fmt.Errorf("%s: %s; that is no failure of the driver, and clplan run shows where it is", j.testCase.ID, o.Reason)
+	var text strings.Builder
+	for _, line := range append(lines, notes...) {
+		// YAML ends a comment at more characters than a terminal acts on.
+		words := strings.FieldsFunc(line, func(r rune) bool { return !unicode.IsPrint(r) })
+		text.WriteString("# " + strings.Join(words, " ") + "\n")
+	}
+	return text.String() + f.Plan
 }

@@ -1,0 +1,95 @@
+// Package fuzz looks for driver bugs with generated plans, and makes failing plans smaller.
+// A [Campaign] is clplan fuzz, and a [Reducer] is clplan reduce. Neither touches a driver: a [Runner] does that.
+package fuzz
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/clplan/clplan/report"
+	"github.com/clplan/clplan/steps/internal/edit"
+	"github.com/clplan/clplan/steps/internal/reduce"
+)
+
+// Runner runs plans on one device. Since drivers crash and hang, it should do so in another process.
+type Runner interface {
+	// Run runs the text of a plan with one case, in the process that ran the last one, or else in a new one.
+	// A timeout other than 0 shortens the limit on each driver call. A result with no status counts as
+	// interrupted. An error means that no plan can be run any more.
+	Run(ctx context.Context, text string, timeout time.Duration) (report.Case, error)
+	// Release has the process release its context and exit. Damage from any of its plans may show then.
+	Release(ctx context.Context) report.Case
+	// Stop ends the process at once, if there is one.
+	Stop()
+}
+
+// Failure is a plan and how it failed.
+type Failure struct {
+	// Plan is the plan's text, and Steps counts its steps.
+	Plan   string
+	Steps  int
+	Status report.Status
+	Reason string
+	// It failed so in Failed of Runs runs, each in a process of its own.
+	Failed, Runs int
+}
+
+func describe(f reduce.Failure) Failure {
+	return Failure{Plan: f.Plan.Text(), Steps: len(f.Plan.Steps), Status: f.Status, Reason: f.Reason, Failed: f.Failed, Runs: f.Runs}
+}
+
+// bench runs plans through a Runner, and says how each ended.
+type bench struct {
+	runner Runner
+	// prefersWrongData takes wrong data, if there was any, over the crash or hang that followed it.
+	prefersWrongData bool
+	// shortTimeout is for Run while a hang is reduced. RunAlone, which has the last word, never gives up early.
+	shortTimeout time.Duration
+	// broken is the runner's error, once there has been one. All plans are then skipped.
+	broken error
+}
+
+func (b *bench) Run(ctx context.Context, p edit.Plan) reduce.Outcome {
+	return b.run(ctx, p, b.shortTimeout)
+}
+
+func (b *bench) RunAlone(ctx context.Context, p edit.Plan) reduce.Outcome {
+	b.runner.Stop()
+	outcome := b.run(ctx, p, 0)
+	late := b.release(ctx)
+	if late.Failed() && !outcome.Failed() {
+		return late
+	}
+	return outcome
+}
+
+func (b *bench) run(ctx context.Context, p edit.Plan, timeout time.Duration) reduce.Outcome {
+	var result report.Case
+	if b.broken == nil {
+		result, b.broken = b.runner.Run(ctx, p.Text(), timeout)
+	}
+	wrongDataFirst := slices.IndexFunc(result.Findings, func(f report.Finding) bool { return f.Kind == report.KindWrongData }) == 0
+	if b.prefersWrongData && wrongDataFirst && result.Status != report.Error {
+		result.Status = report.Fail
+	}
+	return reduce.OutcomeOf(p, result)
+}
+
+func (b *bench) release(ctx context.Context) reduce.Outcome {
+	outcome := reduce.OutcomeOf(edit.Plan{}, b.runner.Release(ctx))
+	outcome.Late = true
+	return outcome
+}
+
+// reduce searches for a smaller plan for at most limit. complete says that nothing was left to try.
+func (b *bench) reduce(ctx context.Context, f reduce.Failure, limit time.Duration, progress func(edit.Plan)) (smallest reduce.Failure, complete bool) {
+	searching, stop := context.WithTimeout(ctx, limit)
+	defer stop()
+	if f.Status == report.Timeout {
+		b.shortTimeout = 3 * time.Second
+	}
+	smallest = reduce.Reduce(ctx, searching, b, f, progress)
+	b.shortTimeout = 0
+	return smallest, searching.Err() == nil
+}

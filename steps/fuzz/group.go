@@ -1,0 +1,199 @@
+package fuzz
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/clplan/clplan/report"
+	"github.com/clplan/clplan/steps/internal/edit"
+	"github.com/clplan/clplan/steps/internal/reduce"
+	"github.com/clplan/clplan/steps/internal/trait"
+)
+
+// Group is the failures that have one cause, as far as can be told.
+type Group struct {
+	// Failure is the first of them, reduced.
+	Failure
+	// Number is that of the first plan, and Plans counts them all.
+	Number, Plans int
+	// Symptom is the way of failing, in a word or two.
+	Symptom string
+	// Suspect describes the step that is most likely at fault. It is empty until the plan is reduced.
+	Suspect string
+	// Doubt says why the plan may not be the one to blame, if it may not.
+	Doubt string
+
+	failure reduce.Failure
+	suspect trait.Set
+}
+
+func (s *search) newGroup(number int, f reduce.Failure, doubt string) *Group {
+	g := &Group{Number: number, Plans: 1, Doubt: doubt}
+	g.setFailure(f)
+	s.Groups = append(s.Groups, g)
+	return g
+}
+
+func (g *Group) setFailure(f reduce.Failure) {
+	const longest = 40
+	g.failure = f
+	g.Failure = describe(f)
+	switch {
+	case f.Status != report.Fail:
+		g.Symptom = string(f.Status)
+	case f.Kind == report.KindWrongData:
+		g.Symptom = "wrong data"
+	case f.Code != "":
+		g.Symptom = f.Code
+	case len(f.Message) > longest:
+		g.Symptom = fmt.Sprintf("%.*s...", longest-3, f.Message)
+	default:
+		g.Symptom = f.Message
+	}
+}
+
+// mayShowAs allows for a race, which has many faces, and for a stray write, which may crash whatever comes later.
+func (g *Group) mayShowAs(s reduce.Symptom) bool {
+	hasManyFaces := g.failure.Kind == report.KindWrongData && (g.failure.Plan.IsAsync() || s.Status == report.Crash)
+	return s == g.failure.Symptom || hasManyFaces && s.Status != report.Error
+}
+
+// covers reports whether another group is a special case of this one.
+func (g *Group) covers(other *Group) bool {
+	return g != other && g.failure.Symptom == other.failure.Symptom && other.suspect.Includes(g.suspect)
+}
+
+// explain finds the groups that a failure belongs to. It belongs to one if it has a fitting symptom and the suspect
+// steps, and goes away or changes without them. What is left of the plan may then show another.
+func (s *search) explain(ctx context.Context, number int, p edit.Plan, outcome reduce.Outcome) error {
+	if outcome.Status == report.Crash || outcome.Status == report.Timeout {
+		defer func() { s.firstInProcess = number + 1 }()
+	}
+	for outcome.Failed() && outcome.Kind != report.KindStall {
+		g, rest, after := s.knownCause(ctx, p, outcome)
+		if g == nil {
+			return s.investigate(ctx, number, p, outcome)
+		}
+		g.Plans++
+		p = rest
+		outcome = after
+	}
+	return nil
+}
+
+// knownCause returns the group that explains a failure, if one does, with the rest of the plan and how that ends.
+func (s *search) knownCause(ctx context.Context, p edit.Plan, outcome reduce.Outcome) (*Group, edit.Plan, reduce.Outcome) {
+	for _, g := range s.Groups {
+		ids := trait.Matching(p, g.suspect)
+		if !g.mayShowAs(outcome.Symptom) || len(ids) == 0 {
+			continue
+		}
+		rest, valid := p.Drop(ids...).Mend(p)
+		if !valid {
+			return g, rest, reduce.Outcome{Symptom: reduce.Symptom{Status: report.Skip}}
+		}
+		after := s.bench.Run(ctx, rest)
+		if ctx.Err() == nil && (after.Symptom != outcome.Symptom || after.Step != outcome.Step) {
+			return g, rest, after
+		}
+	}
+	return nil, p, outcome
+}
+
+// investigate confirms and reduces a failure that no group explains.
+func (s *search) investigate(ctx context.Context, number int, p edit.Plan, outcome reduce.Outcome) error {
+	seen := reduce.Failure{Plan: p, Outcome: outcome}
+	g := s.newGroup(number, seen, "It has not been run alone, or reduced.")
+	if err := s.observer.Found(g); err != nil {
+		return err
+	}
+	defer func() { s.firstInProcess = number + 1 }()
+	s.observer.Working(&s.Summary, fmt.Sprintf("confirming plan %d", number))
+	f := s.confirm(ctx, p, outcome)
+	if ctx.Err() != nil || s.bench.broken != nil {
+		return nil
+	}
+	if f.Failed == 0 {
+		if err := s.remove(g); err != nil {
+			return err
+		}
+		return s.noteUnrepeated(number, seen)
+	}
+	f, _ = s.bench.reduce(ctx, f, s.ReduceFor, func(best edit.Plan) {
+		s.observer.Working(&s.Summary, fmt.Sprintf("reducing plan %d, now %d steps", number, len(best.Steps)))
+	})
+	g.setFailure(f)
+	g.suspect = s.suspect(f.Plan, f.Step)
+	g.Suspect = g.suspect.String()
+	g.Doubt = ""
+	return s.merge(g)
+}
+
+// merge has a new group join an earlier one that covers it, or else take in those that it covers.
+func (s *search) merge(g *Group) error {
+	for _, earlier := range s.Groups {
+		if earlier.covers(g) {
+			earlier.Plans++
+			return s.remove(g)
+		}
+	}
+	err := s.observer.Found(g)
+	for _, narrower := range slices.Clone(s.Groups) {
+		if err == nil && g.covers(narrower) {
+			g.Plans += narrower.Plans
+			err = s.remove(narrower)
+		}
+	}
+	return err
+}
+
+func (s *search) remove(g *Group) error {
+	s.Groups = slices.DeleteFunc(s.Groups, func(other *Group) bool { return other == g })
+	return s.observer.Merged(g)
+}
+
+// confirm gives a race many loops to show in, unless one will do.
+func (s *search) confirm(ctx context.Context, p edit.Plan, outcome reduce.Outcome) reduce.Failure {
+	const manyLoops = 200
+	f := reduce.Confirm(ctx, s.bench, p, outcome, 2)
+	if f.Failed > 1 || outcome.Status == report.Timeout {
+		return f
+	}
+	if looped, valid := p.Merged().WithLoops(manyLoops).Mend(p); valid {
+		if often := reduce.Confirm(ctx, s.bench, looped, outcome, 4); often.Failed > 0 {
+			return often
+		}
+	}
+	return f
+}
+
+// noteUnrepeated keeps a failure that its plan does not show alone: a rare race, or damage from an earlier plan.
+func (s *search) noteUnrepeated(number int, f reduce.Failure) error {
+	for _, g := range s.Groups {
+		if g.suspect == nil && g.failure.Symptom == f.Symptom {
+			g.Plans++
+			return nil
+		}
+	}
+	const doubt = "Plan %d does not show this alone. It is a rare race, or damage done in the same process since plan %d."
+	isInnocent := f.Status == report.Crash || f.Late // most likely
+	if isInnocent {
+		f.Plan.Steps = nil
+	}
+	g := s.newGroup(number, f, fmt.Sprintf(doubt, number, min(s.firstInProcess, number)))
+	if isInnocent {
+		return nil
+	}
+	return s.observer.Found(g)
+}
+
+func (s *search) suspect(p edit.Plan, failing int) trait.Set {
+	const samplePlans = 200
+	if s.sample == nil {
+		for number := range samplePlans {
+			s.sample = append(s.sample, trait.OfSteps(s.generator.Plan(1+number))...)
+		}
+	}
+	return trait.Suspect(p, failing, s.sample)
+}

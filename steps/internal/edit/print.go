@@ -1,0 +1,116 @@
+package edit
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"gopkg.in/yaml.v3"
+)
+
+// root is the whole plan as one mapping.
+func (p Plan) root() Node {
+	root := p.Head
+	for _, section := range sections {
+		var nodes []Node
+		for _, s := range p.Steps {
+			if s.Section == section {
+				nodes = append(nodes, Node{step: &s})
+			}
+		}
+		root = root.With(section, List(nodes...))
+	}
+	return root
+}
+
+// Text is the plan as YAML. Each step starts a line.
+func (p Plan) Text() string {
+	document := p.root().yaml()
+	document.Style = 0
+	var text strings.Builder
+	encoder := yaml.NewEncoder(&text)
+	encoder.SetIndent(2)
+	if err := encoder.Encode(document); err != nil {
+		panic(err) // every Node is valid YAML, and a Builder takes anything
+	}
+	return text.String()
+}
+
+// written is the step as a plan has it, with the verb first.
+func (s Step) written() Node {
+	var args, step Node
+	for _, field := range s.Fields {
+		switch {
+		case field.IsModifier:
+		case field.Name == "":
+			args = field.Value
+		default:
+			args = args.With(field.Name, field.Value)
+		}
+	}
+	if s.Verb.Name != "" {
+		step = step.appended(s.Verb.Name, args)
+	}
+	for _, field := range s.Fields {
+		if field.IsModifier {
+			step = step.appended(field.Name, field.Value)
+		}
+	}
+	return step
+}
+
+// yaml puts on one line whatever holds neither steps nor a text of several lines.
+func (n Node) yaml() *yaml.Node {
+	out := &yaml.Node{Kind: n.kind, Value: n.Text, Style: yaml.FlowStyle}
+	readsAsOther := n.kind == yaml.ScalarNode && slices.Contains([]string{"", "~", "null", "<<"}, strings.ToLower(n.Text))
+	switch {
+	case n.step != nil:
+		out = n.step.written().yaml()
+		if len(out.Content) == 2 { // a verb with no modifiers needs no braces
+			out.Style = 0
+		}
+	case n.IsNull():
+		out.Kind = yaml.ScalarNode
+		out.Value = "null"
+	case strings.Contains(n.Text, "\n"):
+		out.Style = yaml.LiteralStyle
+	case strings.Contains(n.Text, "$(") || readsAsOther:
+		out.Style |= yaml.DoubleQuotedStyle
+	}
+	for i, item := range n.Items {
+		if n.isMapping() {
+			out.Content = append(out.Content, Text(n.Keys[i]).yaml())
+		}
+		value := item.yaml()
+		out.Content = append(out.Content, value)
+		if item.step != nil || value.Style&yaml.FlowStyle == 0 {
+			out.Style = 0
+		}
+	}
+	return out
+}
+
+// StepAt is the ID of the innermost step on a line of Text, or 0.
+func (p Plan) StepAt(line int) int {
+	var document yaml.Node
+	if err := yaml.Unmarshal([]byte(p.Text()), &document); err != nil {
+		return 0
+	}
+	return p.root().stepAt(document.Content[0], line)
+}
+
+// stepAt goes through a node and its printed form together, from the last item that starts by the line.
+func (n Node) stepAt(printed *yaml.Node, line int) int {
+	if n.step != nil {
+		return cmp.Or(n.step.written().stepAt(printed, line), n.step.ID)
+	}
+	for i, item := range slices.Backward(n.Items) {
+		if n.isMapping() {
+			i = 2*i + 1
+		}
+		if printed.Content[i].Line <= line {
+			return item.stepAt(printed.Content[i], line)
+		}
+	}
+	return 0
+}

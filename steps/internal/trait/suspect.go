@@ -1,0 +1,51 @@
+package trait
+
+import (
+	"math"
+	"slices"
+
+	"github.com/clplan/clplan/steps/internal/edit"
+)
+
+// Suspect describes the rarest step of a reduced plan. sample holds the traits of many generated steps.
+// Every step that is left is needed, but the common ones are mostly seen to work.
+func Suspect(p edit.Plan, failing int, sample []Set) Set {
+	var rarest Set
+	least := math.MaxInt
+	steps := p.All()
+	for i, traits := range OfSteps(p) {
+		rank := 0
+		for _, other := range sample {
+			if other.Includes(traits) {
+				rank++
+			}
+		}
+		s := steps[i]
+		args := s.Filter(func(f edit.Field) bool { return !f.IsModifier }).Fields
+		switch {
+		case isBasicCheck(s) && len(args) == 1 && traits[0] == "read": // it is only the witness
+			rank += 2 * len(sample)
+		case creates(s) && s.ID != failing: // an object's traits also show in the steps that use it
+			rank += len(sample)
+		case s.Verb.Name == "finish" || s.Verb.Name == "barrier": // it was to prevent the race that is left
+			rank = -1
+		}
+		if rank < least || rank == least && len(traits) >= len(rarest) {
+			rarest = traits
+			least = rank
+		}
+	}
+	return rarest
+}
+
+// Matching lists the IDs of the steps that have all the traits of one of the sets.
+func Matching(p edit.Plan, sets ...Set) []int {
+	var ids []int
+	steps := p.All()
+	for i, traits := range OfSteps(p) {
+		if slices.ContainsFunc(sets, traits.Includes) {
+			ids = append(ids, steps[i].ID)
+		}
+	}
+	return ids
+}

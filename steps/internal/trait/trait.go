@@ -1,0 +1,168 @@
+// Package trait describes a step by what sets it apart, so that failures with one cause can be grouped.
+package trait
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/clplan/clplan/steps/internal/edit"
+	"github.com/clplan/clplan/steps/internal/syntax"
+)
+
+// Set is a step's kind of call and then, sorted, whatever is unusual in the step and in its objects.
+type Set []string
+
+// Includes reports whether the set has all the traits of another that is not empty.
+func (t Set) Includes(other Set) bool {
+	return len(other) > 0 && !slices.ContainsFunc(other, func(trait string) bool { return !slices.Contains(t, trait) })
+}
+
+// String shows the set as in "copy: buffer, rectangle".
+func (t Set) String() string {
+	if len(t) < 2 {
+		return strings.Join(t, "")
+	}
+	return t[0] + ": " + strings.Join(t[1:], ", ")
+}
+
+// objects holds the traits of what has been made so far, by name.
+type objects map[string]Set
+
+func (made objects) is(name edit.Node, kinds ...syntax.Kind) bool {
+	return slices.ContainsFunc(kinds, func(kind syntax.Kind) bool { return slices.Contains(made[name.Text], string(kind)) })
+}
+
+// OfSteps gives the traits of each step of a plan, in the order of All.
+func OfSteps(p edit.Plan) []Set {
+	var all []Set
+	made := objects{}
+	for _, s := range p.All() {
+		call := made.call(s)
+		own := stepTraits(s)
+		if name := s.Made().Value.Text; name != "" {
+			made[name] = made.objectTraits(s)
+		}
+		for _, name := range append(s.Values(edit.ObjectRoles...), s.Values(syntax.NamesQueue)...) {
+			if s.Made().Kind != syntax.Mapping || name != s.Made().Value.Text {
+				own = append(own, made[name]...)
+			}
+		}
+		if s.Has(syntax.Region) && !slices.Contains(own, "image") {
+			own = append(own, "rectangle")
+		}
+		if isBasicCheck(s) && slices.ContainsFunc(own, barsReading) { // it goes through a buffer of clplan's own
+			call = "copy"
+			own = append(slices.DeleteFunc(own, barsReading), "buffer")
+		}
+		slices.Sort(own)
+		all = append(all, slices.Compact(append(Set{call}, own...)))
+	}
+	return all
+}
+
+func isBasicCheck(s edit.Step) bool { return s.Verb.Basic && s.IsCheck() }
+
+func barsReading(trait string) bool { return trait == "HOST_NO_ACCESS" || trait == "HOST_WRITE_ONLY" }
+
+// call puts together the verbs that come down to the same calls.
+func (made objects) call(s edit.Step) string {
+	copies := s.Has(syntax.Reads) && s.Has(syntax.Writes)
+	switch {
+	case isBasicCheck(s) || copies && made.is(s.Get(syntax.Writes), syntax.HostMemory, syntax.Mapping):
+		return "read"
+	case copies && made.is(s.Get(syntax.Reads), syntax.HostMemory, syntax.Mapping):
+		return "write"
+	case strings.HasPrefix(s.Verb.Name, "map"):
+		return "map"
+	}
+	return s.Verb.Name
+}
+
+var placeTraits = map[syntax.Role]string{syntax.Origin: "origin", syntax.Offset: "offset", syntax.Pitch: "pitch", syntax.StagingPitch: "pitch"}
+
+// creates reports whether the step makes something new, rather than a mapping of what there is.
+func creates(s edit.Step) bool { return s.Made().Kind != "" && s.Made().Kind != syntax.Mapping }
+
+func stepTraits(s edit.Step) Set {
+	var own Set
+	for _, field := range s.Fields {
+		switch {
+		case !slices.ContainsFunc(field.Value.Scalars(), func(text string) bool { return text != "0" }):
+		case placeTraits[field.Role] != "" && !creates(s):
+			own = append(own, placeTraits[field.Role])
+		case field.Is(syntax.Count) && !field.IsModifier, field.Is(syntax.NamesEvents) && field.IsModifier:
+			own = append(own, field.Name)
+		case field.Is(syntax.Option) && field.Name == "offset":
+			own = append(own, field.Name)
+		case field.Is(syntax.Sync):
+			own = append(own, "sync: "+field.Value.Text)
+		case field.Is(syntax.Option) && field.Value.Text == "write-invalidate":
+			own = append(own, field.Value.Text)
+		}
+	}
+	if s.Has(syntax.Reads) && s.Get(syntax.Reads).Equal(s.Get(syntax.Writes)) {
+		own = append(own, "within one object")
+	}
+	return own
+}
+
+// traitOfKey names the trait that an object has for being made with an argument.
+var traitOfKey = map[string]string{"pitch": "pitched", "misalign": "misaligned", "touch": "untouched", "out-of-order": "out-of-order", "of": "view"}
+
+func (made objects) objectTraits(s edit.Step) Set {
+	own := Set(s.Values(syntax.Flags))
+	kind := s.Made().Kind
+	if kind != syntax.Queue && kind != syntax.Event {
+		own = append(own, string(kind))
+	}
+	if kind == syntax.Mapping && made.is(s.Get(syntax.Uses), syntax.Image) {
+		own = append(own, "image")
+	}
+	if kind == syntax.Image {
+		own = append(own, imageTraits(s)...)
+	}
+	for _, field := range s.Fields {
+		if trait, found := traitOfKey[field.Name]; found {
+			own = append(own, trait)
+		}
+	}
+	for _, inherited := range slices.Concat(made[s.Get(syntax.Parent).Text], made[s.Get(syntax.Backing).Text]) {
+		if inherited == "view" {
+			own = append(own, "of a sub-buffer")
+		} else if inherited != "buffer" && inherited != "host memory" {
+			own = append(own, inherited)
+		}
+	}
+	return own
+}
+
+// imageTraits are coarse, since a fault seldom keeps to one format.
+func imageTraits(s edit.Step) Set {
+	var own Set
+	imageType := cmp.Or(s.Get(syntax.ImageType).Text, fmt.Sprintf("%dd", len(s.Get(syntax.Shape).Each())))
+	if imageType == "1d" && s.Has(syntax.Parent) {
+		own = append(own, "1d-buffer")
+	} else if imageType != "2d" {
+		own = append(own, imageType)
+	}
+	order, channel, _ := strings.Cut(s.Get(syntax.Format).Text, "/")
+	switch {
+	case order == "RGBA":
+	case slices.Contains([]string{"BGRA", "ARGB", "ABGR"}, order):
+		own = append(own, "reordered channels")
+	case strings.HasPrefix(order, "s"):
+		own = append(own, "sRGB")
+	default:
+		own = append(own, "under 4 channels")
+	}
+	switch {
+	case strings.Contains(channel, "SIGNED"):
+	case strings.Contains(channel, "FLOAT"):
+		own = append(own, channel)
+	default:
+		own = append(own, "normalised")
+	}
+	return own
+}
