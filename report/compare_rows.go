@@ -20,7 +20,7 @@ const (
 )
 
 // The load on the machine affects all samples of a run alike, so a rank test alone finds a difference between any two runs.
-// The figures behind these allowances are in docs/reports.md.
+// The figures behind these allowances are in docs/compare.md.
 const (
 	// enoughRuns makes it unlikely that every run of a side met a busy machine.
 	enoughRuns = 3
