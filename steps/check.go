@@ -29,7 +29,8 @@ func Check(p *plan.Plan, settings plan.Settings) (Checked, error) {
 		return checked, err
 	}
 	other, otherErr := checkOn(nominal[1], p, settings)
-	first, second := plan.Mistakes(err), plan.Mistakes(otherErr)
+	first := plan.Mistakes(err)
+	second := plan.Mistakes(otherErr)
 	if err != nil && first == nil {
 		return checked, err
 	}
@@ -50,7 +51,8 @@ func Check(p *plan.Plan, settings plan.Settings) (Checked, error) {
 func checkOn(on device.Info, p *plan.Plan, settings plan.Settings) (Checked, error) {
 	const mostFailingCases = 100 // by then the cases only repeat each other's mistakes
 	cases, err := Cases(p, settings, on)
-	checked, mistakes := Checked{Cases: len(cases)}, []error{err}
+	checked := Checked{Cases: len(cases)}
+	mistakes := []error{err}
 	for _, c := range cases {
 		instance, err := c.Instantiate()
 		if err == nil {
@@ -59,11 +61,13 @@ func checkOn(on device.Info, p *plan.Plan, settings plan.Settings) (Checked, err
 			summary, err = lower.Run(c, instance, lower.Options{Table: verbs.Table, Devices: devices, Nominal: true, Rehearsal: true})
 			checked.Checks += summary.Checks
 			if instance.Requires.Unmet != "" {
-				checked.Warnings, err = append(checked.Warnings, plan.Mistakes(err)...), nil
+				checked.Warnings = append(checked.Warnings, plan.Mistakes(err)...)
+				err = nil
 			}
 		}
 		if err != nil {
-			if mistakes = append(mistakes, err); len(mistakes) > mostFailingCases {
+			mistakes = append(mistakes, err)
+			if len(mistakes) > mostFailingCases {
 				break
 			}
 		}

@@ -61,7 +61,8 @@ func TestTimedSpansAllocateNothing(t *testing.T) {
 	spans, allocating := 0, map[string]int{}
 	var label string
 	end := func() {
-		if runtime.ReadMemStats(&stats); stats.Mallocs != start {
+		runtime.ReadMemStats(&stats)
+		if stats.Mallocs != start {
 			allocating[label]++
 		}
 		spans, inside = spans+1, false

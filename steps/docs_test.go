@@ -1,10 +1,12 @@
-package steps
+package steps_test
 
 import (
 	"os"
 	"path/filepath"
 	"regexp"
 	"testing"
+
+	"github.com/clplan/clplan/steps/internal/plantest"
 )
 
 func TestPlansInTheDocsAreValid(t *testing.T) {
@@ -20,7 +22,7 @@ func TestPlansInTheDocsAreValid(t *testing.T) {
 				continue // not a plan
 			}
 			found++
-			if _, err := mistakesIn(string(block[1])); err != nil {
+			if _, err := plantest.Mistakes(string(block[1])); err != nil {
 				t.Errorf("%s: %v", page, err)
 			}
 		}

@@ -16,8 +16,8 @@ import (
 // program is written as if it did not. plan.Mistakes takes the error apart.
 func (s *Session) Export(c *plan.Case, on device.Info, heading string) (program, skip string, err error) {
 	rehearsal, err := s.rehearse(c, on, false)
-	if lack, skipped := errors.AsType[*command.Skip](err); skipped {
-		skip = lack.Reason
+	if unmet, skipped := errors.AsType[*command.Skip](err); skipped {
+		skip = unmet.Reason
 		rehearsal, err = s.rehearse(c, on, true)
 	}
 	if err != nil {

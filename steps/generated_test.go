@@ -139,7 +139,7 @@ func stepReference() string {
 		}
 		page.WriteString("\n")
 	}
-	page.WriteString("<!-- Generated from the verbs in steps/ by `make generate`. -->\n# Steps\n\n" +
+	page.WriteString("<!-- Generated from the verbs in steps/internal/verbs by `make generate`. -->\n# Steps\n\n" +
 		"A step is a mapping with one verb. Keys in bold are required, and a `null` counts as omitted.\n" +
 		"Any of these may stand beside the verb:\n\n")
 	table(lower.Modifiers)

@@ -26,7 +26,8 @@ func contextDevices(required plan.Requirements, chosen device.Info, all []device
 		return skip("needs %d devices on one platform, and %s has %d", required.Devices, chosen.Platform, len(devices))
 	}
 	for _, d := range devices {
-		switch version := d.Properties.Texts["version"]; {
+		version := d.Properties.Texts["version"]
+		switch {
 		case !d.AtLeast(1, 2):
 			return skip("clplan needs OpenCL 1.2, and the device has %s", version)
 		case !d.AtLeast(required.Major, required.Minor):

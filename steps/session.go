@@ -94,7 +94,7 @@ func (s *Session) Run(c *plan.Case, on device.Info) (result report.Case) {
 		err = s.open(rehearsal.options.Devices)
 	}
 	if err != nil {
-		conclude(recorder, &result, err)
+		recordEnding(recorder, &result, err)
 		return result
 	}
 	s.engine.Poll = s.Poll
@@ -104,12 +104,12 @@ func (s *Session) Run(c *plan.Case, on device.Info) (result report.Case) {
 			HostWork: hostWork, Gated: s.engine.Gated(), Unclear: step.Unclear,
 		})
 	})
-	conclude(recorder, &result, s.perform(rehearsal, recorder, &result))
+	recordEnding(recorder, &result, s.perform(rehearsal, recorder, &result))
 	recorder.JudgeBudgets()
 	s.OnStep(Activity{Section: "teardown", Label: "Clean-up"})
-	conclude(recorder, &result, s.engine.End())
+	recordEnding(recorder, &result, s.engine.End())
 	if result.Alarming() && result.Status != report.Slow && !s.KeepContext {
-		conclude(recorder, &result, s.Close())
+		recordEnding(recorder, &result, s.Close())
 	}
 	result.Judge(func(status report.Status) bool { return rehearsal.Tolerates(string(status)) })
 	return result

@@ -26,7 +26,9 @@ func Describe(c *plan.Case, on device.Info) report.Case {
 	}
 	// A case that cannot be evaluated says why when it runs.
 	if instance, err := c.Instantiate(); err == nil {
-		result.Description, result.Warmup, result.Loops = instance.Description, instance.Warmup, instance.Loops
+		result.Description = instance.Description
+		result.Warmup = instance.Warmup
+		result.Loops = instance.Loops
 		if instance.RankAxis != "" {
 			result.Ranking = &report.Ranking{Axis: instance.RankAxis, Bytes: instance.RankBytes}
 		}
@@ -37,8 +39,8 @@ func Describe(c *plan.Case, on device.Info) report.Case {
 	return result
 }
 
-// conclude records what ended a case. Only what the driver said or did counts against it.
-func conclude(recorder *record.Recorder, result *report.Case, err error) {
+// recordEnding records what ended a case. Only what the driver said or did counts against it.
+func recordEnding(recorder *record.Recorder, result *report.Case, err error) {
 	if err == nil || errors.Is(err, driver.ErrConcluded) {
 		return
 	}
@@ -51,7 +53,8 @@ func conclude(recorder *record.Recorder, result *report.Case, err error) {
 	}
 	if skip, ok := errors.AsType[*command.Skip](err); ok {
 		if result.Status == report.Pass {
-			result.Status, result.Reason = report.Skip, skip.Reason
+			result.Status = report.Skip
+			result.Reason = skip.Reason
 		}
 		return
 	}

@@ -25,6 +25,7 @@ var dataForms = []syntax.Arg{
 
 var typeArg = syntax.Arg{Name: "type", Doc: "The numbers' OpenCL C type. Default: an image's channel type, else `uchar`.", Choices: TypeNames}
 
+// DataArg describes the argument that [Step.Data] reads.
 var DataArg = syntax.Arg{
 	Name: "data", Role: syntax.Data, Doc: "What to write. Default: `pattern`.",
 	Choices: []string{"pattern"}, Fields: slices.Concat(dataForms, []syntax.Arg{typeArg}),
@@ -35,12 +36,13 @@ func (s *Step) Data(v plan.Value, at command.Place) shadow.Content {
 	switch {
 	case s.failed:
 		return nil
-	case s.fault != nil:
+	case s.invalidity != nil:
 		return shadow.Of(Zeros, max(at.Size(), 1))
 	}
 	return shadow.Of(s.DataSource(v, at), at.Size())
 }
 
+// DataSource reads data as an endless source of bytes. It is nil after a mistake.
 func (s *Step) DataSource(v plan.Value, at command.Place) data.Source {
 	switch {
 	case IsNumber(v):
@@ -54,6 +56,7 @@ func (s *Step) DataSource(v plan.Value, at command.Place) data.Source {
 	return nil
 }
 
+// FreshPattern returns a pattern that the case has not used before.
 func (s *Step) FreshPattern() data.Pattern {
 	return data.Pattern{Key: data.NthKey(s.testCase.Seed, s.nextSource()), Taming: s.taming}
 }
@@ -63,26 +66,6 @@ func (s *Step) nextSource() int64 {
 	return s.sources
 }
 
-func IsNumber(v plan.Value) bool {
-	_, err := v.Float()
-	return err == nil
-}
-
-// OneOf returns which one of the forms a mapping has.
-func (s *Step) OneOf(v plan.Value, forms []string) string {
-	var given []string
-	for _, f := range forms {
-		if !v.Field(f).IsNull() {
-			given = append(given, f)
-		}
-	}
-	if len(given) != 1 {
-		s.Refuse(v, "give exactly one of %s", strings.Join(forms, ", "))
-		return ""
-	}
-	return given[0]
-}
-
 func defaultType(at command.Place) data.Type {
 	if at.Object.HasPixels() {
 		return at.Object.Format.Scalar()
@@ -90,6 +73,7 @@ func defaultType(at command.Place) data.Type {
 	return data.Byte
 }
 
+// DataType reads the key type of a data or a want. The default suits the place.
 func (s *Step) DataType(v plan.Value, at command.Place) data.Type {
 	named := v.Field("type")
 	if named.IsNull() {
@@ -104,7 +88,8 @@ func (s *Step) DataType(v plan.Value, at command.Place) data.Type {
 
 // source reads one of dataForms.
 func (s *Step) source(v plan.Value, form string, t data.Type, at command.Place) data.Source {
-	switch given := v.Field(form); {
+	given := v.Field(form)
+	switch {
 	case s.failed:
 		return nil
 	case form == "hex":
@@ -126,7 +111,7 @@ func (s *Step) repeated(v plan.Value, t data.Type, at command.Place) data.Source
 	return s.repeatToFit(v, s.Numbers(v, t), at)
 }
 
-// repeatToFit repeats unit, unless some of it would be lost.
+// repeatToFit repeats unit over the place, and refuses it if it does not fit even once.
 func (s *Step) repeatToFit(v plan.Value, unit []byte, at command.Place) data.Source {
 	if !s.failed && int64(len(unit)) > at.Size() {
 		s.Refuse(v, "this is %d bytes, but there is room for %d", len(unit), at.Size())
@@ -187,11 +172,13 @@ func (s *Step) sequence(v plan.Value, form string, t data.Type) data.Source {
 		s.Refuse(v, "%s takes a list of two numbers", form)
 		return nil
 	}
-	a, b := s.scalar(pair[0], t), s.scalar(pair[1], t)
+	a := s.scalar(pair[0], t)
+	b := s.scalar(pair[1], t)
 	if s.failed {
 		return nil
 	}
-	x, y := s.float(pair[0]), s.float(pair[1])
+	x := s.float(pair[0])
+	y := s.float(pair[1])
 	switch {
 	case form == "ramp" && t.Class == data.Float:
 		return data.FloatRamp(t, x, y)
@@ -207,6 +194,7 @@ func (s *Step) sequence(v plan.Value, form string, t data.Type) data.Source {
 	return data.IntRandom(t, key, a, b)
 }
 
+// HexBytes reads bytes that are written in hexadecimal.
 func (s *Step) HexBytes(v plan.Value) []byte {
 	digits := strings.NewReplacer("0x", "", "0X", "", "_", "").Replace(strings.Join(strings.Fields(s.Text(v)), ""))
 	decoded, err := hex.DecodeString(digits)
@@ -221,13 +209,15 @@ func (s *Step) File(v plan.Value) []byte {
 	content, cached := s.files[v.String()]
 	if !cached {
 		var err error
-		if content, err = s.Plan().ReadFile(v); s.NoError(err) {
+		content, err = s.Plan().ReadFile(v)
+		if s.NoError(err) {
 			s.files[v.String()] = content
 		}
 	}
 	return content
 }
 
+// Zeros is an endless source of zero bytes.
 var Zeros = data.Repeat([]byte{0})
 
 // FreshNonce is a number that follows from the seed, and differs each time.

@@ -15,16 +15,19 @@ import (
 	"github.com/clplan/clplan/steps/internal/syntax"
 )
 
-const Success, InvalidOperation = 0, -59
+// Success is CL_SUCCESS.
+const Success = 0
 
 var statusCodes, statusNames = func() (codes []int32, names []string) {
-	known := device.StatusNames()
-	for _, code := range slices.Backward(slices.Sorted(maps.Keys(known))) {
-		codes, names = append(codes, code), append(names, strings.TrimPrefix(known[code], "CL_"))
+	byCode := device.StatusNames()
+	for _, code := range slices.Backward(slices.Sorted(maps.Keys(byCode))) {
+		codes = append(codes, code)
+		names = append(names, strings.TrimPrefix(byCode[code], "CL_"))
 	}
 	return codes, names
 }()
 
+// ExpectFields are the keys of the modifier expect.
 var ExpectFields = []syntax.Arg{
 	{Name: "error", Doc: "The status that the step's call must return, or a list of those that it may. `SUCCESS` may be one.", Choices: statusNames},
 	{Name: "min-rate", Role: syntax.Budget, Doc: "The least median rate of the whole step, such as `10GB/s`."},
@@ -35,8 +38,8 @@ var ExpectFields = []syntax.Arg{
 type expectation struct {
 	// ExpectedCodes is nil if the step expects no status.
 	ExpectedCodes []int32
-	// fault is what makes the call invalid, in a step that may make it all the same.
-	fault error
+	// invalidity is what makes the call invalid, in a step that makes it all the same.
+	invalidity error
 	// attempted is set once the call is made.
 	attempted bool
 	// CallRefused is set if the call was made and nothing came of it.
@@ -61,12 +64,14 @@ func (s *Step) readExpect(v plan.Value) {
 	}
 	if limit := v.Field("max-time"); !limit.IsNull() {
 		most, err := time.ParseDuration(strings.ReplaceAll(limit.String(), " ", ""))
-		if s.Origin.Budget.MaxTime = most; err != nil || most <= 0 {
+		s.Origin.Budget.MaxTime = most
+		if err != nil || most <= 0 {
 			s.Refuse(limit, "expected a time with its unit, such as 2ms or 50us")
 		}
 	}
 	if limit := v.Field("min-rate"); !limit.IsNull() {
-		if s.Origin.Budget.MinRate = parseRate(limit.String()); s.Origin.Budget.MinRate == 0 {
+		s.Origin.Budget.MinRate = parseRate(limit.String())
+		if s.Origin.Budget.MinRate == 0 {
 			s.Refuse(limit, "expected a rate with its unit, such as 10GB/s or 500MiB/s")
 		}
 	}
@@ -88,20 +93,22 @@ func parseRate(text string) float64 {
 	return number * math.Pow(base, float64(strings.Index(" KMGT", strings.ToUpper(parts[2]))))
 }
 
-// ExpectsStatus reports whether the step's call is yet to be made, whatever clplan thinks of it.
+// ExpectsStatus reports whether the step has an expect.error and has yet to make its call.
+// It makes that call even if clplan knows it to be invalid.
 func (e *expectation) ExpectsStatus() bool { return e.ExpectedCodes != nil && !e.attempted }
 
-// ExpectedToFail reports whether nothing can come of the step's call.
+// ExpectedToFail reports whether the call that the step has yet to make is invalid, or must be refused.
 func (e *expectation) ExpectedToFail() bool {
-	return e.ExpectsStatus() && (e.fault != nil || !slices.Contains(e.ExpectedCodes, Success))
+	return e.ExpectsStatus() && (e.invalidity != nil || !slices.Contains(e.ExpectedCodes, Success))
 }
 
-// RefuseUnlessExpected is a mistake for which OpenCL has an error code, and so none in a step that expects one.
+// RefuseUnlessExpected notes a mistake for which OpenCL has an error code. A step that expects a status
+// makes its call all the same.
 func (s *Step) RefuseUnlessExpected(at plan.Value, format string, args ...any) {
 	if !s.ExpectsStatus() {
 		s.Refuse(at, format, args...)
-	} else if s.fault == nil {
-		s.fault = s.position(at).Errorf(format, args...)
+	} else if s.invalidity == nil {
+		s.invalidity = s.position(at).Errorf(format, args...)
 	}
 }
 
@@ -110,9 +117,11 @@ func (s *Step) attempt(c command.Command) {
 	if s.failed {
 		return
 	}
-	invalid := s.fault != nil || s.Model.Judge(c.Action) != nil
+	invalid := s.invalidity != nil || s.Model.Judge(c.Action) != nil
 	c.Attempt = &command.Attempt{Codes: s.ExpectedCodes, Invalid: invalid, Accepted: !invalid && slices.Contains(s.ExpectedCodes, Success)}
-	c.Row.Untimed, s.attempted, s.fault = !c.Attempt.Accepted, true, nil
+	c.Row.Untimed = !c.Attempt.Accepted
+	s.attempted = true
+	s.invalidity = nil
 	s.noteUnclear(c)
 	s.batch = append(s.batch, c)
 	s.checks++
@@ -129,7 +138,8 @@ func (s *Step) attempt(c command.Command) {
 		}
 		return
 	}
-	s.failed, s.CallRefused = true, true
+	s.failed = true
+	s.CallRefused = true
 	if invalid && slices.Contains(s.ExpectedCodes, Success) {
 		switch a := c.Action.(type) {
 		case command.Transfer:
@@ -140,10 +150,11 @@ func (s *Step) attempt(c command.Command) {
 	}
 }
 
-// concludeExpect clears up after a refused call, and refuses an expect that has nothing to apply to.
-func (s *Step) concludeExpect() {
+// finishExpect clears up after a refused call, and refuses an expect that has nothing to apply to.
+func (s *Step) finishExpect() {
 	v := s.node.written.Field("expect")
-	switch budget := s.Origin.Budget; {
+	budget := s.Origin.Budget
+	switch {
 	case s.CallRefused:
 		s.failed = false
 		for _, object := range s.scratches {
@@ -165,7 +176,7 @@ func (s *Step) concludeExpect() {
 }
 
 // IsInvalidCall reports whether RefuseUnlessExpected has let a mistake pass.
-func (s *Step) IsInvalidCall() bool { return s.fault != nil }
+func (s *Step) IsInvalidCall() bool { return s.invalidity != nil }
 
 // RefuseInvalidCall refuses what RefuseUnlessExpected has let pass. It is for a call that no driver validates.
-func (s *Step) RefuseInvalidCall() { s.NoError(s.fault) }
+func (s *Step) RefuseInvalidCall() { s.NoError(s.invalidity) }

@@ -52,11 +52,12 @@ func (in *interpreter) run() error {
 	steps := in.readSection("steps", looped)
 	teardown := in.readSection("teardown", last)
 	if in.options.Rehearsal { // a real run always follows one
-		if err := in.refuseEndless(setup, steps, teardown); err != nil {
+		if err := in.refuseTooLong(setup, steps, teardown); err != nil {
 			return err
 		}
 	}
-	if in.runNodes(setup, nil); in.halt == nil && in.mistakes == nil && len(steps) > 0 {
+	in.runNodes(setup, nil)
+	if in.halt == nil && in.mistakes == nil && len(steps) > 0 {
 		in.ownStep("setup", "First use of the objects", 0).touchUnused()
 	}
 	in.flush()
@@ -70,7 +71,7 @@ func (in *interpreter) run() error {
 	in.runNodes(teardown, nil)
 	if in.halt == nil && in.mistakes == nil {
 		end := in.ownStep("teardown", "Clean-up", 0)
-		end.setLeftEvents(false)
+		end.setRemainingEvents(false)
 		end.awaitAll()
 		end.releaseNames(false)
 		end.finish()
@@ -84,7 +85,8 @@ func (in *interpreter) run() error {
 
 func (in *interpreter) runLoop(nodes []*node) {
 	whole := in.ownStep("steps", "Whole loop", nodes[len(nodes)-1].lastNumber())
-	whole.Origin.Verb, whole.Origin.Pos = "loop", nodes[0].pos
+	whole.Origin.Verb = "loop"
+	whole.Origin.Pos = nodes[0].pos
 	start := whole.startSpan()
 	in.runNodes(nodes, nil)
 	if in.halt != nil {
@@ -92,10 +94,11 @@ func (in *interpreter) runLoop(nodes []*node) {
 	}
 	whole.usesUnknown = in.mistakes != nil
 	whole.emitLoopTime(start)
-	whole.setLeftEvents(true)
+	whole.setRemainingEvents(true)
 	whole.releaseNames(true)
 	whole.finish()
-	if in.flush(); in.halt == nil {
+	in.flush()
+	if in.halt == nil {
 		in.options.BetweenLoops()
 	}
 }
@@ -121,7 +124,8 @@ func (in *interpreter) flush() {
 		in.halt = in.options.CarryOut(in.batch)
 	}
 	clear(in.batch)
-	in.batch, in.heldRuns = in.batch[:0], 0
+	in.batch = in.batch[:0]
+	in.heldRuns = 0
 }
 
 // runNodes lowers steps. Those of an overlap take their queue and sync from outer.
@@ -156,7 +160,8 @@ func (in *interpreter) runNode(n *node, outer *timing) error {
 		}
 	}
 	repeats, err := n.repeats(in.Scope)
-	if in.executions += repeats; in.executions > maxExecutions {
+	in.executions += repeats
+	if in.executions > maxExecutions {
 		return tooManyExecutions(n)
 	}
 	for i := int64(0); i < repeats && err == nil && in.halt == nil; i++ {
@@ -183,12 +188,14 @@ func (n *node) repeats(scope *plan.Scope) (int64, error) {
 // execute lowers one execution of a step, and reports whether that went well.
 func (in *interpreter) execute(n *node, outer *timing) bool {
 	s := &Step{interpreter: in, node: n, Origin: in.newOrigin(n.section, n.number, "")}
-	s.Origin.Verb, s.Origin.Pos = n.verb.Name, n.pos
-	if s.readModifiers(outer); !s.failed {
+	s.Origin.Verb = n.verb.Name
+	s.Origin.Pos = n.pos
+	s.readModifiers(outer)
+	if !s.failed {
 		s.readOperandQueue()
 		n.lower(s)
 		s.nameEvent()
-		s.concludeExpect()
+		s.finishExpect()
 	}
 	if s.failed {
 		in.markArgsUnknown(n.args)
@@ -196,7 +203,8 @@ func (in *interpreter) execute(n *node, outer *timing) bool {
 		s.MarkUnknown(s.id.String())
 	}
 	if outer == nil {
-		if s.finish(); len(in.batch) >= batchSize || in.heldRuns >= batchRuns {
+		s.finish()
+		if len(in.batch) >= batchSize || in.heldRuns >= batchRuns {
 			in.flush()
 		}
 	}

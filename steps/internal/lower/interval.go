@@ -35,7 +35,7 @@ type launchShape struct {
 	device        int
 }
 
-// describeInterval comes before the model takes the command on.
+// describeInterval notes what else the command's time may hold. It must be called before the model sees the command.
 func (s *Step) describeInterval(c *command.Command) {
 	if s.failed {
 		return
@@ -70,7 +70,7 @@ func (s *Step) describeLaunch(c *command.Command, l command.Launch) {
 	s.launched[shape] = true
 	// A step that expects a status builds in its launch, and a build that fails is not kept.
 	c.Interval.MayBuild = first || s.ExpectsStatus()
-	// prime has launched a bundled kernel already, and a call that is to be refused runs nothing.
+	// A bundled kernel has been launched over no data already, and a call that is to be refused runs nothing.
 	if l.Bundled || s.ExpectedToFail() {
 		return
 	}
@@ -91,7 +91,7 @@ func (s *Step) mayBuild(action command.Action) bool {
 		s.built[a.Kernel] = true
 		return first || len(s.built) > programsSureToBeCached
 	case command.Launch, command.Wait:
-		return true // only prime prepares these
+		return true // These are prepared only for a first launch over no data.
 	}
 	return false
 }

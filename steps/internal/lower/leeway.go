@@ -27,7 +27,8 @@ func (s *Step) loosenLike(wanted, there shadow.Content, t data.Type) shadow.Cont
 		for alike < len(there) && slices.Equal(rules, s.rulesOf(there[alike], t)) {
 			alike++
 		}
-		offset, last := there[0].Offset, there[alike-1]
+		offset := there[0].Offset
+		last := there[alike-1]
 		part := wanted.Part(offset, last.Offset+last.Length-offset)
 		for _, rule := range rules {
 			part = rule.Loosen(part, rule.start-offset)
@@ -87,4 +88,5 @@ func (s *Step) arithmeticLeeway(kernel *shadow.Maker, t data.Type) pixel.Leeway 
 	return leeway
 }
 
+// IsEmbedded reports whether a device has the embedded profile.
 func IsEmbedded(d *device.Info) bool { return d.Properties.Texts["profile"] == "EMBEDDED_PROFILE" }

@@ -13,12 +13,12 @@ import (
 const (
 	// maxExecutions bounds loops times steps, with repeats.
 	maxExecutions = 10_000_000
-	// maxMistakes is where looking for more stops being of use.
+	// maxMistakes is how many mistakes are reported at most.
 	maxMistakes = 100
 )
 
-// refuseEndless refuses at once a case that its first loop shows to be past the limit.
-func (in *interpreter) refuseEndless(setup, steps, teardown []*node) error {
+// refuseTooLong refuses at once a case that its first loop shows to be past the limit.
+func (in *interpreter) refuseTooLong(setup, steps, teardown []*node) error {
 	// A scope of its own, so that the case's random numbers are not used up.
 	instance, err := in.testCase.Instantiate()
 	if err != nil {
@@ -36,7 +36,8 @@ func (in *interpreter) refuseEndless(setup, steps, teardown []*node) error {
 				}
 			}
 			repeats, _ := n.repeats(scope)
-			if total += times * repeats; total > maxExecutions {
+			total += times * repeats
+			if total > maxExecutions {
 				return tooManyExecutions(n)
 			}
 			if err := count(n.inner, times*repeats); err != nil {

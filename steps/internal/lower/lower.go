@@ -4,9 +4,9 @@
 // It knows no verb by name. [Run] takes a table of them, and calls a [Verb] with a [Step] for each execution.
 // A verb uses these methods of the step:
 //
-//   - To read arguments: Arg, Has, Int, Bool, Text, Choice and the like (step.go); Object, Event and NewName
-//     (names.go); Place (where.go); Data (data.go); Want (want.go).
-//   - To object: Refuse for a mistake in the plan, and SkipCase if the device lacks something. RefuseUnlessExpected
+//   - To read arguments: Arg, Has, Int, Bool, Text, Choice and the like (arguments.go); Object, Event and NewName
+//     (names.go); Place (place.go); Data (data.go); Want (want.go).
+//   - To turn a step down (step.go): Refuse for a mistake in the plan, and SkipCase if the device lacks something. RefuseUnlessExpected
 //     and SkipUnlessExpected do the same, but let a step that expects a status make its call.
 //   - To add commands (schedule.go): NewOp and Submit for an enqueue, Emit for any other call, Prepare for clplan's
 //     own untimed work, and EmitAfter for what must wait until an enqueue is complete.

@@ -24,13 +24,13 @@ type name struct {
 	text string
 }
 
-// Definition is what a name stands for. Only a mapping has both an object and a queue.
+// Definition is what a name stands for. Only a mapping has both an Object and a Queue.
 type Definition struct {
 	name
 	Object *command.Object
 	Queue  *command.Queue
 	Op     *command.Op
-	// supplied are what clplan made for the object to lie in.
+	// supplied are the scratch objects that the object lies in.
 	supplied []*command.Object
 	// unmap is set on a mapping whose unmap a user event is holding back.
 	unmap *command.Op
@@ -42,9 +42,10 @@ type names struct {
 	defined map[name]*Definition
 	// unknown names were to be made or written by a mistaken step.
 	unknown map[string]bool
-	// absent names were not made, because the driver took its choice to refuse a call.
+	// absent names were not made, because the driver refused a call, as the plan allowed.
 	absent map[string]bool
-	made   int
+	// made counts the definitions so far.
+	made int
 	// ofLoop has the definitions that this loop has made, in order. Some may have ended already.
 	ofLoop []*Definition
 }
@@ -85,11 +86,14 @@ func (s *Step) lookUp(kind NameKind, v plan.Value) *Definition {
 	}
 	if s.absent[text] && !s.options.Rehearsal {
 		s.SkipCase("the driver refused to make " + text + ", as the plan allows, and later steps need it")
-	} else if s.failed = true; s.NoError(err) && !s.unknown[text] {
+		return &Definition{}
+	}
+	s.failed = true
+	if s.NoError(err) && !s.unknown[text] {
 		var choices []string
-		for known := range s.defined {
-			if known.kind == kind {
-				choices = append(choices, known.text)
+		for other := range s.defined {
+			if other.kind == kind {
+				choices = append(choices, other.text)
 			}
 		}
 		s.Refuse(v, "%s", plan.Unknown(string(kind), text, choices))
@@ -111,8 +115,8 @@ func (s *Step) Object(v plan.Value, kinds ...command.Kind) *command.Object {
 	return nil
 }
 
-// setLeftEvents lets go whatever waits for a user event whose name is about to be released.
-func (s *Step) setLeftEvents(onlyLoop bool) {
+// setRemainingEvents sets the user events whose names are about to be released, so that nothing waits for ever.
+func (s *Step) setRemainingEvents(onlyLoop bool) {
 	for _, d := range s.namesToRelease(onlyLoop) {
 		if d.Op != nil && d.Op.Queue == nil && !s.Model.Complete(d.Op) {
 			s.SetEvent(command.Row{}, d.Op)
@@ -120,6 +124,7 @@ func (s *Step) setLeftEvents(onlyLoop bool) {
 	}
 }
 
+// releaseNames releases what the loop's names, or all names, stand for.
 func (s *Step) releaseNames(onlyLoop bool) {
 	for _, d := range s.namesToRelease(onlyLoop) {
 		delete(s.defined, d.name)
@@ -149,7 +154,7 @@ func (s *Step) releaseNames(onlyLoop bool) {
 	}
 }
 
-// SetEvent also ends the mappings whose unmap may now start.
+// SetEvent completes a user event, and ends the mappings whose unmap may now start.
 func (s *Step) SetEvent(row command.Row, op *command.Op) {
 	s.Emit(row, command.SetEvent{Op: op})
 	s.heldUnmaps = slices.DeleteFunc(s.heldUnmaps, func(d *Definition) bool {

@@ -75,7 +75,8 @@ func (n *node) findVerb(table []*Verb) error {
 	known := syntax.Names(Modifiers)
 	var mistakes []error
 	for key, value := range n.written.Fields() {
-		switch found := findVerb(table, key.String()); {
+		found := findVerb(table, key.String())
+		switch {
 		case slices.Contains(known, key.String()):
 		case found == nil:
 			for _, v := range table {
@@ -88,7 +89,9 @@ func (n *node) findVerb(table []*Verb) error {
 		case n.verb != nil:
 			mistakes = append(mistakes, key.Errorf("a step has one verb, and this one already has %s; start a new step with -", n.verb.Name))
 		default:
-			n.verb, n.pos, n.args = found, key.Pos(), value
+			n.verb = found
+			n.pos = key.Pos()
+			n.args = value
 		}
 	}
 	if n.verb == nil && mistakes == nil {

@@ -65,7 +65,8 @@ func (s *Step) apply(list *[]command.Command, c command.Command) {
 	*list = append(*list, c)
 }
 
-// Emit adds a command. If the host is to carry it out, the host first waits for the step's wait list.
+// Emit adds a command. A row with a Call shows in the results, and is what expect applies to.
+// If the host is to carry it out, the host first waits for the step's wait list.
 func (s *Step) Emit(row command.Row, action command.Action) {
 	if ops := s.takeWaitList(); ops != nil {
 		s.Emit(command.Row{}, command.Wait{Ops: ops})
@@ -75,10 +76,11 @@ func (s *Step) Emit(row command.Row, action command.Action) {
 	}
 	c := command.Command{Step: s.Origin, Row: row, Action: action}
 	s.describeInterval(&c)
-	s.timed, s.Origin.Bytes = s.timed || row.Call != "" && !row.Untimed, max(s.Origin.Bytes, row.Bytes)
+	s.timed = s.timed || row.Call != "" && !row.Untimed
+	s.Origin.Bytes = max(s.Origin.Bytes, row.Bytes)
 	if s.ExpectsStatus() && strings.HasPrefix(row.Call, "cl") && !row.Untimed {
 		s.attempt(c)
-	} else if row.Call == "" || s.failed || s.NoError(s.fault) {
+	} else if row.Call == "" || s.failed || s.NoError(s.invalidity) {
 		s.apply(&s.batch, c)
 	}
 }
@@ -110,7 +112,7 @@ func (s *Step) markInstant(starts bool) *command.Instant {
 	return instant
 }
 
-// Submit adds an enqueue, with its wait if it is awaited. It returns the row that the op feeds.
+// Submit adds an enqueue from NewOp, with its wait if it is awaited. It returns the row that the op feeds.
 func (s *Step) Submit(row command.Row, op *command.Op, action command.Action) command.Row {
 	if !op.Awaited {
 		row.NoRate = "only the enqueue is timed, since the step does not wait"
@@ -119,10 +121,13 @@ func (s *Step) Submit(row command.Row, op *command.Op, action command.Action) co
 	if s.Model.Pending() >= maxPending {
 		s.RefuseStep("more than %d commands would be pending; add a wait or a finish", maxPending)
 	}
-	if s.Emit(row, action); s.failed {
+	s.Emit(row, action)
+	if s.failed {
 		return row
 	}
-	s.LastOp, s.inFlight, s.spent = op, append(s.inFlight, op), append(s.spent, op)
+	s.LastOp = op
+	s.inFlight = append(s.inFlight, op)
+	s.spent = append(s.spent, op)
 	if s.overlapping != nil {
 		s.overlapping.ops = append(s.overlapping.ops, op)
 	}
@@ -152,6 +157,7 @@ func (s *Step) emitWhenUnblocked(blocker func() *command.Op, row command.Row, ac
 	}
 }
 
+// ReleaseWhenIdle releases an object once no pending command uses it.
 func (s *Step) ReleaseWhenIdle(object *command.Object) {
 	s.emitWhenUnblocked(func() *command.Op { return s.Model.PendingUser(object) }, command.Row{}, command.Release{Object: object})
 }
@@ -169,7 +175,8 @@ func (in *interpreter) pending() []*command.Op {
 func (s *Step) awaitAll() { s.await(s.pending()) }
 
 func (s *Step) await(ops []*command.Op) {
-	if ops = slices.DeleteFunc(slices.Clone(ops), s.Model.Complete); len(ops) > 0 {
+	ops = slices.DeleteFunc(slices.Clone(ops), s.Model.Complete)
+	if len(ops) > 0 {
 		s.Emit(command.Row{}, command.Wait{Ops: ops})
 	}
 }

@@ -77,7 +77,8 @@ func (s *Step) followTransfer(c command.Command, t command.Transfer) {
 	if c.Attempt != nil && !c.Attempt.Accepted {
 		return
 	}
-	switch span := t.To.Span(); {
+	span := t.To.Span()
+	switch {
 	case what == "":
 		s.copyUnclear(t.From, t.To)
 	case t.To.Layered:

@@ -21,6 +21,7 @@ var wantForms = slices.Concat(dataForms, []syntax.Arg{
 	{Name: "crc32", Doc: "The CRC-32 of the bytes in hexadecimal, as zip and gzip compute it."},
 })
 
+// WantArg describes the argument that [Step.Want] reads.
 var WantArg = syntax.Arg{
 	Name: "want", Role: syntax.Want, Doc: "What must be there. Default: what the earlier steps put there.",
 	Choices: DataArg.Choices,
@@ -75,9 +76,10 @@ func (s *Step) wantOf(at command.Place, inKernel bool) command.Expectation {
 	return expectation
 }
 
+// MayHaveChanged is the reason for refusing a check that needs exact bytes.
 const MayHaveChanged = "OpenCL lets some of these bytes vary (padding, NaNs, denormals, the sign of a zero or the SNORM codes of -1)"
 
-// acceptStated refuses the plan's own want on bytes for which no driver owes anything, and otherwise learns from it.
+// acceptStated refuses a want that the plan states for undefined bytes. Otherwise the model learns from it.
 func (s *Step) acceptStated(at command.Place, w check.Want, inKernel bool) {
 	offset, undefined := w.FirstUndefined()
 	switch {
@@ -96,7 +98,7 @@ func (s *Step) refuseUndefined(at command.Place, offset int64) {
 		"write it first, or create the object with data", at.Locate(offset), at.Object.Name))
 }
 
-// statedWant has no Content where the want comes down to the shadow.
+// statedWant reads the argument want. The result has no Content if the want means what earlier steps wrote.
 func (s *Step) statedWant(v plan.Value, at command.Place) check.Want {
 	if IsNumber(v) {
 		return check.Want{Content: s.Data(v, at), Type: defaultType(at)}
@@ -116,7 +118,8 @@ func (s *Step) statedWant(v plan.Value, at command.Place) check.Want {
 		w.Content = s.sameAs(v.Field(form), at)
 	case "crc32":
 		sum, err := strconv.ParseUint(strings.TrimPrefix(strings.ToLower(s.Text(v.Field(form))), "0x"), 16, 32)
-		if w.CRC32 = uint32(sum); err != nil || w.ULP != 0 || w.Abs != 0 {
+		w.CRC32 = uint32(sum)
+		if err != nil || w.ULP != 0 || w.Abs != 0 {
 			s.Refuse(v.Field(form), "crc32 takes up to eight hexadecimal digits, and no tolerance")
 		}
 	default:
@@ -126,10 +129,12 @@ func (s *Step) statedWant(v plan.Value, at command.Place) check.Want {
 }
 
 func (s *Step) readTolerance(w *check.Want, v plan.Value, at command.Place) {
-	ulp, abs := v.Field("ulp"), v.Field("abs")
+	ulp := v.Field("ulp")
+	abs := v.Field("abs")
 	w.ULP = uint64(s.Int(ulp, 0, 0, math.MaxInt64))
 	if !abs.IsNull() {
-		if w.Abs = s.float(abs); !(w.Abs >= 0) || math.IsInf(w.Abs, 0) {
+		w.Abs = s.float(abs)
+		if !(w.Abs >= 0) || math.IsInf(w.Abs, 0) {
 			s.Refuse(abs, "abs must be finite, and not negative")
 		}
 	}
@@ -143,7 +148,8 @@ func (s *Step) readTolerance(w *check.Want, v plan.Value, at command.Place) {
 	}
 }
 
-// sameAs takes the same place in an object that counts alike, and otherwise its first bytes or all its pixels.
+// sameAs is what another object should hold: at the same place if it is laid out alike, and otherwise in its
+// first bytes or all its pixels.
 func (s *Step) sameAs(v plan.Value, at command.Place) shadow.Content {
 	other := s.Object(v)
 	if other == nil {
@@ -151,27 +157,32 @@ func (s *Step) sameAs(v plan.Value, at command.Place) shadow.Content {
 	}
 	there := command.Place{Object: other, Box: at.Box}
 	if other.Format != at.Object.Format || other.Size() == at.Size() && other.Extent != at.Object.Extent {
-		if there = other.Whole(); !other.HasPixels() {
+		there = other.Whole()
+		if !other.HasPixels() {
 			there.Region[0] = at.Size()
 		}
 	}
-	if s.RequireInside(there); !s.failed && there.Size() != at.Size() {
+	s.RequireInside(there)
+	if !s.failed && there.Size() != at.Size() {
 		s.Refuse(v, "%s has %d bytes, but %d are being checked", other.Name, there.Size(), at.Size())
 	}
 	return s.requireKnown(there, s.Content(there))
 }
 
+// Content is what the model expects a place to hold. It is nil after a mistake.
 func (s *Step) Content(at command.Place) shadow.Content {
-	if s.failed || s.fault != nil {
+	if s.failed || s.invalidity != nil {
 		return nil
 	}
 	content, err := s.Model.Content(at)
-	if s.heldRuns += len(content); err != nil {
+	s.heldRuns += len(content)
+	if err != nil {
 		s.RefuseState(err)
 	}
 	return content
 }
 
+// requireKnown refuses content of which some byte is undefined or unknown.
 func (s *Step) requireKnown(at command.Place, content shadow.Content) shadow.Content {
 	if offset, found := content.FirstUndefined(); found {
 		s.refuseUndefined(at, offset)

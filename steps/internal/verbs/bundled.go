@@ -15,7 +15,13 @@ import (
 	"github.com/clplan/clplan/steps/internal/syntax"
 )
 
-const launchCall, writerName, checkerName = "clEnqueueNDRangeKernel", "write_data", "check_data"
+const launchCall = "clEnqueueNDRangeKernel"
+
+// The names of the bundled kernels.
+const (
+	writerName  = "write_data"
+	checkerName = "check_data"
+)
 
 // bundledArgs are what kernel-write and kernel-read-verify share.
 var bundledArgs = []syntax.Arg{
@@ -37,23 +43,33 @@ type bundledLaunch struct {
 }
 
 // The positions of some of the kernels' arguments. Only check_data has a nonce.
-const targetIndex, boxIndex, nonceIndex = 0, 1, 8
+const (
+	targetIndex = 0
+	boxIndex    = 1
+	nonceIndex  = 8
+)
 
 // inParts calls launch once, unless that would take a large copy of the data or more
 // elements than the kernels can count. Then a step that waits goes through the place in parts.
 func inParts(s *lower.Step, at command.Place, content shadow.Content, launch func(part command.Place, offset int64, split bool)) {
-	const largestCopy, partSize = 64 << 20, 32 << 20
+	const largestCopy = 64 << 20
+	const partSize = 32 << 20
 	unit := elementSize(at, content)
 	mode, _, _ := describeData(at, unit, content)
-	switch countless := at.Size()/unit >= math.MaxUint32; {
-	case !countless && (mode != uploaded || at.Size() <= largestCopy || !s.Awaited || s.InOverlap()) || s.ExpectedToFail():
+	tooManyElements := at.Size()/unit >= math.MaxUint32
+	largeCopy := mode == uploaded && at.Size() > largestCopy
+	canSplit := s.Awaited && !s.InOverlap()
+	needsParts := tooManyElements || largeCopy && canSplit
+	switch {
+	case !needsParts || s.ExpectedToFail():
 		launch(at, 0, false)
-	case !s.Awaited || s.InOverlap():
+	case !canSplit:
 		s.RefuseStep("the bundled kernels count in 32 bits, and this is %d elements of %d bytes; a step that waits can go in parts", at.Size()/unit, unit)
 	default:
 		s.Origin.Bytes = at.Size()
 		for offset, part := range at.Bands(partSize) {
-			if launch(part, offset, true); s.Failed() {
+			launch(part, offset, true)
+			if s.Failed() {
 				return
 			}
 			s.EmitReady()
@@ -63,9 +79,11 @@ func inParts(s *lower.Step, at command.Place, content shadow.Content, launch fun
 
 // newBundledLaunch prepares the named kernel to write or expect content at a place, with any further macros.
 func newBundledLaunch(s *lower.Step, name string, at command.Place, split bool, content shadow.Content, macros ...string) *bundledLaunch {
-	const maxPasses, maxLaunches = 100_000, 10_000
+	const maxPasses = 100_000
+	const maxLaunches = 10_000
 	b := &bundledLaunch{at: at, unit: elementSize(at, content), passes: s.Int(s.Arg("passes"), 1, 1, maxPasses)}
-	b.Bundled, b.Times = true, s.Int(s.Arg("launches"), 1, 1, maxLaunches)
+	b.Bundled = true
+	b.Times = s.Int(s.Arg("launches"), 1, 1, maxLaunches)
 	b.row = command.Row{Call: launchCall, Bytes: at.Size() * b.passes}
 	b.Kernel = command.Kernel{Name: name, Options: readOptions(s)}
 	requireCompiler(s)
@@ -88,9 +106,11 @@ func newBundledLaunch(s *lower.Step, name string, at command.Place, split bool, 
 	var second command.Arg
 	switch mode {
 	case repeating:
-		mode, second.Object = uploaded, scratchWith(s, b, content.Part(0, rows.Source.(*data.Repeated).Period()))
+		mode = uploaded
+		second.Object = scratchWith(s, b, content.Part(0, rows.Source.(*data.Repeated).Period()))
 	case uploaded:
-		b.row.NoRate, second.Object = "the kernel also reads a second copy of the data", scratchWith(s, b, content)
+		b.row.NoRate = "the kernel also reads a second copy of the data"
+		second.Object = scratchWith(s, b, content)
 	}
 	b.Kernel.Source = fmt.Sprintf("#define UNIT %d\n#define BATCH %d\n#define %s\n#define TAMING %#xu\n%s%s",
 		b.unit, batch, mode, pattern.Taming, defines, kernels.Source(at.Object.HasPixels()))
@@ -109,6 +129,7 @@ func newBundledLaunch(s *lower.Step, name string, at command.Place, split bool, 
 	return b
 }
 
+// words is an argument made of 32-bit numbers.
 func words(values ...int64) command.Arg {
 	var encoded []byte
 	for _, v := range values {
@@ -117,6 +138,7 @@ func words(values ...int64) command.Arg {
 	return command.Arg{Value: encoded}
 }
 
+// box is the argument that tells the kernel which part of the object to cover.
 func (b *bundledLaunch) box() command.Arg {
 	if b.at.Object.HasPixels() {
 		return words(b.at.Origin[0], b.at.Origin[1], b.at.Region[0], b.at.Region[1])
@@ -141,8 +163,13 @@ func elementSize(at command.Place, content shadow.Content) int64 {
 	return unit
 }
 
-// The ways in which a kernel comes by its data. But for repeating, which uploads one period, they are its macros.
-const computed, constant, repeating, uploaded = "PATTERN", "CONSTANT", "REPEATING", "UPLOADED"
+// The ways in which a kernel gets its data. Each is a macro of the kernel's, except repeating, which uploads one period.
+const (
+	computed  = "PATTERN"
+	constant  = "CONSTANT"
+	repeating = "REPEATING"
+	uploaded  = "UPLOADED"
+)
 
 // describeData lets the kernel compute the content if it can. arg is the kernel's `data`.
 func describeData(at command.Place, unit int64, content shadow.Content) (mode string, rows shadow.Strided, arg command.Arg) {
@@ -174,7 +201,8 @@ func scratchWith(s *lower.Step, b *bundledLaunch, content shadow.Content) *comma
 	requireRoom(s, &command.Object{Name: "a copy of the data", Extent: [3]int64{content.Size(), 1, 1}})
 	buffer := s.PrepareScratch(command.Scratch(command.Buffer, content.Size()))
 	s.Prepare(command.Store{To: buffer.Whole(), Data: content, Queue: s.PrivateQueue()})
-	b.scratch, b.Reads = append(b.scratch, buffer), append(b.Reads, buffer.Whole())
+	b.scratch = append(b.scratch, buffer)
+	b.Reads = append(b.Reads, buffer.Whole())
 	return buffer
 }
 
@@ -185,17 +213,19 @@ func launchBundled(s *lower.Step, b *bundledLaunch) command.Row {
 	return s.Submit(b.row, b.Op, b.Launch)
 }
 
-// kernelPlace is a place for a bundled kernel, which no driver can keep in bounds. barred is the flag that rules its access out.
+// kernelPlace reads a place for a bundled kernel. It must be in bounds even if the step expects an error,
+// since no driver checks that. barred is the flag that forbids the kernel's access.
 func kernelPlace(s *lower.Step, key string, barred device.MemFlags, access string) command.Place {
 	at := s.Place(key, onDevice...)
-	if s.RefuseInvalidCall(); s.Failed() || !at.Object.Flags.Any(barred) {
+	s.RefuseInvalidCall()
+	if s.Failed() || !at.Object.Flags.Any(barred) {
 		return at
 	}
-	complain := s.Refuse
+	refuse := s.Refuse
 	if at.Object.Kind == command.Image {
-		complain = s.RefuseUnlessExpected
+		refuse = s.RefuseUnlessExpected
 	}
-	complain(s.Arg(key), "%s is %s, so a kernel may not %s it", at.Object.Name, barred, access)
+	refuse(s.Arg(key), "%s is %s, so a kernel may not %s it", at.Object.Name, barred, access)
 	return at
 }
 

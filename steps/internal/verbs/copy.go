@@ -34,7 +34,8 @@ var copyVerb = lower.Verb{
 }
 
 func lowerCopy(s *lower.Step) {
-	source, target := s.Object(s.Arg("from")), s.Object(s.Arg("to"))
+	source := s.Object(s.Arg("from"))
+	target := s.Object(s.Arg("to"))
 	if s.Failed() {
 		return
 	}
@@ -51,7 +52,8 @@ func lowerCopy(s *lower.Step) {
 	s.RefuseUnused("offset", either(command.Buffer, command.SVM), "neither side is a buffer; from-offset and to-offset move host memory")
 	var from, to command.Place
 	if rect {
-		from, to = rectangularSide(s, "from", source), rectangularSide(s, "to", target)
+		from = rectangularSide(s, "from", source)
+		to = rectangularSide(s, "to", target)
 	} else {
 		from, to = matchedSides(s, source, target)
 	}
@@ -75,9 +77,10 @@ func rectangularSide(s *lower.Step, prefix string, object *command.Object) comma
 	return readRectangle(s, object, sideArg(s, prefix, "origin", object), sideArg(s, prefix, "offset", object), sideArg(s, prefix, "pitch", object))
 }
 
-// readSide is the rest of one side of a copy, from where it starts.
+// readSide reads the rest of one side of a copy, from where it starts.
 func readSide(s *lower.Step, prefix string, object *command.Object) command.Place {
-	key, foreign := "offset", "origin"
+	key := "offset"
+	foreign := "origin"
 	if object.HasPixels() {
 		key, foreign = foreign, key
 	}
@@ -85,12 +88,17 @@ func readSide(s *lower.Step, prefix string, object *command.Object) command.Plac
 	return s.RestFrom(object, sideArg(s, prefix, key, object))
 }
 
-// matchedSides gives both sides the same bytes. A side with pixels leads.
+// matchedSides reads both sides so that they have equally many bytes. A side with pixels decides how many.
 func matchedSides(s *lower.Step, source, target *command.Object) (from, to command.Place) {
-	from, to = readSide(s, "from", source), readSide(s, "to", target)
-	lead, other, otherPrefix := &from, &to, "to"
+	from = readSide(s, "from", source)
+	to = readSide(s, "to", target)
+	lead := &from
+	other := &to
+	otherPrefix := "to"
 	if !source.HasPixels() {
-		lead, other, otherPrefix = &to, &from, "from"
+		lead = &to
+		other = &from
+		otherPrefix = "from"
 	}
 	pixels := lead.Object.HasPixels()
 	s.RefuseUnused("size", !pixels, "a side has pixels, so give region")
@@ -104,14 +112,17 @@ func matchedSides(s *lower.Step, source, target *command.Object) (from, to comma
 	for _, key := range []string{"pitch", "from-pitch", "to-pitch"} {
 		s.RefuseUnused(key, pitched && (key == "pitch" || key == otherPrefix+"-pitch"), "only host memory beside an image has one, or a side of a *Rect call")
 	}
-	switch s.RequireInside(*lead); {
+	s.RequireInside(*lead)
+	switch {
 	case alike:
 		other.Region = lead.Region
 	case pitched:
 		*other = layOutLike(s, *lead, other.Object, other.Origin[0], sideArg(s, otherPrefix, "pitch", other.Object))
 		if !other.Object.OnHost() {
 			span := other.Span()
-			other.Rect, other.Layered, other.Pitch = span.Lines() > 1, false, [2]int64{span.Pitch, span.SlicePitch}
+			other.Rect = span.Lines() > 1
+			other.Layered = false
+			other.Pitch = [2]int64{span.Pitch, span.SlicePitch}
 			judgePitch(s, sideArg(s, otherPrefix, "pitch", other.Object), *other, true)
 		}
 	default:

@@ -14,18 +14,19 @@ var (
 	sizeArg     = syntax.Arg{Name: "size", Role: syntax.Size, Doc: "Its size in bytes, such as `4096` or `16MiB`.", Required: true}
 	flagsArg    = syntax.Arg{Name: "flags", Role: syntax.Flags, Doc: "Memory flags, by name or as a raw bit mask. With `of`, those left out are inherited.", Choices: memFlagNames}
 	hostArg     = syntax.Arg{Name: "host", Role: syntax.Backing, Doc: "Host memory for `USE_HOST_PTR` or `COPY_HOST_PTR`. Default: clplan supplies it."}
-	initialData = syntax.Arg{Name: "data", Role: syntax.Data, Doc: "Its first contents, untimed. Default: those of `of` or `host`, else undefined.", Choices: lower.DataArg.Choices, Fields: lower.DataArg.Fields}
+	initialData = dataArgWith("Its first contents, untimed. Default: those of `of` or `host`, else undefined.")
 )
 
-// createObject creates an image, a buffer or SVM that is described but for its host memory.
+// createObject creates an image, a buffer or SVM. It reads the arguments host and data; the caller has read the others.
 func createObject(s *lower.Step, object *command.Object) {
 	if s.Has("host") && !s.Failed() {
-		if object.Backing = s.Object(s.Arg("host"), command.Host, command.Mapping); !object.Flags.Any(hostPointerFlags) {
+		object.Backing = s.Object(s.Arg("host"), command.Host, command.Mapping)
+		if !object.Flags.Any(hostPointerFlags) {
 			s.RefuseUnlessExpected(s.Arg("host"), "host needs the flag USE_HOST_PTR or COPY_HOST_PTR")
 		}
 	}
 	if !s.Failed() {
-		readSharedFlag(s, object)
+		readFlagBitSix(s, object)
 	}
 	if s.Failed() {
 		return
@@ -34,14 +35,18 @@ func createObject(s *lower.Step, object *command.Object) {
 	owner := object
 	if object.Type == device.Image1DBuffer && object.Parent == nil {
 		owner = command.Scratch(command.Buffer, max(object.Size(), 1))
-		owner.Name, owner.Flags, owner.Backing = "the buffer of "+object.Name, object.Flags, object.Backing
+		owner.Name = "the buffer of " + object.Name
+		owner.Flags = object.Flags
+		owner.Backing = object.Backing
 		owner.Inherited = object.Inherited
 		owner.Immutable = object.Immutable
 		kept := kernelAccess | hostAccess
 		if object.Immutable {
 			kept |= device.ImmutableEXT
 		}
-		object.Flags, object.Backing, object.Parent = object.Flags&kept, nil, owner
+		object.Flags &= kept
+		object.Backing = nil
+		object.Parent = owner
 	}
 	if object.Type == device.Image1DBuffer && !s.Failed() {
 		requireAlignedHostMemory(s, object)
@@ -68,7 +73,7 @@ func createObject(s *lower.Step, object *command.Object) {
 	s.DefineObject(object)
 }
 
-// queueFor is where an object's first data goes: a view's follows what the plan has enqueued on its memory.
+// queueFor is the queue for an object's first data. A view's data must follow what the plan has enqueued on its memory.
 func queueFor(s *lower.Step, object *command.Object) *command.Queue {
 	if s.Has("of") && object.Parent != nil {
 		return s.Queue()
@@ -79,14 +84,19 @@ func queueFor(s *lower.Step, object *command.Object) *command.Queue {
 // supplyHostMemory hands the data over through the host pointer, as a program would.
 func supplyHostMemory(s *lower.Step, owner, object *command.Object) {
 	host := command.Scratch(command.Host, max(object.Footprint(), 1))
-	host.Name, host.Untouched, owner.Backing = "the host memory of "+object.Name, s.ExpectedToFail(), host
-	if s.PrepareScratch(host); s.Has("data") && !s.ExpectedToFail() {
+	host.Name = "the host memory of " + object.Name
+	host.Untouched = s.ExpectedToFail()
+	owner.Backing = host
+	s.PrepareScratch(host)
+	if s.Has("data") && !s.ExpectedToFail() {
 		s.Emit(command.Row{}, command.Store{To: object.Whole().Shaped(host, 0, object.Pitch), Data: s.Data(s.Arg("data"), object.Whole())})
 	}
 }
 
+// judgeBacking refuses host memory that does not suit the object.
 func judgeBacking(s *lower.Step, object *command.Object) {
-	switch host := object.Backing; {
+	host := object.Backing
+	switch {
 	case host == nil:
 	case host.Kind == command.Mapping && (host.HasPixels() || object.Flags.Any(device.UseHostPtr)):
 		s.Refuse(s.Arg("host"), "of mappings, only one of a buffer can be the host memory, and only for COPY_HOST_PTR")
@@ -111,14 +121,16 @@ func makeViewOf(s *lower.Step, parent, view *command.Object) {
 	v := s.Arg("flags")
 	given := readMemFlags(s, v, kernelAccess|hostAccess|device.ImmutableEXT)
 	for _, set := range []device.MemFlags{kernelAccess, hostAccess} {
-		own, theirs := given&set, parent.Flags&set
+		own := given & set
+		theirs := parent.Flags & set
 		if own == 0 {
 			view.Inherited |= theirs
 		} else if own != theirs && own != device.HostNoAccess && theirs&^device.ReadWrite != 0 {
 			s.RefuseUnlessExpected(v, "%s is %s, so a view of it cannot be %s", parent.Name, theirs, own)
 		}
 	}
-	view.Parent, view.Flags = parent, given|view.Inherited
+	view.Parent = parent
+	view.Flags = given | view.Inherited
 }
 
 // largestOnAnyDevice is the largest answer to a query over the context's devices.
@@ -147,10 +159,18 @@ func requireRoom(s *lower.Step, object *command.Object) {
 // linearObject reads the name and the size of an object that counts in bytes.
 func linearObject(s *lower.Step, kind command.Kind, size int64) *command.Object {
 	object := command.Scratch(kind, size)
-	object.Name, object.Extent = s.NewName(lower.ObjectName, s.Arg("name")), s.Extent(object, s.Arg("size"), object.Extent)
+	object.Name = s.NewName(lower.ObjectName, s.Arg("name"))
+	object.Extent = s.Extent(object, s.Arg("size"), object.Extent)
 	return object
 }
 
 func nameArg(kind syntax.Kind) syntax.Arg {
 	return syntax.Arg{Name: "name", Doc: "What later steps call it.", Required: true, Role: syntax.Makes, Kind: kind}
+}
+
+// dataArgWith is the argument data, with another description.
+func dataArgWith(doc string) syntax.Arg {
+	arg := lower.DataArg
+	arg.Doc = doc
+	return arg
 }

@@ -48,7 +48,8 @@ func createSubBuffer(s *lower.Step) {
 	view := linearObject(s, command.Buffer, rest.Size())
 	view.Offset = rest.Origin[0]
 	s.RequireInside(parent.Stretch(view.Offset, view.Size()))
-	if makeViewOf(s, parent, view); parent.Parent != nil {
+	makeViewOf(s, parent, view)
+	if parent.Parent != nil {
 		s.RefuseUnlessExpected(s.Arg("of"), "%s is a sub-buffer itself, and they do not nest", parent.Name)
 	}
 	if alignment := largestOnAnyDevice(s, "mem_base_addr_align") / 8; alignment > 0 && view.Offset%alignment != 0 {

@@ -16,7 +16,8 @@ var createEvent = lower.Verb{
 }
 
 func lowerCreateEvent(s *lower.Step) {
-	id, op := s.NewName(lower.EventName, s.OperandName()), &command.Op{}
+	id := s.NewName(lower.EventName, s.OperandName())
+	op := &command.Op{}
 	s.Emit(command.Row{Call: "clCreateUserEvent"}, command.CreateEvent{Op: op})
 	s.DefineEvent(id, op)
 }

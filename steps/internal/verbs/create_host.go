@@ -15,7 +15,7 @@ var createHost = lower.Verb{
 		Args: []syntax.Arg{
 			nameArg(syntax.HostMemory),
 			sizeArg,
-			{Name: "data", Role: syntax.Data, Doc: "Its first contents, untimed. Default: undefined.", Choices: lower.DataArg.Choices, Fields: lower.DataArg.Fields},
+			dataArgWith("Its first contents, untimed. Default: undefined."),
 			{Name: "align", Role: syntax.Option, Doc: "A power of two that its address is a multiple of. Default: 4096."},
 			{Name: "misalign", Role: syntax.Offset, Doc: "Start this many bytes past that multiple. Default: 0."},
 			{Name: "touch", Role: syntax.Option, Doc: "With `false`, its pages are first touched by the step that uses them. Default: `true`."},
@@ -27,7 +27,8 @@ var createHost = lower.Verb{
 func lowerCreateHost(s *lower.Step) {
 	const maxAlign = 1 << 30
 	host := linearObject(s, command.Host, 1)
-	host.Align, host.Misalign = s.Int(s.Arg("align"), 4096, 1, maxAlign), s.Int(s.Arg("misalign"), 0, 0, maxAlign)
+	host.Align = s.Int(s.Arg("align"), 4096, 1, maxAlign)
+	host.Misalign = s.Int(s.Arg("misalign"), 0, 0, maxAlign)
 	host.Untouched = !s.Bool(s.Arg("touch"), true)
 	if bits.OnesCount64(uint64(host.Align)) != 1 {
 		s.Refuse(s.Arg("align"), "%d is not a power of two", host.Align)

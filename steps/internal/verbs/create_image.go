@@ -30,20 +30,23 @@ var createImage = lower.Verb{
 }
 
 func lowerCreateImage(s *lower.Step) {
+	const invalidOperation = -59 // CL_INVALID_OPERATION
 	for _, d := range s.Devices {
-		if !d.Properties.Bools["image_support"] && !slices.Contains(s.ExpectedCodes, lower.InvalidOperation) {
+		if !d.Properties.Bools["image_support"] && !slices.Contains(s.ExpectedCodes, invalidOperation) {
 			s.SkipCase("the device has no images")
 		}
 	}
 	image := &command.Object{Name: s.NewName(lower.ObjectName, s.Arg("name")), Kind: command.Image, Format: s.Format(s.Arg("format"))}
-	if readShape(s, image); s.Failed() {
+	readShape(s, image)
+	if s.Failed() {
 		readMemFlags(s, s.Arg("flags"), ^svmFlags) // for its own mistakes
 		return
 	}
 	requireImageRoom(s, image)
 	image.Pitch = layOutLike(s, image.Whole(), command.Scratch(command.Host, 1), 0, s.Arg("pitch")).Pitch
 	judgePitch(s, s.Arg("pitch"), image.Whole().Shaped(command.Scratch(command.Host, 1), 0, image.Pitch), true)
-	if image.Pitch = command.HostPitch(image.Whole(), image.Pitch); float64(image.Pitch[0]+image.Pitch[1])*float64(image.Extent[1]*image.Extent[2]) > 1<<60 {
+	image.Pitch = command.HostPitch(image.Whole(), image.Pitch)
+	if float64(image.Pitch[0]+image.Pitch[1])*float64(image.Extent[1]*image.Extent[2]) > 1<<60 {
 		s.Refuse(s.Arg("pitch"), "at this pitch, %s is too large", image.Name)
 	}
 	if s.Has("of") {
@@ -104,7 +107,8 @@ func layOver(s *lower.Step, image *command.Object) {
 	if s.Failed() {
 		return
 	}
-	switch makeViewOf(s, buffer, image); {
+	makeViewOf(s, buffer, image)
+	switch {
 	case image.Type != device.Image1DBuffer && image.Type != device.Image2D:
 		s.RefuseUnlessExpected(v, "only a 1d-buffer or a 2d image can lie over a buffer")
 	case image.Footprint() > buffer.Size():
@@ -117,8 +121,10 @@ func layOver(s *lower.Step, image *command.Object) {
 	if image.Type != device.Image2D {
 		return
 	}
-	rows, base := largestOnAnyDevice(s, "image_pitch_alignment")*image.Unit(), largestOnAnyDevice(s, "image_base_address_alignment")*image.Unit()
-	switch pitch := image.Whole().Span().Pitch; {
+	rows := largestOnAnyDevice(s, "image_pitch_alignment") * image.Unit()
+	base := largestOnAnyDevice(s, "image_base_address_alignment") * image.Unit()
+	pitch := image.Whole().Span().Pitch
+	switch {
 	case slices.ContainsFunc(s.Devices, func(d device.Info) bool { return d.Properties.Numbers["image_pitch_alignment"] == 0 }):
 		s.SkipUnlessExpected("the device has no 2d images over buffers")
 	case pitch%rows != 0:

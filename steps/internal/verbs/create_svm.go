@@ -15,7 +15,7 @@ var createSVM = lower.Verb{
 			nameArg(syntax.SVM),
 			sizeArg,
 			{Name: "flags", Role: syntax.Flags, Doc: "The kernels' access, `SVM_FINE_GRAIN_BUFFER` and `SVM_ATOMICS`. Default: coarse-grained.", Choices: device.MemFlagNames()},
-			{Name: "data", Role: syntax.Data, Doc: "Its first contents, untimed. Default: undefined.", Choices: lower.DataArg.Choices, Fields: lower.DataArg.Fields},
+			dataArgWith("Its first contents, untimed. Default: undefined."),
 		},
 	},
 	Lower: lowerCreateSVM,

@@ -16,10 +16,8 @@ var fill = lower.Verb{
 	Verb: syntax.Verb{
 		Name:    "fill",
 		Summary: "`clEnqueueFill*`, or `clEnqueueSVMMemFill`.",
-		Args: withWhere("to", syntax.Writes, "The image, buffer or SVM.", syntax.Arg{
-			Name: "data", Role: syntax.Data, Choices: lower.DataArg.Choices, Fields: lower.DataArg.Fields,
-			Doc: "One pixel as it is to be stored, or else 1, 2, 4 and so on up to 128 bytes. `pattern`, the default, and `random` are one fresh value.",
-		}),
+		Args: withWhere("to", syntax.Writes, "The image, buffer or SVM.",
+			dataArgWith("One pixel as it is to be stored, or else 1, 2, 4 and so on up to 128 bytes. `pattern`, the default, and `random` are one fresh value.")),
 	},
 	Lower: lowerFill,
 }
@@ -37,7 +35,8 @@ func lowerFill(s *lower.Step) {
 	if size := int64(len(value)); to.Object.HasPixels() {
 		var stored pixel.Pixel
 		data.Repeat(value).Fill(stored[:to.Object.Unit()], 0)
-		if f.Value = to.Object.Format.Colour(&stored); to.Object.Unit()%size != 0 {
+		f.Value = to.Object.Format.Colour(&stored)
+		if to.Object.Unit()%size != 0 {
 			s.Refuse(s.Arg("data"), "an image is filled with one pixel of %d bytes, and this is %d", to.Object.Unit(), size)
 		}
 	} else if size > 128 || bits.OnesCount(uint(size)) != 1 {
@@ -53,22 +52,25 @@ func lowerFill(s *lower.Step) {
 // fillValue is the bytes that a fill repeats.
 func fillValue(s *lower.Step, to command.Place) []byte {
 	const longest = 256 // twice what is valid, for a step that expects an error
-	v, roomy := s.Arg("data"), to
+	v := s.Arg("data")
+	widened := to
 	if !v.Field("ramp").IsNull() || !v.Field("file").IsNull() {
 		s.Refuse(v, "a fill repeats one value; write takes any data")
 	}
-	roomy.Region = [3]int64{longest, 1, 1}
+	widened.Region = [3]int64{longest, 1, 1}
 	size := to.Object.Unit()
 	if alignment := to.Origin[0] | to.Size() | 16; !to.Object.HasPixels() {
 		size = alignment & -alignment
 	}
 	var value []byte
-	switch source := s.DataSource(v, roomy).(type) {
+	switch source := s.DataSource(v, widened).(type) {
 	case data.Pattern:
 		value = make([]byte, size)
-		old, there := s.Content(to), make([]byte, size)
+		old := s.Content(to)
+		there := make([]byte, size)
 		old.Fill(there, 0)
-		for source.Fill(value, 0); bytes.Equal(value, there); {
+		source.Fill(value, 0)
+		for bytes.Equal(value, there) {
 			s.FreshPattern().Fill(value, 0)
 		}
 	case *data.Repeated:
@@ -76,7 +78,7 @@ func fillValue(s *lower.Step, to command.Place) []byte {
 		source.Fill(value, 0)
 	case *data.Sequence:
 		if !to.Object.HasPixels() {
-			size = s.DataType(v, roomy).Size()
+			size = s.DataType(v, widened).Size()
 		}
 		value = make([]byte, size)
 		source.Fill(value, 0)

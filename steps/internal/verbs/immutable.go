@@ -22,8 +22,8 @@ func lacksPersistent(d device.Info) bool {
 	return !strings.Contains(d.PlatformVendor, "Advanced Micro Devices")
 }
 
-// readSharedFlag works out what bit 6 means for an object: what the plan calls it, or as a raw mask, what the device does.
-func readSharedFlag(s *lower.Step, object *command.Object) {
+// readFlagBitSix works out what bit 6 means for an object: what the plan calls it, or as a raw mask, what the device does.
+func readFlagBitSix(s *lower.Step, object *command.Object) {
 	v := s.Arg("flags")
 	noImmutable := slices.ContainsFunc(s.Devices, lacksImmutable)
 	noPersistent := slices.ContainsFunc(s.Devices, lacksPersistent)

@@ -107,14 +107,16 @@ func declareEffects(s *lower.Step, l *command.Launch) {
 	var passed, written []*command.Object
 	for _, a := range l.Args {
 		if a.Object != nil {
-			passed, l.Reads = append(passed, a.Object), append(l.Reads, a.Object.Whole())
+			passed = append(passed, a.Object)
+			l.Reads = append(l.Reads, a.Object.Whole())
 		}
 		if a.Object != nil && !s.Has("writes") && !a.Object.Flags.Any(device.ReadOnly) {
 			written = append(written, a.Object)
 		}
 	}
 	for _, v := range lower.Flatten(s.Arg("writes")) {
-		switch object := s.Object(v); {
+		object := s.Object(v)
+		switch {
 		case object == nil:
 		case !slices.Contains(passed, object):
 			s.Refuse(v, "%s is not among the args", object.Name)

@@ -28,7 +28,8 @@ func language(options string) string {
 func requireLanguage(s *lower.Step, options string) {
 	wanted := language(options)
 	for i := range s.Devices {
-		switch d := &s.Devices[i]; {
+		d := &s.Devices[i]
+		switch {
 		case wanted == "":
 		case wanted == "C++":
 			if !d.Has("cl_ext_cxx_for_opencl") {

@@ -67,7 +67,8 @@ func checkInKernel(s *lower.Step, from command.Place, split bool, content shadow
 	result := scratchWith(s, b, shadow.Of(lower.Zeros, kernels.ResultSize))
 	nonce := s.FreshNonce()
 	b.Args = append(b.Args, command.Arg{Object: result}, words(int64(nonce)))
-	b.Reads, b.Foretold = append(b.Reads, from), !want.Stated
+	b.Reads = append(b.Reads, from)
+	b.Foretold = !want.Stated
 	row := launchBundled(s, b)
 	s.EmitAfter(b.Op, row, command.Tally{
 		Result: result, Queue: s.PrivateQueue(), Nonce: nonce, Want: want,

@@ -134,7 +134,7 @@ func readOptions(s *lower.Step) string {
 
 var macroName = regexp.MustCompile(`^[A-Za-z_]\w*(\([\w, .]*\))?$`)
 
-// readDefines go before the source rather than into the options, which drivers split at spaces in different ways.
+// readDefines returns #define lines. They go before the source, since drivers split options at spaces in different ways.
 func readDefines(s *lower.Step) string {
 	if !s.Has("defines") {
 		return ""

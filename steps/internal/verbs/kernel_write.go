@@ -21,7 +21,8 @@ var kernelWrite = lower.Verb{
 func lowerKernelWrite(s *lower.Step) {
 	to := kernelPlace(s, "to", device.ReadOnly, "write")
 	content := s.Data(s.Arg("data"), to)
-	if proveWrite(s, to, content); s.Failed() {
+	proveWrite(s, to, content)
+	if s.Failed() {
 		return
 	}
 	inParts(s, to, content, func(part command.Place, offset int64, split bool) {

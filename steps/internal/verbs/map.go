@@ -35,7 +35,7 @@ func lowerMap(s *lower.Step) {
 	}
 }
 
-// mapPlace returns nil after a mistake.
+// mapPlace emits a map, and returns the mapping. That is nil after a mistake.
 func mapPlace(s *lower.Step, at command.Place, as string, access device.MapFlags, awaited bool) *command.Object {
 	if s.Has("access") {
 		access = accessFlags[s.Choice(s.Arg("access"), "access", accessNames, "CL_MAP_")]
@@ -50,13 +50,14 @@ func mapPlace(s *lower.Step, at command.Place, as string, access device.MapFlags
 		row.Bytes = at.Size()
 	}
 	m.Op.Awaited = awaited
-	if s.Submit(row, m.Op, m); s.Failed() {
+	s.Submit(row, m.Op, m)
+	if s.Failed() {
 		return nil
 	}
 	return mapping
 }
 
-// throughMapping maps a place, waits, has use work on it, and unmaps it.
+// throughMapping maps a place, waits, calls use with the mapping, and unmaps it.
 func throughMapping(s *lower.Step, at command.Place, access device.MapFlags, use func(command.Place)) {
 	if s.Failed() {
 		return

@@ -2,13 +2,11 @@ package verbs
 
 import (
 	"cmp"
-	"slices"
 
 	"github.com/clplan/clplan/device"
 	"github.com/clplan/clplan/plan"
 	"github.com/clplan/clplan/steps/internal/command"
 	"github.com/clplan/clplan/steps/internal/lower"
-	"github.com/clplan/clplan/steps/internal/syntax"
 )
 
 // readPitch reads a row pitch, or [row, slice], in bytes.
@@ -24,7 +22,7 @@ func readPitch(s *lower.Step, v plan.Value) (pitch [2]int64) {
 	return pitch
 }
 
-// readRectangle is the step's region, in bytes, in an object that has no pixels.
+// readRectangle reads the step's region, in bytes, in an object that has no pixels.
 func readRectangle(s *lower.Step, object *command.Object, origin, offset, pitch plan.Value) command.Place {
 	region := s.Arg("region")
 	if object.Kind == command.SVM {
@@ -41,7 +39,7 @@ func readRectangle(s *lower.Step, object *command.Object, origin, offset, pitch 
 	return at
 }
 
-// placeOrRectangle is place, for the verbs that also take a rectangle of bytes. pitchKey gives a buffer's pitch.
+// placeOrRectangle is Step.Place, for the verbs that also take a rectangle of bytes. pitchKey gives a buffer's pitch.
 func placeOrRectangle(s *lower.Step, key, pitchKey string) command.Place {
 	object := s.Object(s.Arg(key))
 	if object == nil {
@@ -60,13 +58,15 @@ func placeOrRectangle(s *lower.Step, key, pitchKey string) command.Place {
 	return s.Place(key)
 }
 
-// judgePitch holds a place without pixels to the rules for pitches. Where whole, a slice is a whole number of rows.
+// judgePitch applies the rules for pitches to a place without pixels. If whole is set, a slice must be a whole number of rows.
 func judgePitch(s *lower.Step, v plan.Value, at command.Place, whole bool) {
-	row, rows := cmp.Or(at.Pitch[0], at.Region[0]), at.Region[1]
+	row := cmp.Or(at.Pitch[0], at.Region[0])
+	rows := at.Region[1]
 	if at.Layered {
 		rows = 1
 	}
-	switch slice := at.Pitch[1]; {
+	slice := at.Pitch[1]
+	switch {
 	case s.Failed() || at.Size() == 0:
 	case row < at.Region[0]:
 		s.RefuseUnlessExpected(v, "the row pitch, %d, is less than a row's %d bytes", row, at.Region[0])
@@ -77,9 +77,10 @@ func judgePitch(s *lower.Step, v plan.Value, at command.Place, whole bool) {
 	}
 }
 
-// layOutLike is memory without pixels that holds a place's rows, at the pitch that v gives.
+// layOutLike returns the part of memory that holds the rows of like, at the pitch that v gives.
 func layOutLike(s *lower.Step, like command.Place, memory *command.Object, offset int64, v plan.Value) command.Place {
-	at, object := like.Shaped(memory, offset, readPitch(s, v)), like.Object
+	at := like.Shaped(memory, offset, readPitch(s, v))
+	object := like.Object
 	switch {
 	case v.IsNull():
 	case !object.HasPixels() && !like.Rect:
@@ -100,10 +101,13 @@ func layOutLike(s *lower.Step, like command.Place, memory *command.Object, offse
 func prepareStaging(s *lower.Step, like command.Place) command.Place {
 	memory := command.Scratch(command.Host, lower.MaxBytes)
 	at := layOutLike(s, like, memory, 0, s.Arg("pitch"))
-	if s.RequireInside(at); s.Failed() {
+	s.RequireInside(at)
+	if s.Failed() {
 		return at
 	}
-	if memory.Extent[0], memory.Untouched = 1, s.ExpectedToFail(); at.Size() > 0 {
+	memory.Extent[0] = 1
+	memory.Untouched = s.ExpectedToFail()
+	if at.Size() > 0 {
 		span := at.Span()
 		memory.Extent[0] = max(span.End(), span.Slices*span.SlicePitch)
 	}
@@ -127,11 +131,3 @@ func gaps(at command.Place) (between []command.Place) {
 	}
 	return between
 }
-
-// withWhere is the argument that names an object, then whereArgs, then more.
-func withWhere(key string, role syntax.Role, doc string, more ...syntax.Arg) []syntax.Arg {
-	return slices.Concat([]syntax.Arg{{Name: key, Role: role, Doc: doc, Required: true}}, lower.WhereArgs, more)
-}
-
-// onDevice are the kinds that can be mapped, filled and given to kernels.
-var onDevice = []command.Kind{command.Image, command.Buffer, command.SVM}

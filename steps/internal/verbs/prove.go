@@ -11,9 +11,9 @@ import (
 	"github.com/clplan/clplan/steps/internal/shadow"
 )
 
-// proveWrite comes before a step writes content to a place, in a plan with
-// prove-writes. It closes the two gaps through which a bad write can pass:
-// being overwritten before anything reads it, and writing what was there.
+// proveWrite must be called before a step writes content to a place. A bad write passes unseen if it is
+// overwritten before anything reads it, or if it writes what was there. In a plan with prove-writes,
+// this adds untimed calls that rule out both.
 func proveWrite(s *lower.Step, at command.Place, content shadow.Content) {
 	if !provesWrites(s) {
 		return

@@ -29,7 +29,8 @@ func lowerRead(s *lower.Step) {
 		checkOnHost(s, from)
 		return
 	}
-	want, staging := s.Want(from), prepareStaging(s, from)
+	want := s.Want(from)
+	staging := prepareStaging(s, from)
 	if s.Failed() || s.ExpectedToFail() {
 		emitTransfer(s, from, staging)
 		return

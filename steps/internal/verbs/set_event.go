@@ -17,7 +17,8 @@ var setEvent = lower.Verb{
 
 func lowerSetEvent(s *lower.Step) {
 	v := s.OperandName()
-	switch op := s.Event(v); {
+	op := s.Event(v)
+	switch {
 	case op == nil:
 	case op.Queue != nil:
 		s.Refuse(v, "%s is a step's id, and only an event from create-event can be set", v)

@@ -23,7 +23,9 @@ func emitTransfer(s *lower.Step, from, to command.Place) command.Row {
 		return row
 	}
 	for _, pair := range [][2]command.Place{{from, to}, {to, from}} {
-		if host, image := pair[0], pair[1].Object; host.Object.OnHost() && !host.AlignedTo(image.Unit()) {
+		host := pair[0]
+		image := pair[1].Object
+		if host.Object.OnHost() && !host.AlignedTo(image.Unit()) {
 			s.RefuseStep("host memory for %s must start at a multiple of its pixel size, %d bytes", image.Name, image.Unit())
 		}
 	}
@@ -53,7 +55,7 @@ func writeOnHost(s *lower.Step, at command.Place, content shadow.Content) {
 	s.Emit(cpuRow(command.HostWrite, at, isComputed(content)), command.Store{To: at, Data: content})
 }
 
-// cpuRow has no rate where the time would tell more of clplan than of the memory.
+// cpuRow is the row for work by the CPU. It has no rate if the time says more about clplan than about the memory.
 func cpuRow(call string, at command.Place, computing bool) command.Row {
 	row := command.Row{Call: call, Bytes: at.Size()}
 	if computing {

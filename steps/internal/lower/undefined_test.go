@@ -1,8 +1,10 @@
-package steps
+package lower_test
 
 import (
 	"strings"
 	"testing"
+
+	"github.com/clplan/clplan/steps/internal/plantest"
 )
 
 const (
@@ -31,7 +33,7 @@ func TestWantOnUndefinedBytesIsThePlansMistake(t *testing.T) {
 		ownKernelOnBlank + "map: {object: blank, as: m, access: write-invalidate} ; read: {from: m, want: 0}": "byte 0 of m",
 		heldCheck + "set-event: go":                                                                           "byte 8 of buffer",
 	} {
-		mustRefuseLast(t, steps, where)
+		plantest.MustRefuseLast(t, steps, where)
 	}
 }
 
@@ -44,15 +46,15 @@ func TestChecksThatNeedExactBytesRefuseThoseThatMayVary(t *testing.T) {
 		ownKernelOnBlank + "read: {from: blank, " + nan + "write: {to: blank, size: 4, data: {type: float, value: .nan}} ; kernel-read-verify: {from: blank}",
 		ownKernelOnBlank + "read: {from: blank, " + nan + "kernel-read-verify: {from: blank, offset: 1}",
 	} {
-		mustRefuseLast(t, steps, "OpenCL lets some of these bytes vary")
+		plantest.MustRefuseLast(t, steps, "OpenCL lets some of these bytes vary")
 	}
 }
 
 func TestFineGrainedSVMStillHasRaces(t *testing.T) {
-	mustRefuseLast(t, fineSVM+"{fill: {to: s}, sync: none} ; read: {from: m}", "may still be in use by the fill")
-	mustRefuseLast(t, fineSVM+"{copy: {from: m, to: blank, size: 8}, sync: none} ; {fill: {to: s}, queue: other}", "may still be in use by the copy")
+	plantest.MustRefuseLast(t, fineSVM+"{fill: {to: s}, sync: none} ; read: {from: m}", "may still be in use by the fill")
+	plantest.MustRefuseLast(t, fineSVM+"{copy: {from: m, to: blank, size: 8}, sync: none} ; {fill: {to: s}, queue: other}", "may still be in use by the copy")
 	coarse := strings.Replace(fineSVM, "flags: SVM_FINE_GRAIN_BUFFER, ", "", 1)
-	mustRefuseLast(t, coarse+"fill: {to: s}", "still mapped as m")
+	plantest.MustRefuseLast(t, coarse+"fill: {to: s}", "still mapped as m")
 }
 
 func TestWantOnWrittenBytesIsAllowed(t *testing.T) {
@@ -66,7 +68,7 @@ func TestWantOnWrittenBytesIsAllowed(t *testing.T) {
 		fineSVM + "write: {to: m} ; kernel-read-verify: {from: s} ; kernel-write: {to: s} ; read: {from: m} ; unmap: m",
 		fineSVM + "{fill: {to: s, size: 32}, sync: none} ; write: {to: m}",
 	} {
-		if _, err := mistakesIn(planOf(steps)); err != nil {
+		if _, err := plantest.Mistakes(plantest.WithObjects(steps)); err != nil {
 			t.Errorf("%s\n%v", steps, err)
 		}
 	}

@@ -26,9 +26,13 @@ func (s *Step) Place(key string, kinds ...command.Kind) command.Place {
 	if object == nil {
 		return command.Place{}
 	}
-	start, extent, foreign := "offset", "size", []string{"origin", "region"}
+	start := "offset"
+	extent := "size"
+	foreign := []string{"origin", "region"}
 	if object.HasPixels() {
-		start, extent, foreign = "origin", "region", []string{"offset", "size"}
+		start = "origin"
+		extent = "region"
+		foreign = []string{"offset", "size"}
 	}
 	for _, wrong := range foreign {
 		if s.Has(wrong) {
@@ -37,7 +41,8 @@ func (s *Step) Place(key string, kinds ...command.Kind) command.Place {
 	}
 	at := s.RestFrom(object, s.Arg(start))
 	at.Region = s.Extent(object, s.Arg(extent), at.Region)
-	if s.RequireInside(at); s.failed {
+	s.RequireInside(at)
+	if s.failed {
 		return command.Place{}
 	}
 	return at
@@ -48,7 +53,8 @@ func (s *Step) RestFrom(object *command.Object, start plan.Value) command.Place 
 	at := object.Whole()
 	at.Origin = s.coordinates(object, start, at.Origin, 0)
 	for axis := range at.Region {
-		if at.Region[axis] -= at.Origin[axis]; at.Region[axis] < 1 {
+		at.Region[axis] -= at.Origin[axis]
+		if at.Region[axis] < 1 {
 			s.outOfBounds(object, "the start %s lies outside %s, which has %s", start, object.Name, DescribeSize(object))
 			at.Region[axis] = 1
 		}
@@ -56,7 +62,7 @@ func (s *Step) RestFrom(object *command.Object, start plan.Value) command.Place 
 	return at
 }
 
-// LeastExtent lets a step that expects an error ask for nothing at all.
+// LeastExtent is 1, or 0 in a step that expects a status.
 func (s *Step) LeastExtent() int64 {
 	if s.ExpectsStatus() {
 		return 0
@@ -64,13 +70,15 @@ func (s *Step) LeastExtent() int64 {
 	return 1
 }
 
+// Extent reads a size in pixels or bytes, as the object counts.
 func (s *Step) Extent(object *command.Object, v plan.Value, otherwise [3]int64) [3]int64 {
 	return s.CheckedExtent(v, s.coordinates(object, v, otherwise, s.LeastExtent()))
 }
 
-// CheckedExtent keeps an extent's product from being 0 unnoticed, or from overflowing.
+// CheckedExtent refuses an extent that is empty, or so large that its product could overflow.
 func (s *Step) CheckedExtent(v plan.Value, extent [3]int64) [3]int64 {
-	switch product := float64(extent[0]) * float64(extent[1]) * float64(extent[2]); {
+	product := float64(extent[0]) * float64(extent[1]) * float64(extent[2])
+	switch {
 	case product == 0:
 		s.RefuseUnlessExpected(v, "no extent may be 0")
 	case product > MaxBytes:
@@ -94,7 +102,7 @@ func (s *Step) coordinates(object *command.Object, v plan.Value, otherwise [3]in
 	return s.Vector(v, otherwise, least)
 }
 
-// outOfBounds is a driver's to refuse only in its own objects.
+// outOfBounds refuses a place outside its object. Only for an image or a buffer can a step expect an error instead.
 func (s *Step) outOfBounds(object *command.Object, format string, args ...any) {
 	if object.OnHost() || object.Kind == command.SVM {
 		s.RefuseStep(format, args...)
@@ -103,6 +111,7 @@ func (s *Step) outOfBounds(object *command.Object, format string, args ...any) {
 	}
 }
 
+// RequireInside refuses a place that runs past the end of its object.
 func (s *Step) RequireInside(at command.Place) {
 	if s.failed || at.Size() == 0 {
 		return
@@ -126,8 +135,10 @@ func (s *Step) RequireInside(at command.Place) {
 	}
 }
 
+// DescribeSize puts an object's size into words, as in "8 x 4 pixels".
 func DescribeSize(object *command.Object) string { return DescribeExtent(object, object.Extent) }
 
+// DescribeExtent puts the size of a part of an object into words.
 func DescribeExtent(object *command.Object, region [3]int64) string {
 	switch {
 	case !object.HasPixels():

@@ -1,4 +1,4 @@
-package steps
+package lower_test
 
 import (
 	"fmt"
@@ -7,12 +7,13 @@ import (
 	"testing"
 
 	"github.com/clplan/clplan/device"
+	"github.com/clplan/clplan/steps/internal/plantest"
 )
 
 // lowered names the commands that the steps come to, in the second of two loops.
 func lowered(t *testing.T, steps string) string {
 	t.Helper()
-	commands, err := commandsOn(t, device.Nominal()[0], "warmup: 1\n"+planOf(steps))
+	commands, err := plantest.Commands(t, device.Nominal()[0], "warmup: 1\n"+plantest.WithObjects(steps))
 	if err != nil {
 		t.Fatal(err)
 	}

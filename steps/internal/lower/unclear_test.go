@@ -1,42 +1,16 @@
-package steps
+package lower_test
 
 import (
-	"errors"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/clplan/clplan/device"
-	"github.com/clplan/clplan/plan"
 	"github.com/clplan/clplan/report"
 	"github.com/clplan/clplan/steps/internal/command"
-	"github.com/clplan/clplan/steps/internal/lower"
+	"github.com/clplan/clplan/steps/internal/plantest"
 	"github.com/clplan/clplan/steps/internal/record"
-	"github.com/clplan/clplan/steps/internal/verbs"
 )
-
-// commandsOn lowers a plan for a device, with no driver.
-func commandsOn(t *testing.T, d device.Info, text string) (all []command.Command, err error) {
-	t.Helper()
-	p, err := plan.Load("p.yaml", strings.NewReader(text))
-	if err != nil {
-		t.Fatal(err)
-	}
-	cases, err := Cases(p, plan.Settings{}, d)
-	if err != nil {
-		t.Fatal(err)
-	}
-	instance, err := cases[0].Instantiate()
-	if err != nil {
-		t.Fatal(err)
-	}
-	collect := func(batch []command.Command) error {
-		all = append(all, batch...)
-		return nil
-	}
-	_, err = lower.Run(cases[0], instance, lower.Options{Table: verbs.Table, Devices: []device.Info{d}, CarryOut: collect})
-	return all, err
-}
 
 // A step that starts with ? must be marked as unclear, and no other may be.
 func TestWhichStepsAreUnclear(t *testing.T) {
@@ -60,13 +34,13 @@ func TestWhichStepsAreUnclear(t *testing.T) {
 		array + "{copy: {from: array, to: image, region: [9, 2]}, expect: {error: INVALID_VALUE}} ; verify: {object: image}",
 	} {
 		var want, got []int
-		text := planOf(steps)
+		text := plantest.WithObjects(steps)
 		for i, line := range strings.Split(text, "\n") {
 			if strings.Contains(line, "?") {
 				want = append(want, i+1)
 			}
 		}
-		commands, err := commandsOn(t, device.Nominal()[0], strings.ReplaceAll(text, "?", ""))
+		commands, err := plantest.Commands(t, device.Nominal()[0], strings.ReplaceAll(text, "?", ""))
 		for _, c := range commands {
 			if c.Step.Unclear != "" && !slices.Contains(got, c.Step.Pos.Line) {
 				got = append(got, c.Step.Pos.Line)
@@ -74,24 +48,6 @@ func TestWhichStepsAreUnclear(t *testing.T) {
 		}
 		if err != nil || !slices.Equal(got, want) {
 			t.Errorf("%s\nlines %v are unclear, want %v; error: %v", steps, got, want, err)
-		}
-	}
-}
-
-func TestImageOverMisalignedHostMemoryIsSkipped(t *testing.T) {
-	d := device.Nominal()[0]
-	d.Properties.Numbers["image_base_address_alignment"] = 16
-	const image = "create-image: {name: row, size: [4], format: RGBA/UNSIGNED_INT8, "
-	const lent = "create-buffer: {name: b, size: 64, flags: USE_HOST_PTR, host: h} ; "
-	for steps, wantSkip := range map[string]bool{
-		"4} ; " + lent + image + "of: b}":                                   true,
-		"4} ; " + image + "type: 1d-buffer, flags: USE_HOST_PTR, host: h}":  true,
-		"64} ; " + lent + image + "of: b}":                                  false,
-		"4} ; " + image + "type: 1d-buffer, flags: COPY_HOST_PTR, host: h}": false,
-	} {
-		_, err := commandsOn(t, d, planOf("create-host: {name: h, size: 64, data: 1, misalign: "+steps))
-		if _, skipped := errors.AsType[*command.Skip](err); skipped != wantSkip || !skipped && err != nil {
-			t.Errorf("%s: %v", steps, err)
 		}
 	}
 }
@@ -107,7 +63,7 @@ func TestMissingPaddingExcusesOnlyOneRefusal(t *testing.T) {
 		{"65", report.Finding{Kind: report.KindWrongStatus, Code: "CL_MEM_COPY_OVERLAP"}, false},
 		{"65", report.Finding{Kind: report.KindWrongData}, false},
 	} {
-		commands, err := commandsOn(t, device.Nominal()[0], planOf("read: {from: buffer, region: [1, 2], from-pitch: "+c.pitch+"}"))
+		commands, err := plantest.Commands(t, device.Nominal()[0], plantest.WithObjects("read: {from: buffer, region: [1, 2], from-pitch: "+c.pitch+"}"))
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -48,14 +48,16 @@ func shapeLaunch(s *lower.Step, b *bundledLaunch) int64 {
 	chosen := shapeFor(s.Device(), b.at.Object)
 	r := device.Range{Dimensions: 1, Local: chosen.local, Global: [3]int64{b.at.Size() / b.unit, 1, 1}}
 	if b.at.Object.HasPixels() {
-		r.Dimensions, r.Global = b.at.Object.Type.Dimensions(), b.at.Region
+		r.Dimensions = b.at.Object.Type.Dimensions()
+		r.Global = b.at.Region
 	}
 	batched := min(r.Dimensions-1, 1)
 	whole := r.Global
 	r.Global[batched] = roundUp(r.Global[batched], chosen.batch) / chosen.batch
 
 	ones := [3]int64{1, 1, 1}
-	if b.Shrink = !s.Has("local"); !b.Shrink {
+	b.Shrink = !s.Has("local")
+	if !b.Shrink {
 		r.Local = s.Vector(s.Arg("local"), ones, 1)
 	}
 	if s.Has("global") {
@@ -71,39 +73,41 @@ func shapeLaunch(s *lower.Step, b *bundledLaunch) int64 {
 	covered := r.Global
 	covered[batched] *= chosen.batch
 	// Halving a work-group keeps a range exact. Small ones do without the extra build.
-	b.Range, b.exact = r, covered == whole && b.passes == 1 && b.Shrink && b.at.Size() >= leastSpecialised
+	b.Range = r
+	b.exact = covered == whole && b.passes == 1 && b.Shrink && b.at.Size() >= leastSpecialised
 	return chosen.batch
 }
 
-// launchOverNoData keeps that compilation out of a timed launch, by launching over no
-// data first. It uses an object of its own, so the plan's are not disturbed.
+// launchOverNoData keeps a driver's compiling on first use out of the timed launch that follows.
+// It uses an object of its own, so the plan's are not disturbed.
 func launchOverNoData(s *lower.Step, b *bundledLaunch) {
 	first := s.FirstPriming(b.Kernel, b.Range.Local)
 	if !first || !s.Origin.Timed || s.ExpectedToFail() || s.Failed() {
 		return
 	}
 	target := b.at.Object
-	stand := command.Scratch(command.Buffer, 64)
+	standIn := command.Scratch(command.Buffer, 64)
 	if target.Kind == command.Image {
-		stand = &command.Object{Kind: command.Image, Extent: [3]int64{1, 1, 1}, Type: target.Type, Format: target.Format, Flags: target.Flags & kernelAccess}
-		copy(stand.Extent[:], []int64{2, 2, 2}[:target.Type.Dimensions()])
+		standIn = &command.Object{Kind: command.Image, Extent: [3]int64{1, 1, 1}, Type: target.Type, Format: target.Format, Flags: target.Flags & kernelAccess}
+		copy(standIn.Extent[:], []int64{2, 2, 2}[:target.Type.Dimensions()])
 	}
 	if target.Type == device.Image1DBuffer {
-		stand.Parent = command.Scratch(command.Buffer, 64)
-		s.Prepare(command.Allocate{Object: stand.Parent})
-		defer s.Prepare(command.Release{Object: stand.Parent})
+		standIn.Parent = command.Scratch(command.Buffer, 64)
+		s.Prepare(command.Allocate{Object: standIn.Parent})
+		defer s.Prepare(command.Release{Object: standIn.Parent})
 	}
 	idle := command.Launch{
 		Op: &command.Op{Queue: s.PrivateQueue(), Awaited: true}, Kernel: b.Kernel, Args: slices.Clone(b.Args),
 		Range: b.Range, Times: 1, Bundled: true, Shrink: b.Shrink,
 	}
-	idle.Args[targetIndex], idle.Args[boxIndex] = command.Arg{Object: stand}, words(0, 0, 0, 0)
+	idle.Args[targetIndex] = command.Arg{Object: standIn}
+	idle.Args[boxIndex] = words(0, 0, 0, 0)
 	if len(idle.Args) > nonceIndex {
 		idle.Args[nonceIndex] = words(0)
 	}
 	for _, action := range []command.Action{
-		command.Allocate{Object: stand}, idle, command.Wait{Ops: []*command.Op{idle.Op}, Own: true},
-		command.Retire{Op: idle.Op}, command.Forget{Op: idle.Op}, command.Release{Object: stand},
+		command.Allocate{Object: standIn}, idle, command.Wait{Ops: []*command.Op{idle.Op}, Own: true},
+		command.Retire{Op: idle.Op}, command.Forget{Op: idle.Op}, command.Release{Object: standIn},
 	} {
 		s.Prepare(action)
 	}

@@ -6,9 +6,9 @@ import (
 	"github.com/clplan/clplan/device"
 	"github.com/clplan/clplan/plan"
 	"github.com/clplan/clplan/steps/internal/command"
-	"github.com/clplan/clplan/steps/internal/syntax"
 )
 
+// DefaultQueue is the name of the queue that needs no create-queue.
 const DefaultQueue = "default"
 
 var syncModes = []string{"wait", "none", "blocking"}
@@ -24,22 +24,7 @@ type timing struct {
 	LastOp *command.Op
 }
 
-func (s *Step) readTiming(outer *timing) {
-	modifier := func(key string) plan.Value { return s.Expand(s.node.written.Field(key)) }
-	s.Awaited = true
-	if outer != nil {
-		s.named, s.Awaited = outer.named, outer.Awaited
-	}
-	if queue := modifier("queue"); !queue.IsNull() {
-		s.named = s.namedQueue(queue)
-	}
-	if written := modifier("sync"); !written.IsNull() {
-		mode := syncModes[s.Choice(written, "sync", syncModes)]
-		s.Awaited, s.Blocking = mode != "none", mode == "blocking"
-	}
-	s.id, s.waitList = modifier("id"), s.Events(modifier("wait-for"))
-}
-
+// Events finds the ops of a list of ids.
 func (s *Step) Events(ids plan.Value) []*command.Op {
 	var ops []*command.Op
 	for _, id := range Flatten(ids) {
@@ -48,7 +33,7 @@ func (s *Step) Events(ids plan.Value) []*command.Op {
 	return ops
 }
 
-// namedQueue is nil for the default queue.
+// namedQueue finds a queue by its name. It is nil for the default queue.
 func (s *Step) namedQueue(v plan.Value) *command.Queue {
 	if v.IsNull() || v.String() == DefaultQueue {
 		return nil
@@ -89,7 +74,8 @@ func (s *Step) takeWaitList() []*command.Op {
 	return ops
 }
 
-// NewOp is an enqueue on the step's queue, with the step's sync.
+// NewOp makes an enqueue on the step's queue, with the step's sync and wait list.
+// canBlock says whether its OpenCL call has a blocking flag.
 func (s *Step) NewOp(canBlock bool) *command.Op {
 	if s.Blocking && !canBlock && !s.failed {
 		s.Refuse(s.node.written.Field("sync"), "only reads, writes, maps and SVM copies have a blocking flag; the default, wait, waits for any step")
@@ -117,22 +103,11 @@ func (s *Step) nameEvent() {
 	if earlier := s.defined[d.name]; earlier != nil && earlier.Op.Queue == nil {
 		s.Refuse(s.id, "%q names a user event, since line %d", d.text, earlier.line)
 	} else if earlier != nil {
-		s.spent, earlier.Op = append(s.spent, earlier.Op), d.Op
+		s.spent = append(s.spent, earlier.Op)
+		earlier.Op = d.Op
 	} else {
 		s.define(d)
 	}
-}
-
-// Modifiers may stand beside any verb.
-var Modifiers = []syntax.Arg{
-	{Name: "label", Role: syntax.Label, Doc: "The step's name in the report."},
-	{Name: "if", Role: syntax.Condition, Doc: "A condition. When it is false, nothing else in the step is evaluated."},
-	{Name: "repeat", Role: syntax.Count, Doc: "Run the step this many times, each timed and checked. `i` counts from 0."},
-	{Name: "queue", Role: syntax.NamesQueue, Doc: "A queue from `create-queue`. The default one is in-order, with profiling where offered."},
-	{Name: "sync", Role: syntax.Sync, Doc: "`wait` (default): enqueue, flush, wait for the step's own event. `blocking`: pass `CL_TRUE` and nothing more, for reads, writes, maps and SVM copies. `none`: enqueue, flush, go on.", Choices: syncModes},
-	{Name: "id", Role: syntax.Makes, Kind: syntax.Event, Doc: "A name for the step's event."},
-	{Name: "wait-for", Role: syntax.NamesEvents, Doc: "The ids in the step's wait list. A step that runs on the host waits for them first."},
-	{Name: "expect", Role: syntax.Expect, Doc: "An error that the call must give, or a budget. See [expect](#expect).", Fields: ExpectFields},
 }
 
 // Device is that of the step's queue.

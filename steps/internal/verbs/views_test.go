@@ -1,6 +1,10 @@
-package steps
+package verbs_test
 
-import "testing"
+import (
+	"testing"
+
+	"github.com/clplan/clplan/steps/internal/plantest"
+)
 
 func TestUndefinedUseOfViewsAndEvents(t *testing.T) {
 	const views = "create-buffer: {name: low, of: buffer, size: 64} ; create-image: {name: over, of: buffer, size: [4], format: R/FLOAT} ; "
@@ -55,7 +59,7 @@ func TestUndefinedUseOfViewsAndEvents(t *testing.T) {
 		"create-image: {name: b, type: 2d-array, size: [4, 4], format: R/FLOAT}":                    "takes [width, height, layers]",
 		"create-image: {name: b, size: [4, 4], format: RGB/UNORM_SHORT_555, data: pattern} ; copy: {from: b, to: buffer} ; kernel-read-verify: {from: buffer}": "lets some of these bytes vary",
 	} {
-		mustRefuseLast(t, steps, want)
+		plantest.MustRefuseLast(t, steps, want)
 	}
 	for _, steps := range []string{
 		"create-buffer: {name: a, of: buffer, size: 64} ; create-buffer: {name: b, of: buffer, offset: 64} ; {fill: {to: a}, sync: none} ; {fill: {to: b}, queue: other}",
@@ -70,7 +74,7 @@ func TestUndefinedUseOfViewsAndEvents(t *testing.T) {
 		"{copy: {from: host, to: buffer}, sync: blocking} ; release: host ; {read: {from: buffer}, queue: other}",
 		"{read: {from: buffer, offset: 999, size: 0}, expect: {error: INVALID_VALUE}, repeat: 2} ; read: {from: buffer}",
 	} {
-		if _, err := mistakesIn(planOf(steps)); err != nil {
+		if _, err := plantest.Mistakes(plantest.WithObjects(steps)); err != nil {
 			t.Errorf("%s\n%v", steps, err)
 		}
 	}

@@ -1,4 +1,4 @@
-package steps
+package lower_test
 
 import (
 	"fmt"
@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/clplan/clplan/steps/internal/plantest"
 )
 
 // pendingShapes are ways of having n commands pending. Each follows a buffer b and host memory h, of 16n bytes.
@@ -65,7 +67,7 @@ steps:
 			b.Run(fmt.Sprintf("%s/n=%d", shape, n), func(b *testing.B) {
 				text := fmt.Sprintf(start, n) + strings.ReplaceAll(pendingShapes[shape], "$at", `"$(16 * i)"`)
 				for b.Loop() {
-					if _, err := mistakesIn(text); err != nil {
+					if _, err := plantest.Mistakes(text); err != nil {
 						b.Fatal(err)
 					}
 				}

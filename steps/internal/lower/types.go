@@ -22,6 +22,7 @@ func parseFormat(v plan.Value) (device.Format, error) {
 	return device.Format{Order: orders[order], Type: types[dataType]}, errors.Join(orderErr, typeErr)
 }
 
+// TypeNames are the names of the OpenCL C types that data may have.
 var TypeNames = func() (names []string) {
 	for _, t := range data.Types {
 		names = append(names, t.Name)
@@ -29,6 +30,7 @@ var TypeNames = func() (names []string) {
 	return names
 }()
 
+// ParseType reads one of TypeNames.
 func ParseType(v plan.Value) (data.Type, error) {
 	index, err := v.Choice("type", TypeNames, "cl_")
 	return data.Types[index], err
@@ -50,8 +52,10 @@ func (s *Step) Format(v plan.Value) pixel.Format {
 	named, err := parseFormat(v)
 	format := pixel.Format{Format: named, Size: named.PixelSize()}
 	if s.NoError(err) && strings.HasSuffix(named.Order, "x") && !format.IsPacked() && !s.failed {
-		if format.Size, err = s.options.PixelSize(named); err != nil {
-			s.failed, s.halt = true, err
+		format.Size, err = s.options.PixelSize(named)
+		if err != nil {
+			s.failed = true
+			s.halt = err
 		}
 	}
 	s.taming |= format.Taming()

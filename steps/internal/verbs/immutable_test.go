@@ -1,4 +1,4 @@
-package steps
+package verbs_test
 
 import (
 	"fmt"
@@ -7,6 +7,7 @@ import (
 
 	"github.com/clplan/clplan/device"
 	"github.com/clplan/clplan/steps/internal/command"
+	"github.com/clplan/clplan/steps/internal/plantest"
 )
 
 func deviceWithImmutableObjects() device.Info {
@@ -47,14 +48,14 @@ func TestFlagBitSix(t *testing.T) {
 		{extended, frozen + image + "}", "needs that flag too"},
 		{extended, frozen + image + ", flags: IMMUTABLE_EXT} ; verify: {object: y}", "<nil>"},
 	} {
-		if _, err := commandsOn(t, c.on, planOf(c.steps)); !strings.Contains(fmt.Sprint(err), c.want) {
+		if _, err := plantest.Commands(t, c.on, plantest.WithObjects(c.steps)); !strings.Contains(fmt.Sprint(err), c.want) {
 			t.Errorf("%s\ngot %v, want %s", c.steps, err, c.want)
 		}
 	}
 }
 
 func TestImmutableObjectGetsOnlyThePlansFlags(t *testing.T) {
-	commands, err := commandsOn(t, deviceWithImmutableObjects(), "steps:\n  - "+frozen)
+	commands, err := plantest.Commands(t, deviceWithImmutableObjects(), "steps:\n  - "+frozen)
 	var passed device.MemFlags
 	for _, c := range commands {
 		if a, allocates := c.Action.(command.Allocate); allocates {

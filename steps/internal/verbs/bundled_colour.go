@@ -34,7 +34,8 @@ func imageDefines(s *lower.Step, image *command.Object, writes bool) string {
 		s.SkipCase(fmt.Sprintf("OpenCL C has no %s images of type %s", format, image.Type))
 	}
 	if image.Type == device.Image3D && !needs("cl_khr_3d_image_writes") {
-		if lines.WriteString("#define NO_WRITES\n"); writes {
+		lines.WriteString("#define NO_WRITES\n")
+		if writes {
 			s.SkipCase("kernels need cl_khr_3d_image_writes to write a 3d image")
 		}
 	}
@@ -74,9 +75,11 @@ func channelDefines(format pixel.Format) string {
 		field, stored := format.Component(index)
 		code := fmt.Sprintf("(bits).%c >> %d & %#xu", "xyzw"[field.Shift/32], field.Shift%32, uint64(1)<<field.Bits-1)
 		if !stored {
-			field, code = widest, fmt.Sprintf("%#xu", one*uint32(index/3))
+			field = widest
+			code = fmt.Sprintf("%#xu", one*uint32(index/3))
 		}
-		codes, largest = append(codes, code), append(largest, fmt.Sprintf("%d.0f", format.Largest(field)))
+		codes = append(codes, code)
+		largest = append(largest, fmt.Sprintf("%d.0f", format.Largest(field)))
 	}
 	return fmt.Sprintf("#define CODES(bits) (uint4)(%s)\n#define WIDTH %d\n#define LARGEST (float4)(%s)\n",
 		strings.Join(codes, ", "), widest.Bits, strings.Join(largest, ", "))
