@@ -11,10 +11,11 @@ run: build
 	@.ci/install driver
 	bin/clplan run plans/imagecopy.yaml
 
-# Go's cache cannot see a change of driver, hence -count=1.
+# Go's cache cannot see a change of driver, hence -count=1. Without cgo, the tests share compiled packages with
+# the binary that they run. Many tests wait for a planted hang, so more of them run at once than two cores would get.
 test:
 	@.ci/install test
-	go test -count=1 ./...
+	CGO_ENABLED=0 go test -count=1 -parallel 4 -timeout 20m ./...
 
 # The detector is slow, so it gets only the packages that share memory between threads, and a few plans.
 # A race ends the process, because a worker's warning would otherwise go unseen.

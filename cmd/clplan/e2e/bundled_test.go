@@ -12,10 +12,10 @@ import (
 var imagePlans = []string{"imagemap", "imagereadwrite", "imagecopy", "imagebuffercopy", "imageprepinned"}
 
 func TestImagePlans(t *testing.T) {
-	eachDriver(t, func(t *testing.T, driver string) {
-		var whole []string
-		if driver == "oclgrind" {
-			whole = sets("width=40", "height=12")
+	eachSystemDriver(t, func(t *testing.T, driver string) {
+		whole := sets("width=40", "height=12")
+		if thorough && driver != "oclgrind" {
+			whole = nil // the plans' own size
 		}
 		for _, region := range [][]string{whole, oddRegion} {
 			for _, flag := range []string{"", "USE_HOST_PTR", "COPY_HOST_PTR", "ALLOC_HOST_PTR"} {
@@ -75,8 +75,12 @@ func TestOtherBundledPlans(t *testing.T) {
 
 func TestPartialCopyAtFullSize(t *testing.T) {
 	t.Parallel()
-	o := on("pocl").run(t, "partialcopy")
-	mustPass(t, "pocl", o, 6)
+	shards := 6
+	if thorough {
+		shards = 1
+	}
+	o := on("pocl").run(t, "partialcopy", "--shard", "1/"+strconv.Itoa(shards))
+	mustPass(t, "pocl", o, 6/shards)
 	side, err := strconv.ParseInt(o.Cases[0].Params[0].Value, 10, 64)
 	if images := 2 * 2 * side * side; err != nil || o.peakBytes > images+300<<20 {
 		t.Errorf("%d MiB at the peak, for images of %d MiB (%v)", o.peakBytes>>20, images>>20, err)

@@ -1,7 +1,6 @@
 package e2e
 
 import (
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"strconv"
@@ -11,9 +10,9 @@ import (
 // BenchmarkCompareAlarms counts how often compare raises an alarm between runs on one driver, and
 // how often it finds a call that takes twice as long. Run it with -benchtime 20x.
 func BenchmarkCompareAlarms(b *testing.B) {
-	layer := filepath.Join(b.TempDir(), "slow.so")
-	if out, err := exec.Command("cc", "-shared", "-fPIC", "-Wall", "-Wextra", "-Werror", "-o", layer, "testdata/slowlayer/slow.c").CombinedOutput(); err != nil {
-		b.Fatalf("%v\n%s", err, out)
+	err := buildLayer("slowlayer")
+	if err != nil {
+		b.Fatal(err)
 	}
 	const runs = 3
 	file := func(folder string, run int) string { return filepath.Join(folder, strconv.Itoa(run)+".json") }
@@ -26,7 +25,7 @@ func BenchmarkCompareAlarms(b *testing.B) {
 		}
 		return folder
 	}
-	slowed := on("pocl").with("OPENCL_LAYERS=" + layer)
+	slowed := on("pocl").with("OPENCL_LAYERS=" + filepath.Join(built, "slowlayer.so"))
 	counts := map[string]float64{}
 	for b.Loop() {
 		old := measure(on("pocl"))

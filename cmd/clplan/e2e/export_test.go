@@ -147,8 +147,11 @@ func TestExportCatchesPlantedBugs(t *testing.T) {
 	for _, name := range []string{"imagereadwrite", "imagecopy", "imagemap"} {
 		programs[name] = on("pocl").export(t, "-O0", slices.Concat([]string{name, "--warmup", "1", "--loops", "3"}, oddRegion)...)
 	}
-	for _, k := range plantedKinds {
+	for row, k := range plantedKinds {
 		for _, call := range strings.Fields(k.calls) {
+			if !isSampled(row, call) {
+				continue
+			}
 			if code, output := programs[plansByCall[call][0]].run(underLayer("CLPLAN_BUG=" + call + ":" + k.kind + ":3+")); code != 1 || !strings.HasSuffix(output, "FAIL\n") {
 				t.Errorf("%s:%s: exit code %d\n%s", call, k.kind, code, output)
 			}
@@ -156,9 +159,9 @@ func TestExportCatchesPlantedBugs(t *testing.T) {
 	}
 }
 
-func TestExportShowsPoCLsRefusal(t *testing.T) {
+func TestExportShowsARefusal(t *testing.T) {
 	t.Parallel()
-	code, output := on("pocl").export(t, "-O0", "scenarios/06-interleaved-rect").run(on("pocl"))
+	code, output := on("pocl").export(t, "-O0", "scenarios/06-interleaved-rect").run(withBug(t, "self-copy:overlap"))
 	if code != 1 || !strings.Contains(output, "clEnqueueCopyBufferRect returned CL_MEM_COPY_OVERLAP") {
 		t.Errorf("exit code %d\n%s", code, output)
 	}
@@ -182,7 +185,13 @@ func TestExportFailsAsClplanDoes(t *testing.T) {
 
 func TestExportStaysShort(t *testing.T) {
 	t.Parallel()
-	lines := func(args ...string) int { return strings.Count(on("pocl").export(t, "-O0", args...).source, "\n") }
+	lines := func(args ...string) int {
+		o := on("pocl").clplan(append([]string{"export"}, args...)...)
+		if o.code != 0 {
+			t.Fatal(o.stderr)
+		}
+		return strings.Count(o.stdout, "\n")
+	}
 	plain := lines("imagecopy")
 	if long, repeated := lines("imagecopy", "--loops", "5000"), lines("hostbaseline"); plain > 400 || long != plain || repeated > 250 {
 		t.Errorf("imagecopy has %d lines, and %d with 5,000 loops; hostbaseline has %d", plain, long, repeated)

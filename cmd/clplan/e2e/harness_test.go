@@ -17,19 +17,11 @@ import (
 	"github.com/clplan/clplan/report"
 )
 
-// These tests run the real binary on real drivers. CLPLAN_TEST_DRIVERS names
-// them (default: pocl), and one that is missing fails. An absolute path there
-// is a folder of .icd files.
-var drivers = strings.Fields(cmp.Or(os.Getenv("CLPLAN_TEST_DRIVERS"), "pocl"))
-
-// built holds the binary, the test layer, and a folder of .icd files for each driver.
+// built holds the binary, the test layers, and a folder of .icd files for each driver.
 var built string
 
 func TestMain(m *testing.M) {
-	var err error
-	if built, err = os.MkdirTemp("", "clplan-test-"); err == nil {
-		err = build()
-	}
+	err := build()
 	code := 1
 	if err == nil {
 		code = m.Run()
@@ -40,26 +32,32 @@ func TestMain(m *testing.M) {
 	os.Exit(code)
 }
 
-func build() error {
-	commands := [][]string{{"go", "build", "-o", filepath.Join(built, "clplan"), ".."}}
-	for _, layer := range []string{"layer", "trace"} {
-		sources, _ := filepath.Glob(filepath.Join("testdata", layer, "*.c"))
-		commands = append(commands, append([]string{"cc", "-std=gnu2x", "-O1", "-shared", "-fPIC", "-Wall", "-Wextra", "-Werror", "-o", filepath.Join(built, layer+".so")}, sources...))
+func build() (err error) {
+	built, err = os.MkdirTemp("", "clplan-test-")
+	if err != nil {
+		return err
 	}
-	for _, args := range commands {
-		cmd := exec.Command(args[0], args[1:]...)
-		cmd.Env = append(os.Environ(), "CGO_ENABLED=0")
-		if out, err := cmd.CombinedOutput(); err != nil {
-			return fmt.Errorf("%s: %w\n%s", cmd, err, out)
-		}
-	}
-	for driver, library := range map[string]string{
-		"pocl": "libpocl.so.2", "rusticl": "libRusticlOpenCL.so.1", "oclgrind": "/usr/lib/oclgrind/liboclgrind-rt-icd.so", "none": "",
-	} {
-		folder := filepath.Join(built, driver)
-		if err := errors.Join(os.Mkdir(folder, 0o755), os.WriteFile(filepath.Join(folder, driver+".icd"), []byte(library+"\n"), 0o644)); err != nil {
-			return err
-		}
+	return errors.Join(
+		runTool("go", "build", "-o", filepath.Join(built, "clplan"), ".."),
+		buildLayer("layer"),
+		buildLayer("trace"),
+		registerDrivers(),
+	)
+}
+
+// buildLayer makes NAME.so from every C file in testdata/NAME.
+func buildLayer(name string) error {
+	sources, _ := filepath.Glob(filepath.Join("testdata", name, "*.c")) // the pattern is valid
+	options := strings.Fields("-std=gnu2x -O1 -shared -fPIC -Wl,-Bsymbolic -Wall -Wextra -Werror testdata/chain/chain.c")
+	return runTool("cc", slices.Concat(options, sources, []string{"-o", filepath.Join(built, name+".so")})...)
+}
+
+func runTool(name string, args ...string) error {
+	cmd := exec.Command(name, args...)
+	cmd.Env = append(os.Environ(), "CGO_ENABLED=0")
+	out, err := cmd.CombinedOutput()
+	if err != nil {
+		return fmt.Errorf("%s: %w\n%s", cmd, err, out)
 	}
 	return nil
 }
@@ -67,17 +65,23 @@ func build() error {
 // environment is what clplan is run with.
 type environment []string
 
-func on(driver string) environment {
-	if !filepath.IsAbs(driver) {
-		driver = filepath.Join(built, driver)
-	}
-	return environment{"OCL_ICD_VENDORS=" + driver, "OCL_ICD_FILENAMES=", "RUSTICL_ENABLE=llvmpipe", "OCLGRIND_CHECK_API=1", "OCLGRIND_DATA_RACES=1"}
-}
-
 func (e environment) with(more ...string) environment { return slices.Concat(e, more) }
 
+// underLayer is PoCL under the layer that plants bugs. testdata/layer/layer.h lists its variables.
 func underLayer(more ...string) environment {
 	return on("pocl").with("OPENCL_LAYERS=" + filepath.Join(built, "layer.so")).with(more...)
+}
+
+// withBug is PoCL with a planted bug. The test fails if the bug has not acted by its end.
+func withBug(t *testing.T, bug string) environment {
+	t.Helper()
+	log := filepath.Join(t.TempDir(), "acted")
+	t.Cleanup(func() {
+		if !exists(log) {
+			t.Errorf("%s never acted; layers need ocl-icd 2.3 or later", bug)
+		}
+	})
+	return underLayer("CLPLAN_BUG="+bug, "CLPLAN_BUG_LOG="+log)
 }
 
 func (e environment) command(args ...string) *exec.Cmd {
@@ -109,6 +113,45 @@ func (e environment) run(t *testing.T, args ...string) outcome {
 	return o
 }
 
+// ending is the text of a plan that has one case, and how that must end. Only plan and status must be given.
+type ending struct {
+	name, plan string
+	status     report.Status
+	// reason is part of the case's reason.
+	reason string
+	// kind and call are the first finding's.
+	kind report.Kind
+	call string
+}
+
+// mustEnd runs all the plans with one command, and returns their cases. The name of each file ends in plan.yaml.
+func (e environment) mustEnd(t *testing.T, endings ...ending) []report.Case {
+	t.Helper()
+	folder := t.TempDir()
+	var paths []string
+	for i, want := range endings {
+		paths = append(paths, filepath.Join(folder, fmt.Sprintf("%d-plan.yaml", i)))
+		writeText(t, paths[i], want.plan)
+	}
+	cases := e.run(t, paths...).Cases
+	if len(cases) != len(endings) {
+		t.Fatalf("%d results for %d plans", len(cases), len(endings))
+	}
+	for i, want := range endings {
+		c := cases[i]
+		var first report.Finding
+		if len(c.Findings) > 0 {
+			first = c.Findings[0]
+		}
+		sameFinding := (want.kind == "" || first.Kind == want.kind) && (want.call == "" || first.Call == want.call)
+		if c.Status != want.status || !strings.Contains(c.Reason, want.reason) || !sameFinding {
+			t.Errorf("%s\ngot  %s (%s, %s): %s\nwant %s (%s, %s): %s", cmp.Or(want.name, want.plan),
+				c.Status, first.Kind, first.Call, c.Reason, want.status, want.kind, want.call, want.reason)
+		}
+	}
+	return cases
+}
+
 // mustPass also takes Oclgrind's silence as part of passing, since it complains only on stderr.
 func mustPass(t *testing.T, driver string, o outcome, cases int) {
 	t.Helper()
@@ -125,16 +168,6 @@ func mustPass(t *testing.T, driver string, o outcome, cases int) {
 	}
 }
 
-func eachDriver(t *testing.T, test func(t *testing.T, driver string)) {
-	t.Parallel()
-	for _, driver := range drivers {
-		t.Run(filepath.Base(driver), func(t *testing.T) {
-			t.Parallel()
-			test(t, driver)
-		})
-	}
-}
-
 func sets(assignments ...string) (args []string) {
 	for _, assignment := range assignments {
 		args = append(args, "--set", assignment)
@@ -147,9 +180,7 @@ var oddRegion = sets("width=131", "height=67", "origin=[5, 3]", "region=[77, 41]
 func writePlan(t *testing.T, text string) string {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), "plan.yaml")
-	if err := os.WriteFile(path, []byte(text), 0o644); err != nil {
-		t.Fatal(err)
-	}
+	writeText(t, path, text)
 	return path
 }
 
@@ -160,4 +191,25 @@ func findRow(t *testing.T, c report.Case, call string) report.Row {
 		t.Fatalf("%s has no row for %s", c.ID, call)
 	}
 	return c.Rows[at]
+}
+
+func readText(t *testing.T, path string) string {
+	t.Helper()
+	content, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(content)
+}
+
+func writeText(t *testing.T, path, text string) {
+	t.Helper()
+	if err := os.WriteFile(path, []byte(text), 0o644); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
 }

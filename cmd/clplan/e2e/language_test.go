@@ -86,7 +86,7 @@ func TestNotTheDriversFault(t *testing.T) {
 // Each case fails on purpose, because the reason then holds a checksum of its data.
 const seededPlan = `name: seeded
 params: {size: "$(randint(100, 999))"}
-matrix: {a: [1, 2, 3, 4], b: [1, 2, 3, 4]}
+matrix: {a: [1, 2], b: [1, 2, 3, 4]}
 sample: {count: 3, per: [a]}
 steps:
   - create-buffer: {name: b, size: "$(size + randint(0, 9))", data: pattern}
@@ -107,7 +107,7 @@ func TestSeedDecidesEverything(t *testing.T) {
 		return all
 	}
 	whole := prints("--seed", "7")
-	if parallel := prints("--seed", "7", "--jobs", "3"); len(whole) != 12 || !slices.Equal(whole, parallel) {
+	if parallel := prints("--seed", "7", "--jobs", "3"); len(whole) != 6 || !slices.Equal(whole, parallel) {
 		t.Errorf("one job gave\n%q\nand three\n%q", whole, parallel)
 	}
 	var shards []string

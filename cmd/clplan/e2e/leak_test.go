@@ -2,13 +2,12 @@ package e2e
 
 import (
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 )
 
-const busyPlan = `matrix: {n: "$(1..1000)"}
+const busyPlan = `matrix: {n: "$(1..%d)"}
 setup:
   - create-queue: {name: q}
   - create-image: {name: image, size: [128, 128], format: RGBA/UNSIGNED_INT32, flags: USE_HOST_PTR, data: pattern}
@@ -26,30 +25,38 @@ steps:
   - map: {object: image, as: left}
 `
 
-// The layer counts objects and reads the worker's memory each time a queue or the context is released.
+// readLiveLog returns the number of objects and the bytes of memory that a process held each time that it released a queue or a context.
+func readLiveLog(t *testing.T, path string) (live, resident []int64) {
+	t.Helper()
+	for line := range strings.Lines(readText(t, path)) {
+		var objects, bytes int64
+		_, err := fmt.Sscan(line, &objects, &bytes)
+		if err != nil {
+			t.Fatal(err)
+		}
+		live = append(live, objects)
+		resident = append(resident, bytes)
+	}
+	return live, resident
+}
+
 func TestNothingLeaks(t *testing.T) {
 	t.Parallel()
 	log := filepath.Join(t.TempDir(), "live")
-	mustPass(t, "pocl", underLayer("CLPLAN_LIVE_LOG="+log).run(t, writePlan(t, busyPlan)), 1000)
-	content, err := os.ReadFile(log)
-	if err != nil {
-		t.Fatal(err)
+	cases := 250
+	if thorough {
+		cases = 1000
 	}
-	var live, resident []int64
-	for line := range strings.Lines(string(content)) {
-		var objects, bytes int64
-		if _, err := fmt.Sscan(line, &objects, &bytes); err != nil {
-			t.Fatal(err)
-		}
-		live, resident = append(live, objects), append(resident, bytes)
-	}
+	mustPass(t, "pocl", underLayer("CLPLAN_LIVE_LOG="+log).run(t, writePlan(t, fmt.Sprintf(busyPlan, cases))), cases)
+	live, resident := readLiveLog(t, log)
 	last := len(live) - 1
-	if last < 3000 || live[0] == 0 || live[last] != 0 {
+	if last < 3*cases || live[0] == 0 || live[last] != 0 {
 		t.Errorf("%d objects at first and %d at last, in %d lines", live[0], live[last], len(live))
 	}
-	// Losing just one of a case's allocations would add 200 MiB here.
-	early, late := resident[last/5]>>20, resident[last-1]>>20
-	if t.Logf("%d MiB after 200 cases, %d MiB after 1,000", early, late); late > early+16 {
-		t.Error("the worker's memory grew")
+	// Losing just one of a case's allocations would add 50 MiB or more here.
+	early := resident[last/5] >> 20
+	late := resident[last-1] >> 20
+	if late > early+16 {
+		t.Errorf("the worker grew from %d MiB after a fifth of the cases to %d MiB", early, late)
 	}
 }

@@ -14,36 +14,8 @@ import (
 	"github.com/clplan/clplan/report"
 )
 
-// deviations match the ids of the bundled cases in which a driver is wrong. docs/drivers.md has each.
-var deviations = map[string]string{
-	"pocl": `(kind|from|to|view)=1d-buffer|^interleaved-rect|order=R/channel=(UN)?SIGNED.*kernel-read|order=[RA]/channel=HALF.*kernel|` +
-		`^errors-images/fault=(no-|too-|wider)|fault=(writer|image-no-height|image-slice-pitch)`,
-	"rusticl": `(kind|from|to|view)=1d-(buffer|array)|^edges-backed/kind=1d/flag=USE|^struct-argument|` +
-		`fault=(sub-misaligned-use|writer|image-(write-past-end|no-height|overlap|past-buffer))`,
-	"oclgrind": `^edges-backed/kind=[^/]*/flag=[^/]*/padding=[1-9]`,
-}
-
-// mustPassOrDeviate also refuses a run that is mostly skips, which would pass anything.
-func mustPassOrDeviate(t *testing.T, driver string, o outcome, leastPasses int) {
-	t.Helper()
-	known, passes := regexp.MustCompile(cmp.Or(deviations[driver], "^$")), 0
-	for _, c := range o.Cases {
-		if c.Status == report.Pass && c.Checks > 0 {
-			passes++
-		} else if c.Status != report.Skip && !c.Tolerated && (c.Status == report.Error || !known.MatchString(c.ID)) {
-			t.Errorf("%s: %s: %s", c.ID, c.Status, c.Reason)
-		}
-	}
-	if passes < leastPasses {
-		t.Errorf("only %d cases passed, of %d", passes, len(o.Cases))
-	}
-	if driver == "oclgrind" && o.stderr != "" {
-		t.Errorf("Oclgrind complains:\n%s", o.stderr)
-	}
-}
-
 func TestFlagsAndEdges(t *testing.T) {
-	eachDriver(t, func(t *testing.T, driver string) {
+	eachSystemDriver(t, func(t *testing.T, driver string) {
 		// A stride of 7 still meets every value of every axis.
 		mustPassOrDeviate(t, driver, on(driver).run(t, "flags/routes", "edges/images", "edges/buffers", "--shard", "1/7"), 120)
 		mustPassOrDeviate(t, driver, on(driver).run(t, "flags/host", "flags/svm", "flags/views", "edges/backed", "edges/layers", "edges/rectangles"), 90)
@@ -57,7 +29,7 @@ func TestUserEvents(t *testing.T) {
 }
 
 func TestFormats(t *testing.T) {
-	eachDriver(t, func(t *testing.T, driver string) {
+	eachSystemDriver(t, func(t *testing.T, driver string) {
 		mustPassOrDeviate(t, driver, on(driver).run(t, "formats/formats", "--case", "kind=(2d|3d)/route=(transfers|fill)"), 80)
 		// Each of these is a build: every type of image, and every way to convert.
 		const sample = `(RGBA/channel=UNORM_INT8/kind=.*|(R/channel=FLOAT|BGRA/channel=SNORM_INT8|RGBA/channel=(HALF_FLOAT|SIGNED_INT16)|(Rx|LUMINANCE)/channel=UNORM_INT16)/kind=2d)/route=kernel`
@@ -85,9 +57,17 @@ func TestScenarios(t *testing.T) {
 		mustPassOrDeviate(t, driver, run("scenarios/04-fill-3d", "--set", "size=[16, 16, 4]"), 1)
 		mustPassOrDeviate(t, driver, run("scenarios/13-untouched-pages", "--set", "size=[60, 40]"), 2)
 		c := run("scenarios/06-interleaved-rect").Cases[0]
-		if refused := strings.Contains(c.Device.Platform, "Portable"); refused == (c.Status == report.Pass) || refused != strings.Contains(c.Reason, "CL_MEM_COPY_OVERLAP") {
+		knownFault := strings.Contains(c.Device.Platform, "Portable") && strings.Contains(c.Reason, "CL_MEM_COPY_OVERLAP")
+		if c.Status != report.Pass && !knownFault {
 			t.Errorf("%s: %s", c.Status, c.Reason)
 		}
+	})
+}
+
+func TestImagesOverBuffers(t *testing.T) {
+	onDrivers(t, []string{"intel"}, func(t *testing.T, driver string) {
+		o := on(driver).run(t, "scenarios", "flags/views", "--case", "^image-over|view=2d", "--loops", "2", "--warmup", "0")
+		mustPass(t, driver, o, len(o.Cases))
 	})
 }
 
@@ -95,7 +75,7 @@ var largeTest sync.Mutex
 
 // needsMemory runs the tests that take gigabytes one at a time, and only in CI, which names its drivers.
 func needsMemory(t *testing.T) {
-	if os.Getenv("CLPLAN_TEST_DRIVERS") == "" {
+	if !thorough {
 		t.Skip("this needs up to 6 GiB; set CLPLAN_TEST_DRIVERS to run it")
 	}
 	largeTest.Lock()
@@ -245,6 +225,7 @@ func TestLegalStallIsTolerated(t *testing.T) {
 }
 
 // A plan in the docs passes on PoCL, unless a line before it says otherwise: <!-- pocl: fail -->.
+// One that shows PoCL refusing a copy may also pass, in case PoCL is mended.
 func TestPlansInTheDocsRun(t *testing.T) {
 	t.Parallel()
 	pages, _ := filepath.Glob("../../../docs/*.md")
@@ -260,7 +241,8 @@ func TestPlansInTheDocsRun(t *testing.T) {
 			}
 			found++
 			for _, c := range on("pocl").run(t, writePlan(t, block[2])).Cases {
-				if string(c.Status) != cmp.Or(block[1], "pass") {
+				mended := c.Status == report.Pass && strings.Contains(block[2], "name: interleaved")
+				if string(c.Status) != cmp.Or(block[1], "pass") && !mended {
 					t.Errorf("%s, %s: %s: %s", page, c.ID, c.Status, c.Reason)
 				}
 			}

@@ -21,22 +21,12 @@ type verdictCase struct {
 // mustEndSo runs the plans in one process. Their first step is on line 5.
 func mustEndSo(t *testing.T, driver string, cases []verdictCase) {
 	t.Helper()
-	var paths []string
+	var endings []ending
 	for _, c := range cases {
-		paths = append(paths, writePlan(t, fmt.Sprintf("name: %s\nsetup:\n  - create-buffer: {name: b, size: 64}\nsteps:\n  - %s\n", c.name, c.steps)))
+		text := fmt.Sprintf("name: %s\nsetup:\n  - create-buffer: {name: b, size: 64}\nsteps:\n  - %s\n", c.name, c.steps)
+		endings = append(endings, ending{name: c.name, plan: text, status: c.status, reason: c.reason, call: c.call})
 	}
-	got := on(driver).run(t, paths...).Cases
-	if len(got) != len(cases) {
-		t.Fatalf("%d results for %d plans", len(got), len(cases))
-	}
-	for i, want := range cases {
-		c := got[i]
-		if c.Status != want.status || !strings.Contains(c.Reason, want.reason) {
-			t.Errorf("%s: %s: %s\nwant %s: %s", c.ID, c.Status, c.Reason, want.status, want.reason)
-		} else if want.call != "" && c.Findings[0].Call != want.call {
-			t.Errorf("%s names %s, not %s", c.ID, c.Findings[0].Call, want.call)
-		}
-	}
+	on(driver).mustEnd(t, endings...)
 }
 
 func TestArgumentsOfAnotherTypeAreMistakes(t *testing.T) {

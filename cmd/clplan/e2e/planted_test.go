@@ -1,8 +1,6 @@
 package e2e
 
 import (
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -75,15 +73,16 @@ var plantedKinds = []plantedKind{
 	{"failed-event", writers + " checker", "its event ended with CL_OUT_OF_RESOURCES (-5)", false},
 }
 
-// plant runs a plan with a bug under it, and insists that the bug acted.
+// isSampled picks one call from each row of plantedKinds, so that the calls take turns. A thorough run takes all.
+func isSampled(row int, call string) bool {
+	calls := strings.Fields(plantedKinds[row].calls)
+	return thorough || call == calls[row%len(calls)]
+}
+
+// plant runs plans with a bug under them, and insists that the bug acted.
 func plant(t *testing.T, bug string, env []string, args ...string) outcome {
 	t.Helper()
-	log := filepath.Join(t.TempDir(), "acted")
-	o := underLayer("CLPLAN_BUG="+bug, "CLPLAN_BUG_LOG="+log).with(env...).run(t, args...)
-	if _, err := os.Stat(log); err != nil {
-		t.Fatalf("%s never acted on %v; layers need ocl-icd 2.3 or later", bug, args)
-	}
-	return o
+	return withBug(t, bug).with(env...).run(t, args...)
 }
 
 func mustCatch(t *testing.T, bug string, args ...string) report.Case {
@@ -97,7 +96,7 @@ func mustCatch(t *testing.T, bug string, args ...string) report.Case {
 
 func TestPlantedBugs(t *testing.T) {
 	t.Parallel()
-	for _, k := range plantedKinds {
+	for row, k := range plantedKinds {
 		for _, call := range strings.Fields(k.calls) {
 			t.Run(call+"-"+k.kind, func(t *testing.T) {
 				t.Parallel()
@@ -105,6 +104,9 @@ func TestPlantedBugs(t *testing.T) {
 				c := mustCatch(t, bug+":3+", plan)
 				if !strings.Contains(c.Reason, k.words) || k.words == "" && c.Findings[0].Mismatch.Diagnosis != nil {
 					t.Errorf("the reason is %q, want %q", c.Reason, k.words)
+				}
+				if !isSampled(row, call) {
+					return
 				}
 				// The fifth call is the middle one of three repeats, which the next one overwrites.
 				when := ":5"
@@ -124,10 +126,17 @@ func TestDroppedCallsInEveryPlan(t *testing.T) {
 	t.Parallel()
 	for call, plans := range plansByCall {
 		for _, plan := range plans {
-			for _, when := range []string{"always", "1", "4", "4+"} {
-				mustCatch(t, call+":drop:"+when, plan)
-				mustCatch(t, call+":drop:"+when, plan, "--set", "repeats=2", "--set", "data={value: 7}")
-			}
+			t.Run(call+"-"+plan, func(t *testing.T) {
+				t.Parallel()
+				for i, when := range []string{"always", "1", "4", "4+"} {
+					if thorough || i%2 == 0 {
+						mustCatch(t, call+":drop:"+when, plan)
+					}
+					if thorough || i%2 == 1 {
+						mustCatch(t, call+":drop:"+when, plan, "--set", "repeats=2", "--set", "data={value: 7}")
+					}
+				}
+			})
 		}
 	}
 }

@@ -7,7 +7,7 @@ import (
 	"testing"
 )
 
-// PoCL steps from layer to layer by the row pitch.
+// A driver may step from layer to layer by the row pitch, and no-slice-pitch makes sure that it does.
 const unequalLayerPitches = `steps:
   - create-image: {name: array, type: 1d-array, size: [2, 2], format: RGBA/UNSIGNED_INT8, data: pattern}
   - write: {to: array, pitch: [8, 16]}
@@ -22,7 +22,7 @@ func TestEveryFormatSaysThatAFailureIsUnclear(t *testing.T) {
 	for _, file := range files {
 		args = append(args, "--out", filepath.Join(dir, file))
 	}
-	o := on("pocl").clplan(args...)
+	o := withBug(t, "write:no-slice-pitch").clplan(args...)
 	if o.code != 1 || !strings.Contains(o.stdout, "no fault of the driver") {
 		t.Errorf("exit code %d\n%s%s", o.code, o.stdout, o.stderr)
 	}

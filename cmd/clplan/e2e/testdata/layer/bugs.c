@@ -78,7 +78,7 @@ static void exchange_with(struct transfer t, struct side s, struct rows r, bool 
     if (!s.image && !t.rect)
         t.region[0] = r.width * r.count;
     issue(t, 0, NULL, NULL);
-    next->clFinish(t.queue);
+    driver->clFinish(t.queue);
 }
 
 // fetch copies out what a transfer wrote. Plain bytes are taken as rows of 16-byte pixels, if they divide so.
@@ -88,7 +88,7 @@ static struct rows fetch(struct transfer t)
     struct rows r = {malloc(t.region[0] * count * pixel), t.region[0] * pixel, count, pixel};
     if (pixel == 1 && count == 1 && r.width % 64 == 0)
         r.pixel = 16, r.width /= 4, r.count = 4;
-    next->clFinish(t.queue);
+    driver->clFinish(t.queue);
     exchange_with(t, t.to, r, false);
     return r;
 }
@@ -114,15 +114,13 @@ bool instead(cl_command_queue queue, cl_int *status, EVENTS)
         return true;
     if (is("drop") || is("early")) {
         acted();
-        *status = next->clEnqueueMarkerWithWaitList(queue, waits, list, event);
+        *status = driver->clEnqueueMarkerWithWaitList(queue, waits, list, event);
         return true;
     }
     if (is("failed-event")) {
         acted();
-        cl_context context;
-        next->clGetCommandQueueInfo(queue, CL_QUEUE_CONTEXT, sizeof context, &context, NULL);
-        *event = next->clCreateUserEvent(context, status);
-        next->clSetUserEventStatus(*event, CL_OUT_OF_RESOURCES);
+        *event = new_user_event(queue);
+        driver->clSetUserEventStatus(*event, CL_OUT_OF_RESOURCES);
         return true;
     }
     return false;
@@ -136,8 +134,13 @@ static void catch_up(void)
 {
     if (postponed_for > 0 && --postponed_for == 0) {
         issue(postponed, 0, NULL, NULL);
-        next->clFinish(postponed.queue);
+        driver->clFinish(postponed.queue);
     }
+}
+
+static bool has_layers_as_rows(struct side s)
+{
+    return s.image && image_info(s.mem, CL_IMAGE_ARRAY_SIZE) > 0 && image_info(s.mem, CL_IMAGE_HEIGHT) == 0;
 }
 
 // distort changes a transfer's arguments, and reports whether the kind is one that does and applies to it.
@@ -159,7 +162,7 @@ static bool distort(struct transfer *t)
         t->from.origin[2] = t->to.origin[2] = 0;
     else if (is("no-host-pitch") && on_host && on_host->pitch > width && t->region[1] > 1)
         on_host->pitch = on_host->slice_pitch = 0;
-    else if (is("no-slice-pitch") && t->region[2] > 1 && (t->from.slice_pitch || t->to.slice_pitch))
+    else if (is("no-slice-pitch") && (t->region[2] > 1 || has_layers_as_rows(t->from) || has_layers_as_rows(t->to)) && (t->from.slice_pitch || t->to.slice_pitch))
         t->from.slice_pitch = t->to.slice_pitch = 0;
     else if (is("exchange-pitches") && t->rect && t->region[1] > 1 && t->from.pitch != t->to.pitch) {
         struct side from = t->from;
@@ -211,7 +214,7 @@ static cl_int transfer(const char *call, struct transfer t, EVENTS)
         return created_event(status, event);
     if (repitch(t)) {
         acted();
-        return created_event(next->clEnqueueMarkerWithWaitList(t.queue, waits, list, event), event);
+        return created_event(driver->clEnqueueMarkerWithWaitList(t.queue, waits, list, event), event);
     }
     if (distort(&t))
         acted();
@@ -219,9 +222,9 @@ static cl_int transfer(const char *call, struct transfer t, EVENTS)
     size_t pixel = pixel_size(t);
     spoil(t);
     if (!t.to.mem && is("gaps") && t.to.pitch > t.region[0] * pixel)
-        acted(), next->clFinish(t.queue), t.to.host[t.region[0] * pixel] ^= 0xFF;
+        acted(), driver->clFinish(t.queue), t.to.host[t.region[0] * pixel] ^= 0xFF;
     if (!t.to.mem && (is("overrun") || is("underrun"))) {
-        acted(), next->clFinish(t.queue);
+        acted(), driver->clFinish(t.queue);
         t.to.host[is("overrun") ? (long)(t.region[0] * t.region[1] * pixel) : -1] ^= 0xFF;
     }
     return created_event(status, event);
@@ -276,10 +279,10 @@ static void *map(struct transfer t, cl_map_flags flags, size_t *pitch, size_t *s
     while (m->in.queue)
         m++;
     *m = (struct mapping){t, flags != CL_MAP_READ};
-    if (flags == CL_MAP_READ && is("bad-pointer") && due("map", t.queue)) {
+    if (flags == CL_MAP_READ && aims("map") && is("bad-pointer") && due("map", t.queue)) {
         acted();
         t.to.host = (void *)0x10000;
-        *status = created_event(next->clEnqueueMarkerWithWaitList(t.queue, waits, list, event), event);
+        *status = created_event(driver->clEnqueueMarkerWithWaitList(t.queue, waits, list, event), event);
     } else
         *status = transfer(flags == CL_MAP_READ ? "map" : "", t, waits, list, event);
     return *status ? NULL : t.to.host;
@@ -312,7 +315,7 @@ static cl_int CL_API_CALL unmap(cl_command_queue q, cl_mem mem, void *p, EVENTS)
             continue;
         m->in.queue = NULL; // the copy is never freed, since a postponed command may use it
         if (!m->writes)
-            return created_event(next->clEnqueueMarkerWithWaitList(q, waits, list, event), event);
+            return created_event(driver->clEnqueueMarkerWithWaitList(q, waits, list, event), event);
         return transfer("unmap", (struct transfer){.queue = q, m->in.to, m->in.from, REGION(m->in.region)}, waits, list, event);
     }
     return created_event(next->clEnqueueUnmapMemObject(q, mem, p, waits, list, event), event);
@@ -365,13 +368,19 @@ static cl_int CL_API_CALL launch(cl_command_queue q, cl_kernel k, cl_uint n, con
     return created_event(status, event);
 }
 
-void plant_bugs(void)
-{
-    own.clEnqueueWriteImage = write_image, own.clEnqueueReadImage = read_image;
-    own.clEnqueueWriteBuffer = write_buffer, own.clEnqueueReadBuffer = read_buffer;
-    own.clEnqueueCopyImage = copy_image, own.clEnqueueCopyBuffer = copy_buffer;
-    own.clEnqueueCopyImageToBuffer = copy_to_buffer, own.clEnqueueCopyBufferToImage = copy_to_image;
-    own.clEnqueueMapImage = map_image, own.clEnqueueMapBuffer = map_buffer, own.clEnqueueUnmapMemObject = unmap;
-    own.clEnqueueWriteBufferRect = write_rect, own.clEnqueueReadBufferRect = read_rect, own.clEnqueueCopyBufferRect = copy_rect;
-    own.clSetKernelArg = set_argument, own.clEnqueueNDRangeKernel = launch;
-}
+HOOK(clEnqueueWriteImage, write_image)
+HOOK(clEnqueueReadImage, read_image)
+HOOK(clEnqueueWriteBuffer, write_buffer)
+HOOK(clEnqueueReadBuffer, read_buffer)
+HOOK(clEnqueueCopyImage, copy_image)
+HOOK(clEnqueueCopyBuffer, copy_buffer)
+HOOK(clEnqueueCopyImageToBuffer, copy_to_buffer)
+HOOK(clEnqueueCopyBufferToImage, copy_to_image)
+HOOK(clEnqueueMapImage, map_image)
+HOOK(clEnqueueMapBuffer, map_buffer)
+HOOK(clEnqueueUnmapMemObject, unmap)
+HOOK(clEnqueueWriteBufferRect, write_rect)
+HOOK(clEnqueueReadBufferRect, read_rect)
+HOOK(clEnqueueCopyBufferRect, copy_rect)
+HOOK(clSetKernelArg, set_argument)
+HOOK(clEnqueueNDRangeKernel, launch)

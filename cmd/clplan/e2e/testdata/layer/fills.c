@@ -1,9 +1,6 @@
 // Bugs in fill, fill-image, svm-copy, svm-fill, svm-map, svm-argument, sub-buffer and over-buffer.
 #include "layer.h"
 
-// counted holds the functions of objects.c that these stand before.
-static struct _cl_icd_dispatch counted;
-
 // distort changes a linear fill, if the kind is one that does and applies to it.
 static void distort(size_t *pattern_size, size_t *offset, size_t *size)
 {
@@ -77,7 +74,7 @@ static cl_int CL_API_CALL svm_map(cl_command_queue q, cl_bool blocking, cl_map_f
 {
     cl_int status = next->clEnqueueSVMMap(q, blocking, flags, at, size, waits, list, event);
     if (flags == CL_MAP_READ && due("svm-map", q) && is("flip-bit"))
-        acted(), next->clFinish(q), ((unsigned char *)at)[size / 2] ^= 4;
+        acted(), driver->clFinish(q), ((unsigned char *)at)[size / 2] ^= 4;
     return created_event(status, event);
 }
 
@@ -101,14 +98,14 @@ static cl_mem snapshot(cl_mem of, size_t offset)
     cl_context context;
     cl_device_id device;
     size_t size;
-    next->clGetMemObjectInfo(of, CL_MEM_CONTEXT, sizeof context, &context, NULL);
-    next->clGetMemObjectInfo(of, CL_MEM_SIZE, sizeof size, &size, NULL);
-    next->clGetContextInfo(context, CL_CONTEXT_DEVICES, sizeof device, &device, NULL);
-    cl_command_queue queue = next->clCreateCommandQueue(context, device, 0, NULL);
-    cl_mem copy = next->clCreateBuffer(context, 0, size, NULL, NULL);
-    next->clEnqueueCopyBuffer(queue, of, copy, offset, offset, size - offset, 0, NULL, NULL);
-    next->clFinish(queue);
-    next->clReleaseCommandQueue(queue);
+    driver->clGetMemObjectInfo(of, CL_MEM_CONTEXT, sizeof context, &context, NULL);
+    driver->clGetMemObjectInfo(of, CL_MEM_SIZE, sizeof size, &size, NULL);
+    driver->clGetContextInfo(context, CL_CONTEXT_DEVICES, sizeof device, &device, NULL);
+    cl_command_queue queue = driver->clCreateCommandQueue(context, device, 0, NULL);
+    cl_mem copy = driver->clCreateBuffer(context, 0, size, NULL, NULL);
+    driver->clEnqueueCopyBuffer(queue, of, copy, offset, offset, size - offset, 0, NULL, NULL);
+    driver->clFinish(queue);
+    driver->clReleaseCommandQueue(queue);
     acted();
     return copy;
 }
@@ -122,7 +119,7 @@ static cl_mem CL_API_CALL sub_buffer(cl_mem of, cl_mem_flags flags, cl_buffer_cr
         else if (is("snapshot"))
             of = snapshot(of, region.origin);
     }
-    return counted.clCreateSubBuffer(of, flags, type, &region, status);
+    return next->clCreateSubBuffer(of, flags, type, &region, status);
 }
 
 static cl_mem CL_API_CALL create_image(cl_context c, cl_mem_flags flags, const cl_image_format *format, const cl_image_desc *given, void *host, cl_int *status)
@@ -132,14 +129,15 @@ static cl_mem CL_API_CALL create_image(cl_context c, cl_mem_flags flags, const c
         description.buffer = snapshot(description.buffer, 0);
     if (host && description.image_row_pitch && due("backed-image", NULL) && is("no-host-pitch"))
         acted(), description.image_row_pitch = description.image_slice_pitch = 0;
-    return counted.clCreateImage(c, flags, format, &description, host, status);
+    return next->clCreateImage(c, flags, format, &description, host, status);
 }
 
-void plant_in_fills_and_views(void)
-{
-    counted = own;
-    own.clEnqueueFillBuffer = fill_buffer, own.clEnqueueFillImage = fill_image;
-    own.clEnqueueSVMMemFill = svm_fill, own.clEnqueueSVMMemcpy = svm_copy, own.clSetKernelArgSVMPointer = svm_argument;
-    own.clEnqueueSVMMap = svm_map, own.clEnqueueSVMUnmap = svm_unmap;
-    own.clCreateSubBuffer = sub_buffer, own.clCreateImage = create_image;
-}
+HOOK(clEnqueueFillBuffer, fill_buffer)
+HOOK(clEnqueueFillImage, fill_image)
+HOOK(clEnqueueSVMMemFill, svm_fill)
+HOOK(clEnqueueSVMMemcpy, svm_copy)
+HOOK(clSetKernelArgSVMPointer, svm_argument)
+HOOK(clEnqueueSVMMap, svm_map)
+HOOK(clEnqueueSVMUnmap, svm_unmap)
+HOOK(clCreateSubBuffer, sub_buffer)
+HOOK(clCreateImage, create_image)

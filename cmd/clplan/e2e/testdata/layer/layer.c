@@ -1,17 +1,27 @@
-// The layer's entry points, and when its bug strikes.
+// Which bugs are planted, and when they strike.
 #include "layer.h"
 #include <signal.h>
 #include <unistd.h>
 
-const struct _cl_icd_dispatch *next;
-struct _cl_icd_dispatch own;
+#define MOST_BUGS 8
 
-static char target[64], kind[64], when[64] = "always";
-static int calls;
+static struct bug {
+    char call[64], kind[64], when[64];
+    int calls;
+} bugs[MOST_BUGS], *current = bugs;
 
-bool is(const char *name) { return strcmp(kind, name) == 0; }
+bool is(const char *kind) { return strcmp(current->kind, kind) == 0; }
 
-bool aims(const char *call) { return strcmp(call, target) == 0; }
+bool aims(const char *call)
+{
+    for (struct bug *b = bugs; b < bugs + MOST_BUGS && b->call[0]; b++) {
+        if (strcmp(call, b->call) == 0) {
+            current = b;
+            return true;
+        }
+    }
+    return false;
+}
 
 bool due(const char *call, cl_command_queue queue)
 {
@@ -19,20 +29,21 @@ bool due(const char *call, cl_command_queue queue)
         return false;
     if (queue) {
         cl_command_queue_properties properties = 0;
-        next->clGetCommandQueueInfo(queue, CL_QUEUE_PROPERTIES, sizeof properties, &properties, NULL);
+        driver->clGetCommandQueueInfo(queue, CL_QUEUE_PROPERTIES, sizeof properties, &properties, NULL);
         bool private = !(properties & CL_QUEUE_PROFILING_ENABLE);
         if (private != (getenv("CLPLAN_BUG_PRIVATE") != NULL))
             return false;
     }
-    calls++;
-    return strchr(when, '+') ? calls >= atoi(when) : atoi(when) == 0 || calls == atoi(when);
+    current->calls++;
+    int first = atoi(current->when);
+    return strchr(current->when, '+') ? current->calls >= first : first == 0 || current->calls == first;
 }
 
 void acted(void)
 {
     FILE *log = getenv("CLPLAN_BUG_LOG") ? fopen(getenv("CLPLAN_BUG_LOG"), "a") : NULL;
     if (log) {
-        fprintf(log, "%s:%s %d\n", target, kind, (int)getpid());
+        fprintf(log, "%s:%s %d\n", current->call, current->kind, (int)getpid());
         fclose(log);
     }
 }
@@ -44,7 +55,7 @@ cl_int strike(void)
     acted();
     if (is("error"))
         return CL_INVALID_OPERATION;
-    fprintf(stderr, "layer: last words in %s\n", target);
+    fprintf(stderr, "layer: last words in %s\n", current->call);
     if (is("segfault"))
         *(volatile int *)8 = 0;
     if (is("abort"))
@@ -73,34 +84,14 @@ static void exit_on_signal(int number)
     _exit(1);
 }
 
-CL_API_ENTRY cl_int CL_API_CALL clGetLayerInfo(cl_layer_info name, size_t size, void *value, size_t *size_ret)
+__attribute__((constructor)) static void read_environment(void)
 {
-    if (name != CL_LAYER_API_VERSION || (value && size < sizeof(cl_layer_api_version)))
-        return CL_INVALID_VALUE;
-    if (value)
-        *(cl_layer_api_version *)value = CL_LAYER_API_VERSION_100;
-    if (size_ret)
-        *size_ret = sizeof(cl_layer_api_version);
-    return CL_SUCCESS;
-}
-
-CL_API_ENTRY cl_int CL_API_CALL clInitLayer(cl_uint entries, const struct _cl_icd_dispatch *below, cl_uint *entries_ret,
-                                            const struct _cl_icd_dispatch **layer)
-{
-    (void)entries;
-    next = below;
-    if (getenv("CLPLAN_BUG"))
-        sscanf(getenv("CLPLAN_BUG"), "%63[^:]:%63[^:]:%63s", target, kind, when);
+    char *text = strdup(getenv("CLPLAN_BUG") ? getenv("CLPLAN_BUG") : "");
+    for (struct bug *b = bugs; text && b < bugs + MOST_BUGS; b++)
+        sscanf(strsep(&text, ","), "%63[^:]:%63[^:]:%63s", b->call, b->kind, b->when);
     atexit(strike_in_exit_handler);
     if (getenv("CLPLAN_BUG_HANDLERS")) {
         signal(SIGTERM, exit_on_signal);
         signal(SIGQUIT, exit_on_signal);
     }
-    count_objects();
-    plant_bugs();
-    plant_in_fills_and_views();
-    plant_in_ordering();
-    *layer = &own;
-    *entries_ret = sizeof own / sizeof(void *);
-    return CL_SUCCESS;
 }

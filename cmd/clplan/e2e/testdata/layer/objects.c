@@ -1,13 +1,34 @@
 // Counts the objects that the program holds, and lets the calls that make and release them go wrong.
 #include "layer.h"
+#include <search.h>
 
+// handles is the set of what the program holds, and live is its size.
+static void *handles;
 static long live;
+
+static int by_address(const void *a, const void *b) { return (a > b) - (a < b); }
+
+static void count(const void *handle)
+{
+    if (!handle || tfind(handle, &handles, by_address))
+        return;
+    tsearch(handle, &handles, by_address);
+    live++;
+}
+
+// uncount takes one off even for a handle that is not held, so that releasing twice shows.
+static void uncount(const void *handle)
+{
+    tdelete(handle, &handles, by_address);
+    live--;
+}
 
 static cl_int before(const char *call) { return due(call, NULL) ? strike() : CL_SUCCESS; }
 
 cl_int created_event(cl_int status, const cl_event *event)
 {
-    live += status == CL_SUCCESS && event != NULL;
+    if (status == CL_SUCCESS && event)
+        count(*event);
     return status;
 }
 
@@ -25,32 +46,37 @@ static void log_live(void)
     fclose(log);
 }
 
-#define CREATE(type, name, parameters, arguments)  \
-    static type CL_API_CALL my_##name parameters   \
-    {                                              \
-        if ((*status = before(#name)))             \
-            return NULL;                           \
-        type made = next->name arguments;          \
-        live += made != NULL;                      \
-        return made;                               \
-    }
+#define CREATE(type, name, parameters, arguments) \
+    static type CL_API_CALL my_##name parameters  \
+    {                                             \
+        if ((*status = before(#name)))            \
+            return NULL;                          \
+        type made = next->name arguments;         \
+        count(made);                              \
+        return made;                              \
+    }                                             \
+    HOOK(name, my_##name)
 
 #define RELEASE(type, name, then)                  \
     static cl_int CL_API_CALL my_##name(type held) \
     {                                              \
         cl_int status = before(#name);             \
-        if (!status && !(status = next->name(held))) \
-            live--;                                \
+        if (!status)                               \
+            status = next->name(held);             \
+        if (!status)                               \
+            uncount(held);                         \
         then;                                      \
         return status;                             \
-    }
+    }                                              \
+    HOOK(name, my_##name)
 
-#define CALL(name, parameters, arguments)          \
-    static cl_int CL_API_CALL my_##name parameters \
-    {                                              \
-        cl_int status = before(#name);             \
+#define CALL(name, parameters, arguments)              \
+    static cl_int CL_API_CALL my_##name parameters     \
+    {                                                  \
+        cl_int status = before(#name);                 \
         return status ? status : next->name arguments; \
-    }
+    }                                                  \
+    HOOK(name, my_##name)
 
 typedef void(CL_CALLBACK *context_callback)(const char *, const void *, size_t, void *);
 
@@ -77,16 +103,16 @@ CALL(clWaitForEvents, (cl_uint n, const cl_event *e), (n, e))
 static cl_int CL_API_CALL my_clGetEventInfo(cl_event e, cl_event_info name, size_t size, void *value, size_t *size_ret)
 {
     cl_int status = next->clGetEventInfo(e, name, size, value, size_ret);
-    if (name == CL_EVENT_COMMAND_EXECUTION_STATUS && is("unfinished") && due("clGetEventInfo", NULL))
+    if (name == CL_EVENT_COMMAND_EXECUTION_STATUS && due("clGetEventInfo", NULL) && is("unfinished"))
         acted(), *(cl_int *)value = CL_RUNNING;
     return status;
 }
+HOOK(clGetEventInfo, my_clGetEventInfo)
 
-void count_objects(void)
+static cl_int CL_API_CALL my_clRetainEvent(cl_event event)
 {
-#define USE(name) own.name = my_##name
-    USE(clCreateContext), USE(clCreateCommandQueue), USE(clCreateBuffer), USE(clCreateImage), USE(clCreateSampler);
-    USE(clCreateProgramWithSource), USE(clCreateKernel), USE(clReleaseContext), USE(clReleaseCommandQueue);
-    USE(clReleaseMemObject), USE(clReleaseSampler), USE(clReleaseProgram), USE(clReleaseKernel), USE(clReleaseEvent);
-    USE(clCreateSubBuffer), USE(clCreateUserEvent), USE(clGetDeviceIDs), USE(clWaitForEvents), USE(clGetEventInfo);
+    cl_int status = next->clRetainEvent(event);
+    live += status == CL_SUCCESS;
+    return status;
 }
+HOOK(clRetainEvent, my_clRetainEvent)

@@ -4,18 +4,25 @@
 #include <pthread.h>
 #include <unistd.h>
 
-static cl_event new_user_event(cl_command_queue queue)
+cl_event new_user_event(cl_command_queue queue)
 {
     cl_context context;
     next->clGetCommandQueueInfo(queue, CL_QUEUE_CONTEXT, sizeof context, &context, NULL);
-    return next->clCreateUserEvent(context, NULL);
+    return driver->clCreateUserEvent(context, NULL);
 }
 
 static void *set_later(void *event)
 {
     usleep(30000);
-    next->clSetUserEventStatus(event, CL_COMPLETE);
+    driver->clSetUserEventStatus(event, CL_COMPLETE);
     return NULL;
+}
+
+void set_soon(cl_event event)
+{
+    pthread_t thread;
+    pthread_create(&thread, NULL, set_later, event);
+    pthread_detach(thread);
 }
 
 void reorder(cl_command_queue queue, bool is_write, cl_uint *waits, const cl_event **list, cl_event *room)
@@ -30,11 +37,9 @@ void reorder(cl_command_queue queue, bool is_write, cl_uint *waits, const cl_eve
         return;
     }
     // Writes are held back a little, as is legal, so that whatever should wait for them is sure to overtake them.
-    pthread_t thread;
     memcpy(room, *list, *waits * sizeof *room);
     room[*waits] = new_user_event(queue);
-    pthread_create(&thread, NULL, set_later, room[*waits]);
-    pthread_detach(thread);
+    set_soon(room[*waits]);
     *list = room, ++*waits;
 }
 
@@ -46,14 +51,12 @@ static cl_int CL_API_CALL barrier(cl_command_queue q, EVENTS)
     return created_event(next->clSetUserEventStatus(*event = new_user_event(q), CL_COMPLETE), event);
 }
 
-static cl_event(CL_API_CALL *counted_user_event)(cl_context, cl_int *);
-
 // Under user-event:drop, events are born complete, and a flush runs what is queued.
 static cl_event CL_API_CALL create_user_event(cl_context context, cl_int *status)
 {
-    cl_event event = counted_user_event(context, status);
+    cl_event event = next->clCreateUserEvent(context, status);
     if (aims("user-event") && is("drop"))
-        acted(), next->clSetUserEventStatus(event, CL_COMPLETE);
+        acted(), driver->clSetUserEventStatus(event, CL_COMPLETE);
     return event;
 }
 
@@ -79,9 +82,7 @@ cl_int misjudge(cl_int status, cl_command_queue queue, cl_event *event)
     return is("accept") ? next->clEnqueueMarkerWithWaitList(queue, 0, NULL, event) : CL_INVALID_CONTEXT;
 }
 
-void plant_in_ordering(void)
-{
-    counted_user_event = own.clCreateUserEvent;
-    own.clEnqueueBarrierWithWaitList = barrier, own.clFlush = flush;
-    own.clCreateUserEvent = create_user_event, own.clSetUserEventStatus = set_user_event;
-}
+HOOK(clEnqueueBarrierWithWaitList, barrier)
+HOOK(clFlush, flush)
+HOOK(clCreateUserEvent, create_user_event)
+HOOK(clSetUserEventStatus, set_user_event)
