@@ -35,7 +35,7 @@ func TestTolerateHidesNothingElse(t *testing.T) {
 		{"slow", slow, "", "clReleaseContext:error", report.Fail, 1},
 		{"crash", slow, copies, "copy:abort", report.Slow, 1},
 		{"crash", slow, "", "clReleaseMemObject:abort", report.Slow, 1},
-		{"fail", slow, "", "clReleaseMemObject:error", report.Slow, 1},
+		{"fail", slow, "", "clReleaseMemObject:error:1", report.Slow, 1},
 		{"fail", wrong, "", "destructor:abort", report.Crash, 1},
 	} {
 		t.Run(c.tolerate+" with "+c.bug, func(t *testing.T) {
