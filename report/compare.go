@@ -10,6 +10,8 @@ type Comparison struct {
 	before, after *Results
 	threshold     float64
 	pairs         []devicePair
+	// cases are those of all the pairs.
+	cases []*casePair
 	// tests counts the rows that could be tested, each of which is another chance of a false alarm.
 	tests int
 }
@@ -20,7 +22,7 @@ type side []*target
 // devicePair is a device before and after. One side may be empty.
 type devicePair struct {
 	before, after side
-	cases         []casePair
+	cases         []*casePair
 }
 
 // casePair is a case in each run of either side. One side may be empty.
@@ -36,25 +38,20 @@ type casePair struct {
 // Results that Merge made of repeated runs give a finer comparison.
 func Compare(before, after *Results, threshold float64) (*Comparison, error) {
 	c := &Comparison{before: before, after: after, threshold: threshold, pairs: pairDevices(sides(before), sides(after))}
-	common := false
 	for i := range c.pairs {
 		c.pairs[i].cases = pairCases(c.pairs[i].before, c.pairs[i].after)
+		c.cases = append(c.cases, c.pairs[i].cases...)
 	}
-	c.eachCase(func(p *casePair) {
-		common = common || p.onBothSides()
+	for _, p := range c.cases {
 		p.pairRows()
-		for _, r := range p.rows {
-			if r.testable() {
-				c.tests++
-			}
-		}
-	})
-	c.eachCase(func(p *casePair) {
+		c.tests += countFunc(p.rows, rowChange.testable)
+	}
+	for _, p := range c.cases {
 		for i := range p.rows {
 			p.rows[i].judge(threshold, c.alpha())
 		}
-	})
-	if !common && !c.Regressed() {
+	}
+	if !slices.ContainsFunc(c.cases, (*casePair).onBothSides) && !c.Regressed() {
 		return nil, errors.New("the results have no case in common on devices that match")
 	}
 	return c, nil
@@ -66,31 +63,13 @@ func (c *Comparison) Regressed() bool { return c.newlyFailing() > 0 || c.count(s
 // alpha shares a 5% chance of a false alarm among all the tests.
 func (c *Comparison) alpha() float64 { return 0.05 / float64(max(c.tests, 1)) }
 
-func (c *Comparison) eachCase(visit func(*casePair)) {
-	for _, pair := range c.pairs {
-		for i := range pair.cases {
-			visit(&pair.cases[i])
-		}
-	}
-}
+func (c *Comparison) newlyFailing() int { return countFunc(c.cases, (*casePair).newlyFails) }
 
-func (c *Comparison) newlyFailing() (n int) {
-	c.eachCase(func(p *casePair) {
-		if p.newlyFails() {
-			n++
-		}
-	})
-	return n
-}
-
+// count counts the rows that have one of the outcomes.
 func (c *Comparison) count(outcomes ...outcome) (n int) {
-	c.eachCase(func(p *casePair) {
-		for _, r := range p.rows {
-			if slices.Contains(outcomes, r.outcome) {
-				n++
-			}
-		}
-	})
+	for _, p := range c.cases {
+		n += countFunc(p.rows, func(r rowChange) bool { return slices.Contains(outcomes, r.outcome) })
+	}
 	return n
 }
 
@@ -131,11 +110,10 @@ func pairDevices(before, after []side) (pairs []devicePair) {
 	return pairs
 }
 
-func pairCases(before, after side) (pairs []casePair) {
-	for _, u := range matchCases(slices.Concat(before, after)) {
-		pairs = append(pairs, casePair{id: u.first().ID, before: u[:len(before)].present(), after: u[len(before):].present()})
-	}
-	return pairs
+func pairCases(before, after side) []*casePair {
+	return mapSlice(matchCases(slices.Concat(before, after)), func(u caseByTarget) *casePair {
+		return &casePair{id: u.first().ID, before: u[:len(before)].present(), after: u[len(before):].present()}
+	})
 }
 
 func (p *casePair) onBothSides() bool { return len(p.before) > 0 && len(p.after) > 0 }

@@ -35,15 +35,8 @@ func (c *Comparison) summary() (Status, string) {
 	if tested > 0 {
 		text = fmt.Sprintf("%s newly failing; %d of %s slower by over %.4g%%", plural(failing, "case"), c.count(slower), plural(tested, "row"), 100*c.threshold)
 	}
-	stillFailing := 0
-	gone := 0
-	c.eachCase(func(p *casePair) {
-		if len(p.after) == 0 {
-			gone++
-		} else if worst(p.after).Alarming() && !p.newlyFails() {
-			stillFailing++
-		}
-	})
+	gone := countFunc(c.cases, func(p *casePair) bool { return len(p.after) == 0 })
+	stillFailing := countFunc(c.cases, func(p *casePair) bool { return len(p.after) > 0 && worst(p.after).Alarming() && !p.newlyFails() })
 	for _, more := range []struct {
 		n    int
 		what string
@@ -90,7 +83,7 @@ func section(p page, title string, g grid, limit int, notes ...string) {
 	p.notes(notes)
 }
 
-func showVerdicts(p page, cases []casePair, limit int) {
+func showVerdicts(p page, cases []*casePair, limit int) {
 	g := grid{columns: []column{{title: "case"}, {title: "old", noWrap: true}, {title: "new", noWrap: true}, {title: "why"}}}
 	for _, alarming := range []bool{true, false} {
 		for _, c := range cases {
@@ -112,7 +105,7 @@ func showVerdicts(p page, cases []casePair, limit int) {
 	section(p, "Changed verdicts", g, limit)
 }
 
-func (c *Comparison) showTimes(p page, cases []casePair, limit int) {
+func (c *Comparison) showTimes(p page, cases []*casePair, limit int) {
 	type line struct {
 		id string
 		rowChange
@@ -135,7 +128,7 @@ func (c *Comparison) showTimes(p page, cases []casePair, limit int) {
 		}
 		notes = append(notes, fmt.Sprintf("Some rows have too few samples to test; run both sides with --loops %d or more.", loops))
 	}
-	for _, same := range groupBy(cases, func(c *casePair) string { return c.notTimed }) {
+	for _, same := range groupBy(cases, func(c **casePair) string { return (*c).notTimed }) {
 		if same[0].notTimed != "" {
 			notes = append(notes, fmt.Sprintf("No times are compared for %s that %s, such as %s.", plural(len(same), "case"), same[0].notTimed, same[0].id))
 		}
@@ -229,7 +222,7 @@ func (c *Comparison) showEnvironment(p page, pair devicePair) {
 	section(p, "Environment", g, len(g.rows), notes...)
 }
 
-func showOneSided(p page, cases []casePair, limit int) {
+func showOneSided(p page, cases []*casePair, limit int) {
 	g := grid{columns: []column{{title: "case"}, {title: "only in"}, {title: "result"}}}
 	for _, c := range cases {
 		if len(c.after) == 0 {

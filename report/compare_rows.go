@@ -125,7 +125,7 @@ func fastest(runs []Row) Row {
 	return slices.MinFunc(runs, func(a, b Row) int { return cmp.Compare(median(a.HostNS), median(b.HostNS)) })
 }
 
-func (r *rowChange) testable() bool {
+func (r rowChange) testable() bool {
 	return r.outcome != notCompared && min(len(r.before.HostNS), len(r.after.HostNS)) >= minTestSamples
 }
 

@@ -39,10 +39,7 @@ func (c *Case) outcome() string {
 	case len(c.Findings) == 0:
 		text = ": " + c.Reason
 	}
-	if c.Tolerated {
-		text += " (tolerated)"
-	}
-	return text
+	return text + textIf(c.Tolerated, " (tolerated)")
 }
 
 func orderedRows(c *Case) []Row {
@@ -102,12 +99,7 @@ func (c *Case) markedRate(r Row) string {
 }
 
 // caveatMark goes before a figure that comes with a caveat.
-func caveatMark(r Row) string {
-	if r.Caveat != "" {
-		return "*"
-	}
-	return ""
-}
+func caveatMark(r Row) string { return textIf(r.Caveat != "", "*") }
 
 func showCheck(r Row) string {
 	switch {
@@ -149,10 +141,7 @@ func rowNotes(c *Case, rows []Row) []string {
 		}
 	}
 	for i, text := range texts {
-		noun := "step "
-		if len(steps[text]) > 1 {
-			noun = "steps "
-		}
+		noun := "step" + textIf(len(steps[text]) > 1, "s") + " "
 		texts[i] = strings.Replace(text, "%s", noun+strings.Join(steps[text], ", "), 1)
 	}
 	if slices.ContainsFunc(rows, func(r Row) bool { return isNoisy(r.HostNS) }) {

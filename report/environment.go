@@ -56,16 +56,16 @@ func (l layout) environment() {
 // showRepeatCommands gives the commands that repeat the runs. One without --shard stands for several shards.
 func (l layout) showRepeatCommands() {
 	const limit = 8
-	whole := func(r *Results) []string {
+	withoutShard := func(r *Results) []string {
 		if at := slices.Index(r.Command, "--shard"); at >= 0 && at+1 < len(r.Command) {
 			return slices.Concat(r.Command[:at], r.Command[at+2:])
 		}
 		return r.Command
 	}
-	commands := groupBy(l.runs(), func(r *Results) string { return commandLine(whole(r)) })
+	commands := groupBy(l.runs(), func(r *Results) string { return commandLine(withoutShard(r)) })
 	for _, same := range commands[:min(len(commands), limit)] {
 		if len(same) > 1 {
-			l.command("Repeat", whole(&same[0]))
+			l.command("Repeat", withoutShard(&same[0]))
 		} else {
 			l.command("Repeat", same[0].Command)
 		}

@@ -104,7 +104,7 @@ func (l layout) drawTimelines(cases []Case) {
 			var bars []chart.Bar
 			for _, s := range r.Timeline {
 				label := oneLine(s.Label) + ", " + showTime(float64(s.EndNS-s.StartNS))
-				bars = append(bars, chart.Bar{Lane: oneLine(s.Lane), Label: label, Tip: label, Start: float64(s.StartNS), End: float64(s.EndNS)})
+				bars = append(bars, chart.Bar{Lane: oneLine(s.Lane), Label: label, Start: float64(s.StartNS), End: float64(s.EndNS)})
 			}
 			l.draw(chart.Timeline(bars, float64(r.HostNS[len(r.HostNS)-1]), showTime), "Timeline of "+c.ID+", step "+r.name(),
 				"The last sample. A command is placed by the device's own timestamps, counted from its enqueue.")
@@ -139,12 +139,7 @@ func (c *Case) points(rankedAxis int) (all []linePoint) {
 	return all
 }
 
-func inBrackets(caveat string) string {
-	if caveat == "" {
-		return ""
-	}
-	return " (" + caveat + ")"
-}
+func inBrackets(caveat string) string { return textIf(caveat != "", " ("+caveat+")") }
 
 // rateLines groups the points of cases, and counts the sizes on the longest line.
 func rateLines(cases []Case, rankedAxis int) (series []chart.Series, sizes int) {

@@ -14,10 +14,7 @@ const (
 
 // headline is the message alone, marked if the specification may allow it.
 func (f Finding) headline() string {
-	if f.Unclear != "" {
-		return unclearPrefix + f.Message
-	}
-	return f.Message
+	return textIf(f.Unclear != "", unclearPrefix) + f.Message
 }
 
 func (l layout) findings(c *Case) {

@@ -88,9 +88,7 @@ func (p *htmlPage) folded(title, text string) {
 
 func (p *htmlPage) table(g grid) {
 	t := &htmlTable{Long: len(g.rows) > terminalLimits.rows}
-	for _, c := range g.columns {
-		t.Titles = append(t.Titles, htmlCell{Text: oneLine(c.title), Number: c.number})
-	}
+	t.Titles = mapSlice(g.columns, func(c column) htmlCell { return htmlCell{Text: oneLine(c.title), Number: c.number} })
 	for r, row := range g.rows {
 		cells := make([]htmlCell, len(row))
 		for i, text := range row {

@@ -11,6 +11,16 @@ func mapSlice[T, U any](list []T, convert func(T) U) []U {
 	return converted
 }
 
+// countFunc counts the items that match.
+func countFunc[T any](list []T, matches func(T) bool) (n int) {
+	for _, item := range list {
+		if matches(item) {
+			n++
+		}
+	}
+	return n
+}
+
 // groupAdjacent cuts a list wherever the key changes.
 func groupAdjacent[T any, K comparable](list []T, key func(*T) K) [][]T {
 	var groups [][]T

@@ -41,10 +41,8 @@ func (l layout) showStatusCounts(cases []Case) {
 		for i, name := range axisNames(&cases[0]) {
 			var counts []string
 			for _, alike := range groupBy(ran, func(c **Case) string { return (*c).Axes[i].Value }) {
-				all := len(alike)
-				value := alike[0].Axes[i].Value
-				passed := slices.DeleteFunc(alike, func(c *Case) bool { return c.Status != Pass })
-				counts = append(counts, fmt.Sprintf("%s %d/%d", value, len(passed), all))
+				passed := countFunc(alike, func(c *Case) bool { return c.Status == Pass })
+				counts = append(counts, fmt.Sprintf("%s %d/%d", alike[0].Axes[i].Value, passed, len(alike)))
 			}
 			if len(counts) > maxValues {
 				counts = append(counts[:maxValues], fmt.Sprintf("and %d more", len(counts)-maxValues))

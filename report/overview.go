@@ -132,10 +132,7 @@ func ratio(speed, first float64) string {
 
 // markedLoop is the median loop, with a mark if it is not the time of the loop's own work.
 func (c *Case) markedLoop() string {
-	if c.loopTimeMisleads() {
-		return noiseMark(c.loopSamples()) + "?" + showMedian(c.loopSamples())
-	}
-	return markedMedian(c.loopSamples())
+	return noiseMark(c.loopSamples()) + textIf(c.loopTimeMisleads(), "?") + showMedian(c.loopSamples())
 }
 
 func markedLoopNotes(cases []Case) []string {
@@ -146,10 +143,7 @@ func markedLoopNotes(cases []Case) []string {
 }
 
 func (c *Case) overallMark() string {
-	if slices.ContainsFunc(c.deviceRows(), func(r Row) bool { return r.Caveat != "" }) {
-		return "*"
-	}
-	return ""
+	return textIf(slices.ContainsFunc(c.deviceRows(), func(r Row) bool { return r.Caveat != "" }), "*")
 }
 
 // sweep compares the cases call by call, unless the overview has done just that.

@@ -31,7 +31,7 @@ type grid struct {
 	columns []column
 	rows    [][]string
 	// alarming says which rows show a failure.
-	alarming map[int]bool
+	alarming []bool
 	// best says which cell of a row stands out as its winner.
 	best map[int]int
 }
@@ -43,10 +43,7 @@ type column struct {
 }
 
 func (g *grid) add(alarming bool, cells ...string) {
-	if g.alarming == nil {
-		g.alarming = map[int]bool{}
-	}
-	g.alarming[len(g.rows)] = alarming
+	g.alarming = append(g.alarming, alarming)
 	g.rows = append(g.rows, cells)
 }
 

@@ -52,13 +52,12 @@ func (l layout) deviceColumns() (columns []column) {
 
 // cells has one for each device.
 func (u caseByTarget) cells(show func(*Case) string) []string {
-	cells := make([]string, len(u))
-	for i, c := range u {
-		if c != nil {
-			cells[i] = show(c)
+	return mapSlice(u, func(c *Case) string {
+		if c == nil {
+			return ""
 		}
-	}
-	return cells
+		return show(c)
+	})
 }
 
 // callKey includes the size, so that times on one line are for the same work.

@@ -48,12 +48,7 @@ func isNoisy(samples []int64) bool {
 }
 
 // noiseMark goes before a figure that comes from the median of the samples.
-func noiseMark(samples []int64) string {
-	if isNoisy(samples) {
-		return "~"
-	}
-	return ""
-}
+func noiseMark(samples []int64) string { return textIf(isNoisy(samples), "~") }
 
 func markedMedian(samples []int64) string { return noiseMark(samples) + showMedian(samples) }
 

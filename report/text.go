@@ -51,10 +51,7 @@ func (p *textPage) heading(text string) {
 	}
 }
 
-func (p *textPage) paragraph(text string) {
-	p.writeIndented("", 0, text)
-	p.line("")
-}
+func (p *textPage) paragraph(text string) { p.notes([]string{text}) }
 
 func (p *textPage) notes(notes []string) {
 	for _, note := range notes {

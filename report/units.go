@@ -78,8 +78,13 @@ func showSize(bytes int64) string {
 }
 
 func plural(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
+	return fmt.Sprintf("%d %s%s", n, noun, textIf(n != 1, "s"))
+}
+
+// textIf is the text if the condition holds, and otherwise empty.
+func textIf(condition bool, text string) string {
+	if condition {
+		return text
 	}
-	return fmt.Sprintf("%d %s", n, noun)
+	return ""
 }

@@ -83,12 +83,8 @@ func (r *Results) summary() (Status, string) {
 	if len(r.Cases)+r.NotRun == 0 {
 		text = "no case is left to run"
 	}
-	if len(r.Missing) > 0 {
-		text += "; shards are missing"
-	}
-	if r.Unfinished {
-		text += "; the run is incomplete"
-	}
+	text += textIf(len(r.Missing) > 0, "; shards are missing")
+	text += textIf(r.Unfinished, "; the run is incomplete")
 	if !r.isComplete() && (verdict == Pass || verdict == Skip) {
 		verdict = incomplete
 	}
