@@ -182,7 +182,9 @@ func (r *Results) differences(c *Case, others *Results, other *Case) (different 
 			different = append(different, Param{p.Name, "was " + truncate(p.Value, 40) + " and is " + truncate(other.Params[at].Value, 40)})
 		}
 	}
-	if a, b := r.sourceOf(c), others.sourceOf(other); a.Text != b.Text && a.Text != "" && b.Text != "" && a.plainText() != b.plainText() {
+	a := r.sourceOf(c)
+	b := others.sourceOf(other)
+	if a.Text != b.Text && a.Text != "" && b.Text != "" && a.plainText() != b.plainText() {
 		different = append(different, Param{"the plan's text", "changed"})
 	}
 	return different
