@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"maps"
 	"strings"
+	"sync"
 	"unsafe"
 
 	"github.com/clplan/clplan/device/internal/cl"
@@ -85,11 +86,24 @@ type Violation struct{ What string }
 
 func (v *Violation) Error() string { return v.What }
 
+// queryRoom holds a query's arguments and its answer, so that looking at an event in a timed loop allocates nothing.
+type queryRoom struct {
+	args   [8]uintptr
+	answer uint64
+}
+
+var queryRooms = sync.Pool{New: func() any { return &queryRoom{} }}
+
 // query reads a fixed-size answer from a clGet*Info function.
 func query[T int32 | uint32 | uint64](f *cl.Func, args ...uintptr) (T, error) {
-	var answer T
-	code := withLast(f, args, unsafe.Sizeof(answer), uintptr(unsafe.Pointer(&answer)), 0)
-	return answer, status(f, int32(code))
+	room := queryRooms.Get().(*queryRoom)
+	defer queryRooms.Put(room)
+	room.answer = 0
+	answer := (*T)(unsafe.Pointer(&room.answer))
+	all := append(room.args[:0], args...)
+	all = append(all, unsafe.Sizeof(*answer), uintptr(unsafe.Pointer(answer)), 0)
+	code := f.Call(all...)
+	return *answer, status(f, int32(code))
 }
 
 // queryBytes reads an answer of any size from a clGet*Info function.

@@ -25,7 +25,7 @@ type operation struct {
 	// early is set on a blocking write that returned before it was complete,
 	// and behindLag on an op that such a write may have been ahead of.
 	early, behindLag bool
-	// busy is when each event ran, or nil where the timestamps are not credible.
+	// busy is when each event ran, or empty where the timestamps are not credible.
 	busy []interval
 }
 
@@ -79,7 +79,7 @@ func (e *Engine) enqueue(a *call.Enqueue) error {
 	o := s.op
 	*o = operation{
 		op: a.Op, source: *e.current, row: e.recorder.Row(e.current),
-		events: slices.Grow(o.events[:0], int(a.Repeats+1)), behindLag: e.lag.mayBePending(),
+		events: slices.Grow(o.events[:0], int(a.Repeats+1)), busy: o.busy[:0], behindLag: e.lag.mayBePending(),
 	}
 	profiled := a.Op.Queue.Profiling && e.Devices()[a.Op.Queue.Device].Profiles()
 	e.reset()
@@ -215,7 +215,7 @@ func (e *Engine) retire(a call.Retire) error {
 	if !o.op.Awaited {
 		longest = now() - o.start
 	}
-	o.busy = credibleIntervals(o.events, info, longest)
+	o.busy = credibleIntervals(o.busy, o.events, info, longest)
 	count := int64(len(o.events))
 	wanted := o.source.Row
 	sample := record.Sample{HostNS: (o.end - o.start) / count, DeviceNS: total(o.busy) / count, NoRate: o.source.Interval.NoRate}

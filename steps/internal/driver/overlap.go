@@ -14,7 +14,7 @@ const maxSpans = 100
 func (e *Engine) timeline(events call.Handles, start, end int64) []report.Span {
 	spans := slices.Clone(e.cpuWork)
 	for _, event := range events[:min(len(events), maxSpans)] {
-		if o := e.slot(event).op; o.busy != nil {
+		if o := e.slot(event).op; len(o.busy) > 0 {
 			took := int64(o.busy[len(o.busy)-1].end - o.busy[0].start)
 			began := min(o.start+o.events[0].Delay(), end-took)
 			spans = append(spans, report.Span{Lane: "queue " + o.op.Queue.Name, Label: o.source.Step.Label, StartNS: began, EndNS: began + took})

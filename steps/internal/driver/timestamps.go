@@ -30,13 +30,14 @@ func covered(intervals []interval) (ns int64) {
 	return ns
 }
 
-func credibleIntervals(events []device.Event, info *device.Info, hostNS int64) []interval {
-	intervals := make([]interval, len(events))
-	for i, event := range events {
-		intervals[i].start, intervals[i].end = event.Timestamps()
+// credibleIntervals appends to an empty list when each event ran, unless that is not to be believed.
+func credibleIntervals(intervals []interval, events []device.Event, info *device.Info, hostNS int64) []interval {
+	for _, event := range events {
+		start, end := event.Timestamps()
+		intervals = append(intervals, interval{start, end})
 	}
 	if !credible(intervals, info.Properties.Numbers["profiling_timer_resolution"], hostNS) {
-		return nil
+		return intervals[:0]
 	}
 	return intervals
 }
