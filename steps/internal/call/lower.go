@@ -135,8 +135,8 @@ func (l *Lowerer) lowerOrdering(action command.Action) {
 		if l.releaseHandle(l.queues[a.Queue]) {
 			delete(l.queues, a.Queue)
 		}
-	case command.Barrier:
-		l.enqueue(a.Op, newCall("clEnqueueBarrierWithWaitList"))
+	case command.Enqueue:
+		l.enqueue(a.Effects().Op, l.enqueueCall(a))
 	case command.CreateEvent:
 		l.createEvent(a.Op)
 	case command.SetEvent:
