@@ -11,6 +11,8 @@ func (l *Lowerer) enqueueCall(action command.Enqueue) Call {
 	switch action.(type) {
 	case command.Barrier:
 		return newCall("clEnqueueBarrierWithWaitList")
+	case command.Marker:
+		return newCall("clEnqueueMarkerWithWaitList")
 	}
 	panic(fmt.Sprintf("no call for the command %T", action))
 }

@@ -24,3 +24,11 @@ type Barrier struct{ Op *Op }
 func (b Barrier) Effects() Effects { return Effects{Op: b.Op, IsBarrier: true} }
 
 func (Barrier) action() {}
+
+// Marker enqueues a marker.
+type Marker struct{ Op *Op }
+
+// Effects implements Enqueue.
+func (m Marker) Effects() Effects { return Effects{Op: m.Op} }
+
+func (Marker) action() {}

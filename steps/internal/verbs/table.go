@@ -34,6 +34,7 @@ var Table = []*lower.Verb{
 	&flush,
 	&finish,
 	&barrier,
+	&marker,
 	&createEvent,
 	&setEvent,
 }
