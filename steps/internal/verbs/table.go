@@ -25,6 +25,7 @@ var Table = []*lower.Verb{
 	&read,
 	&copyVerb,
 	&fill,
+	&migrate,
 	&kernelWrite,
 	&kernelReadVerify,
 	&kernel,
