@@ -13,7 +13,7 @@ type Effects struct {
 	IsBarrier bool
 	// Moves are places that keep their contents, but that nothing else may use meanwhile.
 	Moves []Place
-	// Discards are places whose contents become undefined.
+	// Discards are whole objects whose contents become undefined.
 	Discards []Place
 }
 

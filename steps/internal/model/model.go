@@ -131,6 +131,12 @@ func (m *Model) enqueue(c command.Command, effects command.Effects) error {
 		if err := m.write(who, command.Event{At: at}, shadow.Of(nil, at.Size())); err != nil {
 			return err
 		}
+		// The gaps between the rows of an image over a buffer go with it.
+		_, offset := at.Object.Root()
+		size := at.Object.Footprint()
+		if err := m.put(m.owner(at), shadow.Stretch(offset, size), shadow.Of(nil, size)); err != nil {
+			return err
+		}
 	}
 	return nil
 }
