@@ -14,12 +14,15 @@ static void sample(int row, double ns) {
 //@ ENQUEUE
 // A command is timed from its enqueue to the end of its flush, or of its own wait. A blocking one has no queue to flush.
 static struct { int row, timed; double start, end; } command[EVENTS];
-#define BEGIN(e, r) (command[e].row = r, command[e].timed = timed, command[e].start = now())
+// behind is set while a blocking write that returned early may hold up the next command. Neither of them has a rate.
+static int latest_row, behind;
+static void give_no_rate(void) { if (timed && latest_row >= 0) rows[latest_row].bytes = 0; }
+#define BEGIN(e, r) (command[e].row = latest_row = r, behind ? give_no_rate() : (void)0, command[e].timed = timed, command[e].start = now())
 #define SUBMIT(e, queue, call) (CHECK(call), (queue) ? CHECK(clFlush(queue)) : (void)0, command[e].end = now())
 #define ENQUEUE(e, row, queue, call) (BEGIN(e, row), SUBMIT(e, queue, call))
 
 //@ WAIT
-#define WAIT(e) (CHECK(clWaitForEvents(1, &event[e])), command[e].end = now())
+#define WAIT(e) (CHECK(clWaitForEvents(1, &event[e])), command[e].end = now(), behind = 0)
 
 //@ outcome
 static void outcome(cl_event over, int waited, int line) {
@@ -46,12 +49,15 @@ static cl_event lagging;
 static void note_lag(cl_event write) {
     cl_int state;
     CHECK(clGetEventInfo(write, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, NULL));
+    behind = state > 0;
+    if (behind) give_no_rate();
     if (state > 0 && lagging) CHECK(clReleaseEvent(lagging));
     if (state > 0) CHECK(clRetainEvent(lagging = write));
 }
 
 //@ catch_up
 static void catch_up(void) {
+    behind = 0;
     if (lagging) CHECK(clWaitForEvents(1, &lagging)), CHECK(clReleaseEvent(lagging)), lagging = NULL;
 }
 
