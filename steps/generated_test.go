@@ -143,17 +143,17 @@ func stepReference() string {
 		"A step is a mapping with one verb. Keys in bold are required, and a `null` counts as omitted.\n" +
 		"Any of these may stand beside the verb:\n\n")
 	table(lower.Modifiers)
-	page.WriteString("## Where\n\n")
+	page.WriteString("## Where\n\nThese keys select a part of an object. Without them, a step uses all of it.\n\n")
 	table(lower.WhereArgs)
 	page.WriteString("## Data\n\n`data` is `pattern`, a number, or a mapping with one of the first six keys. " +
-		"It counts from the start of\n*where*, tightly packed. `pattern` is fresh for each execution, depends on position and follows from\nthe seed.\n\n")
+		"The data begins at the start of\n*where*, and is tightly packed. `pattern` is new each time that a step runs, depends on position and follows from\nthe seed.\n\n")
 	table(lower.DataArg.Fields)
-	page.WriteString("## Want\n\n`want` takes the forms of `data`, and these keys too. Fresh data cannot be written down again, so\n" +
+	page.WriteString("## Want\n\n`want` takes the forms of `data`, and these keys too. A plan cannot state data that is new each time, so here\n" +
 		"`pattern` and `random` mean what the earlier steps put there.\n\n")
 	table(slices.DeleteFunc(slices.Clone(lower.WantArg.Fields), func(a syntax.Arg) bool { return slices.Contains(syntax.Names(lower.DataArg.Fields), a.Name) }))
 	page.WriteString("## Expect\n\n")
 	table(lower.ExpectFields)
-	page.WriteString("A step with `error` goes past clplan's own bounds checks and skips, and its status counts as a check.\n" +
+	page.WriteString("With `error`, the call is made even if it is out of bounds or over the device's limits, and its status counts as a check.\n" +
 		"[Plans](plans.md#expecting-errors-and-speed) has the details.\n\n")
 	for _, v := range verbs.Table {
 		fmt.Fprintf(&page, "## %s\n\n%s\n\n", v.Name, v.Summary)

@@ -30,8 +30,8 @@ var statusCodes, statusNames = func() (codes []int32, names []string) {
 // ExpectFields are the keys of the modifier expect.
 var ExpectFields = []syntax.Arg{
 	{Name: "error", Doc: "The status that the step's call must return, or a list of those that it may. `SUCCESS` may be one.", Choices: statusNames},
-	{Name: "min-rate", Role: syntax.Budget, Doc: "The least median rate of the whole step, such as `10GB/s`."},
-	{Name: "max-time", Role: syntax.Budget, Doc: "The most median host time of the whole step, such as `2ms`."},
+	{Name: "min-rate", Role: syntax.Budget, Doc: "The lowest median rate that the whole step may have, such as `10GB/s`."},
+	{Name: "max-time", Role: syntax.Budget, Doc: "The longest median host time that the whole step may take, such as `2ms`."},
 }
 
 // expectation is a step's expect.error, and how it turned out.

@@ -16,8 +16,8 @@ const MaxBytes = 1 << 48
 var WhereArgs = []syntax.Arg{
 	{Name: "origin", Role: syntax.Origin, Doc: "For an image or a mapping of one: the first pixel, with a number for each dimension. An array's layer comes last. Default: zeros."},
 	{Name: "region", Role: syntax.Region, Doc: "For an image or a mapping of one: the extent in pixels. Default: the rest."},
-	{Name: "offset", Role: syntax.Offset, Doc: "Otherwise: the first byte. Default: 0."},
-	{Name: "size", Role: syntax.Size, Doc: "Otherwise: the number of bytes. Default: the rest."},
+	{Name: "offset", Role: syntax.Offset, Doc: "For other objects: the first byte. Default: 0."},
+	{Name: "size", Role: syntax.Size, Doc: "For other objects: the number of bytes. Default: the rest."},
 }
 
 // Place reads the object that key names, and which part of it. Its Object is nil after a mistake.

@@ -17,7 +17,7 @@ import (
 )
 
 var wantForms = slices.Concat(dataForms, []syntax.Arg{
-	{Name: "same-as", Role: syntax.Reads, Doc: "What another object should hold, at the same place."},
+	{Name: "same-as", Role: syntax.Reads, Doc: "An object's name. Expect the bytes that this object should hold at the same place."},
 	{Name: "crc32", Doc: "The CRC-32 of the bytes in hexadecimal, as zip and gzip compute it."},
 })
 

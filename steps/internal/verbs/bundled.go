@@ -27,7 +27,7 @@ const (
 var bundledArgs = []syntax.Arg{
 	{Name: "passes", Role: syntax.Count, Doc: "Go over the data this many times in one launch. Default: 1."},
 	{Name: "launches", Role: syntax.Count, Doc: "Enqueue this many launches back to back; the sample is their mean. Default: 1."},
-	{Name: "global", Role: syntax.Option, Doc: "The number of work-items. Any number covers the data. Default: suited to the device."},
+	{Name: "global", Role: syntax.Option, Doc: "The number of work-items. The kernel covers all the data with any number of them. Default: suited to the device."},
 	{Name: "local", Role: syntax.Option, Doc: "The work-group's size. Default: suited to the device."},
 	optionsArg,
 }

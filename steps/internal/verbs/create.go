@@ -12,7 +12,7 @@ import (
 // The arguments that images and buffers share.
 var (
 	sizeArg     = syntax.Arg{Name: "size", Role: syntax.Size, Doc: "Its size in bytes, such as `4096` or `16MiB`.", Required: true}
-	flagsArg    = syntax.Arg{Name: "flags", Role: syntax.Flags, Doc: "Memory flags, by name or as a raw bit mask. With `of`, those left out are inherited.", Choices: memFlagNames}
+	flagsArg    = syntax.Arg{Name: "flags", Role: syntax.Flags, Doc: "Memory flags, by name or as a raw bit mask. With `of`, flags that are left out are inherited from that buffer.", Choices: memFlagNames}
 	hostArg     = syntax.Arg{Name: "host", Role: syntax.Backing, Doc: "Host memory for `USE_HOST_PTR` or `COPY_HOST_PTR`. Default: clplan supplies it."}
 	initialData = dataArgWith("Its first contents, untimed. Default: those of `of` or `host`, else undefined.")
 )

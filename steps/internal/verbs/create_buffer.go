@@ -14,7 +14,7 @@ var createBuffer = lower.Verb{
 		Summary: "Creates a buffer, or a sub-buffer.",
 		Args: []syntax.Arg{
 			nameArg(syntax.Buffer),
-			{Name: "size", Role: syntax.Size, Doc: "Its size in bytes, such as `4096` or `16MiB`. Only a sub-buffer has a default: the rest."},
+			{Name: "size", Role: syntax.Size, Doc: "Its size in bytes, such as `4096` or `16MiB`. Required, except that a sub-buffer takes the rest of its parent by default."},
 			flagsArg,
 			initialData,
 			hostArg,

@@ -9,7 +9,7 @@ import (
 var createEvent = lower.Verb{
 	Verb: syntax.Verb{
 		Name:    "create-event",
-		Summary: "Creates a user event, for `wait-for`. One that is left unset is set when its name is released.",
+		Summary: "Creates a user event, for `wait-for`. If the plan never sets it, clplan does when its name is released.",
 		Operand: &syntax.Arg{Doc: "Its name.", Role: syntax.Makes, Kind: syntax.Event},
 	},
 	Lower: lowerCreateEvent,

@@ -17,7 +17,7 @@ var createHost = lower.Verb{
 			sizeArg,
 			dataArgWith("Its first contents, untimed. Default: undefined."),
 			{Name: "align", Role: syntax.Option, Doc: "A power of two that its address is a multiple of. Default: 4096."},
-			{Name: "misalign", Role: syntax.Offset, Doc: "Start this many bytes past that multiple. Default: 0."},
+			{Name: "misalign", Role: syntax.Offset, Doc: "Start this many bytes past an address that is a multiple of `align`. Default: 0."},
 			{Name: "touch", Role: syntax.Option, Doc: "With `false`, its pages are first touched by the step that uses them. Default: `true`."},
 		},
 	},

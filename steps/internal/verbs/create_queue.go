@@ -14,8 +14,8 @@ var createQueue = lower.Verb{
 		Summary: "Creates a queue.",
 		Args: []syntax.Arg{
 			nameArg(syntax.Queue),
-			{Name: "out-of-order", Role: syntax.Option, Doc: "Let only `wait-for`, `barrier` and the host's waits order its commands. Default: `false`."},
-			{Name: "profiling", Role: syntax.Option, Doc: "Take device times, where the device offers them. Default: `true`."},
+			{Name: "out-of-order", Role: syntax.Option, Doc: "Make it an out-of-order queue: only `wait-for`, `barrier` and the host's waits order its commands. Default: `false`."},
+			{Name: "profiling", Role: syntax.Option, Doc: "Enable profiling, if the device has it, so that the report has device times. Default: `true`."},
 			{Name: "device", Role: syntax.Option, Doc: "Which of the context's devices, from 0. `requires: {devices: N}` says how many there are."},
 		},
 	},

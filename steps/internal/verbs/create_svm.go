@@ -14,7 +14,7 @@ var createSVM = lower.Verb{
 		Args: []syntax.Arg{
 			nameArg(syntax.SVM),
 			sizeArg,
-			{Name: "flags", Role: syntax.Flags, Doc: "The kernels' access, `SVM_FINE_GRAIN_BUFFER` and `SVM_ATOMICS`. Default: coarse-grained.", Choices: device.MemFlagNames()},
+			{Name: "flags", Role: syntax.Flags, Doc: "`SVM_FINE_GRAIN_BUFFER`, `SVM_ATOMICS`, and an access flag such as `READ_ONLY`. Default: coarse-grained.", Choices: device.MemFlagNames()},
 			dataArgWith("Its first contents, untimed. Default: undefined."),
 		},
 	},

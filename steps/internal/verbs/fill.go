@@ -17,7 +17,7 @@ var fill = lower.Verb{
 		Name:    "fill",
 		Summary: "`clEnqueueFill*`, or `clEnqueueSVMMemFill`.",
 		Args: withWhere("to", syntax.Writes, "The image, buffer or SVM.",
-			dataArgWith("One pixel as it is to be stored, or else 1, 2, 4 and so on up to 128 bytes. `pattern`, the default, and `random` are one fresh value.")),
+			dataArgWith("The value to repeat. For an image, one pixel as it is to be stored. Otherwise 1, 2, 4 and so on up to 128 bytes. `pattern`, the default, and `random` pick one new value each time.")),
 	},
 	Lower: lowerFill,
 }

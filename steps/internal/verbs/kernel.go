@@ -16,8 +16,8 @@ var kernel = lower.Verb{
 		Name:    "kernel",
 		Summary: "Builds and launches the plan's own kernel. Programs are cached.",
 		Args: []syntax.Arg{
-			{Name: "source", Role: syntax.Source, Doc: "OpenCL C. `$` means nothing here; pass values in with `defines`."},
-			{Name: "file", Role: syntax.SourceFile, Doc: "Or a file of it, relative to the plan. Headers are found beside the source, and through `-I` from the plan's folder."},
+			{Name: "source", Role: syntax.Source, Doc: "OpenCL C. `$name` is not expanded here; pass values in with `defines`."},
+			{Name: "file", Role: syntax.SourceFile, Doc: "A file of OpenCL C, in place of `source`, relative to the plan. Headers are found beside the source, and through `-I` from the plan's folder."},
 			{Name: "name", Role: syntax.Option, Doc: "The kernel. Default: the only one in the source."},
 			{Name: "defines", Role: syntax.Option, Doc: "A mapping of macros to their values."},
 			optionsArg,
@@ -25,8 +25,8 @@ var kernel = lower.Verb{
 			{Name: "global", Role: syntax.Option, Doc: "The number of work-items, in one to three dimensions.", Required: true},
 			{Name: "local", Role: syntax.Option, Doc: "The work-group's size. Default: the size that the kernel requires, or else the driver chooses."},
 			{Name: "offset", Role: syntax.Option, Doc: "The first global id."},
-			{Name: "writes", Role: syntax.Uses, Doc: "The objects that it changes, which are unknown until a check with an exact `want`. Default: every argument that is not `READ_ONLY`."},
-			{Name: "reads", Role: syntax.Reads, Doc: "Objects in which it needs what its last launch left, so that `prove-writes` must leave them alone."},
+			{Name: "writes", Role: syntax.Uses, Doc: "The objects that the kernel changes. clplan does not know their contents until a check gives an exact `want`. Default: every argument that is not `READ_ONLY`."},
+			{Name: "reads", Role: syntax.Reads, Doc: "Objects in which the kernel relies on what its last launch wrote. `prove-writes` leaves them alone."},
 		},
 	},
 	NewLower: func() func(*lower.Step) {

@@ -8,7 +8,7 @@ import (
 var overlap = lower.Verb{
 	Verb: syntax.Verb{
 		Name:    "overlap",
-		Summary: "Enqueues some steps, runs others meanwhile, and waits for both. The report says how much time that hid.",
+		Summary: "Enqueues some steps, runs others meanwhile, and waits for both. The report says how much time the overlap saved.",
 		Args: []syntax.Arg{
 			{Name: "device", Role: syntax.Steps, Doc: "Steps to enqueue. Their `sync` is `none` unless they say otherwise.", Required: true},
 			{Name: "host", Role: syntax.Steps, Doc: "Steps to run meanwhile."},

@@ -11,8 +11,8 @@ import (
 var read = lower.Verb{
 	Verb: syntax.Verb{
 		Name: "read",
-		Summary: "`clEnqueueRead*` into clplan's own memory, poisoned first, then a check. From host memory or a mapping, just the check. " +
-			"A `region` in a buffer means the `*Rect` call, in bytes.",
+		Summary: "Reads with `clEnqueueRead*` and checks the result. It reads into host memory that clplan has filled with wrong data. If `from` is host memory or a mapping, the CPU checks it directly. " +
+			"For a buffer, a `region` selects the `*Rect` call, and is in bytes.",
 		Args: withWhere("from", syntax.Reads, "The object.", lower.WantArg,
 			syntax.Arg{Name: "pitch", Role: syntax.StagingPitch, Doc: "A row pitch or `[row, slice]` for the memory that is read into. The gaps are checked to be untouched."},
 			syntax.Arg{Name: "from-pitch", Role: syntax.Pitch, Doc: "The buffer's pitch, in a `*Rect` call."}),

@@ -9,7 +9,7 @@ import (
 var release = lower.Verb{
 	Verb: syntax.Verb{
 		Name:    "release",
-		Summary: "Releases something at once, even if commands on it are pending, where OpenCL allows that. Whatever is left is released when its loop or the case ends.",
+		Summary: "Releases an object, a queue or an event at once, even if commands on it are pending, where OpenCL allows that. Whatever is left is released when its loop or the case ends.",
 		Operand: &syntax.Arg{Doc: "The name of an object, a queue or an event.", Role: syntax.Uses},
 	},
 	Lower: lowerRelease,

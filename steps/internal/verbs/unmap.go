@@ -9,7 +9,7 @@ import (
 var unmap = lower.Verb{
 	Verb: syntax.Verb{
 		Name:    "unmap",
-		Summary: "Ends a mapping. While a user event holds the unmap back, the CPU may go on using it. One that is left is unmapped, untimed, when its name is released.",
+		Summary: "Ends a mapping. While a user event holds the unmap back, the CPU may go on using it. A mapping that the plan leaves open is unmapped, untimed, when its name is released.",
 		Operand: &syntax.Arg{Doc: "The mapping's name.", Role: syntax.Uses},
 	},
 	Lower: lowerUnmap,

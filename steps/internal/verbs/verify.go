@@ -9,7 +9,7 @@ import (
 var verify = lower.Verb{
 	Verb: syntax.Verb{
 		Name:    "verify",
-		Summary: "Reads back and checks, untimed, by whatever route the flags allow.",
+		Summary: "Reads back and checks, untimed, by whichever calls the object's flags allow.",
 		Args:    withWhere("object", syntax.Reads, "The object.", lower.WantArg, syntax.Arg{Name: "pitch", Role: syntax.Pitch, Doc: "With a `region` in bytes: the object's row pitch, or `[row, slice]`."}),
 		Basic:   true,
 	},

@@ -9,8 +9,8 @@ import (
 var write = lower.Verb{
 	Verb: syntax.Verb{
 		Name: "write",
-		Summary: "`clEnqueueWrite*` from clplan's own memory. To host memory or a mapping, the CPU writes. " +
-			"A `region` in a buffer means the `*Rect` call, in bytes.",
+		Summary: "Writes data with `clEnqueueWrite*`, from host memory that clplan supplies. If `to` is host memory or a mapping, the CPU writes it directly. " +
+			"For a buffer, a `region` selects the `*Rect` call, and is in bytes.",
 		Args: withWhere("to", syntax.Writes, "The object.", lower.DataArg,
 			syntax.Arg{Name: "pitch", Role: syntax.StagingPitch, Doc: "A row pitch or `[row, slice]` for the memory that is written from."},
 			syntax.Arg{Name: "to-pitch", Role: syntax.Pitch, Doc: "The buffer's pitch, in a `*Rect` call."}),
