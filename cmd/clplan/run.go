@@ -110,7 +110,7 @@ func (f *runFlags) run(cmd *cobra.Command, args []string) error {
 func (f *runFlags) runPlans(ctx context.Context, cmd *cobra.Command, loaded []*plan.Plan, results *report.Results, journal *journal) error {
 	first, err := worker.Start(ctx, cmd.ErrOrStderr(), discoveryTimeout(f.settings.Timeout))
 	if err != nil {
-		return f.reportFailedStart(ctx, err, loaded, results, journal)
+		return f.reportFailedStart(err, ctx.Err() != nil, loaded, results, journal)
 	}
 	jobs, sources, err := f.planJobs(loaded, first.Devices)
 	if err == nil {
@@ -131,8 +131,7 @@ func (f *runFlags) runPlans(ctx context.Context, cmd *cobra.Command, loaded []*p
 }
 
 // reportFailedStart fills in the results of a run whose first worker did not start.
-func (f *runFlags) reportFailedStart(ctx context.Context, cause error, loaded []*plan.Plan, results *report.Results, journal *journal) error {
-	interrupted := ctx.Err() != nil
+func (f *runFlags) reportFailedStart(cause error, interrupted bool, loaded []*plan.Plan, results *report.Results, journal *journal) error {
 	if _, died := errors.AsType[*worker.Death](cause); !died && !interrupted {
 		return f.planMistakeOr(cause, loaded)
 	}
