@@ -150,11 +150,11 @@ func TestStoreAgreesWithFlatArray(t *testing.T) {
 			},
 			"": func(t *rapid.T) {
 				for i, store := range stores {
-					if got := flatten(store.content); !slices.Equal(got, flats[i]) {
+					if got := flatten(slices.Concat(store.pages...)); !slices.Equal(got, flats[i]) {
 						t.Fatalf("store %d holds\n%v, want\n%v", i, got, flats[i])
 					}
-					if joined := Content(nil).extend(store.content, 0, storeSize); len(joined) != len(store.content) {
-						t.Fatalf("store %d has runs that could be joined: %v", i, store.content)
+					if joined := Content(nil).extend(slices.Concat(store.pages...), 0, storeSize); len(joined) != store.Runs() {
+						t.Fatalf("store %d has runs that could be joined: %v", i, slices.Concat(store.pages...))
 					}
 				}
 			},
@@ -192,15 +192,15 @@ func TestColumnOfHugeImageIsSmall(t *testing.T) {
 	if err := store.Write(column, Of(data.Pattern{Key: 1}, column.Size())); err != nil {
 		t.Fatal(err)
 	}
-	if len(store.content) != 2*side || len(read(t, store, column)) != 1 {
-		t.Errorf("%d runs, and %d in the column", len(store.content), len(read(t, store, column)))
+	if store.Runs() != 2*side || len(read(t, store, column)) != 1 {
+		t.Errorf("%d runs, and %d in the column", store.Runs(), len(read(t, store, column)))
 	}
 }
 
 func TestRunsAreCapped(t *testing.T) {
 	comb := Span{Width: 1, Rows: MaxRuns, Pitch: 2, Slices: 1}
 	store := NewStore(2 * MaxRuns)
-	if err := store.Write(comb, Of(data.Pattern{}, comb.Size())); !errors.Is(err, ErrFragmented) || len(store.content) != 1 {
-		t.Errorf("error %v, leaving %d runs", err, len(store.content))
+	if err := store.Write(comb, Of(data.Pattern{}, comb.Size())); !errors.Is(err, ErrFragmented) || store.Runs() != 1 {
+		t.Errorf("error %v, leaving %d runs", err, store.Runs())
 	}
 }
