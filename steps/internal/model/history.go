@@ -31,7 +31,7 @@ func (m *Model) Unused(object *command.Object) bool {
 	state := m.objects[object]
 	content, _ := m.Content(object.Whole())
 	_, unknown := content.FirstUnknown()
-	return state.lastWrite == nil && state.views == 1 && len(content) == 1 && unknown && len(state.mappings)+len(state.pendingUses()) == 0
+	return state.lastWrite == nil && state.views == 1 && len(content) == 1 && unknown && state.mappings.all.isEmpty() && len(state.pendingUses()) == 0
 }
 
 // Unread reports whether nothing has read the object since a write that touched this place.

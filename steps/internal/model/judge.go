@@ -65,16 +65,20 @@ func judgeRectWithin(a, b shadow.Span) error {
 }
 
 func (m *Model) judgeMap(mapping *command.Object) error {
-	of, writes := mapping.Of, mapping.Access.Writes()
-	for _, other := range m.objects[of.Object].mappings {
-		if (writes || other.Access.Writes()) && other.Of.Overlaps(of) {
-			return fmt.Errorf("this overlaps the mapping %s, and only mappings for reading may overlap", other.Name)
-		}
-		if of.Object.Kind == command.SVM && other.Of.Origin == of.Origin {
-			return fmt.Errorf("%s maps the same address, and OpenCL does not say that such mappings of SVM are counted", other.Name)
-		}
+	of := mapping.Of
+	writes := mapping.Access.Writes()
+	isSVM := of.Object.Kind == command.SVM
+	overlaps := func(other *command.Object) bool { return (writes || other.Access.Writes()) && other.Of.Overlaps(of) }
+	other := m.objects[of.Object].mappings.rivals(writes || isSVM).oldestAt(of, func(other *command.Object) bool {
+		return overlaps(other) || isSVM && other.Of.Origin == of.Origin
+	})
+	switch {
+	case other == nil:
+		return judgeHostAccess(of.Object, mapping.Access&device.MapRead != 0, writes)
+	case overlaps(other):
+		return fmt.Errorf("this overlaps the mapping %s, and only mappings for reading may overlap", other.Name)
 	}
-	return judgeHostAccess(of.Object, mapping.Access&device.MapRead != 0, writes)
+	return fmt.Errorf("%s maps the same address, and OpenCL does not say that such mappings of SVM are counted", other.Name)
 }
 
 func judgeHostAccess(object *command.Object, reads, writes bool) error {

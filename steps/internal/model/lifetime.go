@@ -57,10 +57,9 @@ func (m *Model) takeFromHost(who actor, own *state) error {
 // JudgeRelease refuses a release that would leave something undefined.
 func (m *Model) JudgeRelease(object *command.Object) error {
 	own := m.objects[object]
-	for _, mapping := range own.mappings {
-		if mapping.Of.Object == object {
-			return fmt.Errorf("%s is still mapped as %s; unmap it first", object.Name, mapping.Name)
-		}
+	isOfObject := func(mapping *command.Object) bool { return mapping.Of.Object == object }
+	if mapping := own.mappings.all.oldestOf(object, isOfObject); mapping != nil {
+		return fmt.Errorf("%s is still mapped as %s; unmap it first", object.Name, mapping.Name)
 	}
 	if own.lentTo != nil {
 		return fmt.Errorf("%s is still lent to %s by USE_HOST_PTR; release that first", object.Name, own.lentTo.root.Name)

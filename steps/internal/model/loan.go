@@ -3,7 +3,6 @@ package model
 import (
 	"cmp"
 	"fmt"
-	"slices"
 
 	"github.com/clplan/clplan/steps/internal/command"
 	"github.com/clplan/clplan/steps/internal/shadow"
@@ -20,14 +19,10 @@ func (m *Model) isLent(at command.Place) bool {
 
 // mappingOver finds a mapping that makes part of lent host memory current, or nil.
 func (m *Model) mappingOver(at command.Place) *command.Object {
-	mappings := m.objects[at.Object].lentTo.mappings
-	if i := slices.IndexFunc(mappings, func(mapping *command.Object) bool {
+	return m.objects[at.Object].lentTo.mappings.all.oldestAt(at, func(mapping *command.Object) bool {
 		_, mapped := mapping.Of.Stored()
 		return mapping.Lender() != nil && mapped.Contains(at.Span())
-	}); i >= 0 {
-		return mappings[i]
-	}
-	return nil
+	})
 }
 
 func (m *Model) judgeCurrent(at command.Place) error {

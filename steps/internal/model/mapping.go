@@ -3,12 +3,22 @@ package model
 import (
 	"cmp"
 	"fmt"
-	"slices"
 
 	"github.com/clplan/clplan/device"
 	"github.com/clplan/clplan/steps/internal/command"
 	"github.com/clplan/clplan/steps/internal/shadow"
 )
+
+// mappings are the open mappings of one allocation.
+type mappings struct{ all, writing mappingIndex }
+
+// rivals are the mappings that can conflict with an access: a read conflicts only with those for writing.
+func (s *mappings) rivals(writes bool) *mappingIndex {
+	if writes {
+		return &s.all
+	}
+	return &s.writing
+}
 
 // access refuses a read or write that a mapping, a loan or a pending op rules out.
 func (m *Model) access(who actor, at command.Place, writes bool) error {
@@ -24,14 +34,12 @@ func (m *Model) access(who actor, at command.Place, writes bool) error {
 			return fmt.Errorf("%s is coarse-grained SVM that is mapped for writing, so only the CPU may use it", object.Name)
 		}
 	}
-	for _, mapping := range m.objects[object].mappings {
-		if isFineSVM(object) {
-			if err := m.touchMapped(who, mapping, at, writes); err != nil {
-				return err
-			}
-		} else if (writes || mapping.Access.Writes()) && mapping.Of.Object.Aliases(object) {
-			return fmt.Errorf("%s is still mapped as %s, so this would be undefined; unmap it first", mapping.Of.Object.Name, mapping.Name)
+	if isFineSVM(object) {
+		if err := m.touchMapped(who, at, writes); err != nil {
+			return err
 		}
+	} else if mapping := m.objects[object].mappings.rivals(writes).oldestOf(object, anyMapping); mapping != nil {
+		return fmt.Errorf("%s is still mapped as %s, so this would be undefined; unmap it first", mapping.Of.Object.Name, mapping.Name)
 	}
 	if !writes {
 		m.owner(at).unread = false
@@ -39,16 +47,23 @@ func (m *Model) access(who actor, at command.Place, writes bool) error {
 	return m.touch(who, at, writes)
 }
 
-// touchMapped takes a use of fine-grained SVM, which no mapping bars, as a use of
-// the bytes that the mapping shows too. Uses through the two names may still race.
-func (m *Model) touchMapped(who actor, mapping *command.Object, at command.Place, writes bool) error {
-	used, mapped := at.Span(), mapping.Of.Span()
-	start := max(used.Offset, mapped.Offset)
-	end := min(used.End(), mapped.End())
-	if start >= end {
-		return nil
-	}
-	return m.touch(who, mapping.Stretch(start-mapped.Offset, end-start), writes)
+func anyMapping(*command.Object) bool { return true }
+
+// touchMapped records a use of fine-grained SVM as a use of the mappings that show the same bytes.
+// No mapping rules such a use out, but uses through the two names may still race.
+func (m *Model) touchMapped(who actor, at command.Place, writes bool) error {
+	var err error
+	used := at.Span()
+	// The search visits every mapping over the place, and ends with the error of the oldest that races.
+	m.objects[at.Object].mappings.all.oldestAt(at, func(mapping *command.Object) bool {
+		mapped := mapping.Of.Span()
+		start := max(used.Offset, mapped.Offset)
+		end := min(used.End(), mapped.End())
+		race := m.touch(who, mapping.Stretch(start-mapped.Offset, end-start), writes)
+		err = cmp.Or(race, err)
+		return race != nil
+	})
+	return err
 }
 
 func isFineSVM(object *command.Object) bool {
@@ -89,9 +104,10 @@ func (m *Model) mapObject(who actor, mapping *command.Object) error {
 	if err := m.touch(who, of, writes); err != nil {
 		return err
 	}
-	owner.mappings = append(owner.mappings, mapping)
+	owner.mappings.all.add(mapping, who.node.number)
 	m.remember(&command.Event{Kind: command.Carried, Step: who.step, Call: who.call, At: of})
 	if writes {
+		owner.mappings.writing.add(mapping, who.node.number)
 		m.outdateLender(owner)
 	}
 	if _, span := of.Stored(); mapping.Access == device.MapWriteInvalidate {
@@ -103,7 +119,8 @@ func (m *Model) mapObject(who actor, mapping *command.Object) error {
 func (m *Model) unmap(who actor, mapping *command.Object) error {
 	err := cmp.Or(m.judgeMapping(who, mapping, false), m.touch(who, mapping.Whole(), true), m.touch(who, mapping.Of, mapping.Access.Writes()))
 	own := m.objects[mapping]
-	own.shows.mappings = slices.DeleteFunc(own.shows.mappings, func(other *command.Object) bool { return other == mapping })
+	own.shows.mappings.all.remove(mapping, own.mappedBy.number)
+	own.shows.mappings.writing.remove(mapping, own.mappedBy.number)
 	// While a user event holds the unmap back, the CPU may go on using the mapping.
 	if own.unmappedBy, own.uses = who.node, nil; who.node.gate() == nil {
 		delete(m.objects, mapping)

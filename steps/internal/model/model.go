@@ -28,7 +28,7 @@ type state struct {
 	root     *command.Object
 	store    *shadow.Store
 	views    int
-	mappings []*command.Object
+	mappings mappings
 	uses     []use
 	// Host memory is lent to a USE_HOST_PTR object, whose lender it is.
 	lentTo, lender *state
