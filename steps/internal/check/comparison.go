@@ -9,15 +9,15 @@ import (
 // Comparison checks data that arrives in pieces, in order.
 type Comparison struct {
 	want Want
-	// Errors is filled in unless the comparison is Quick, and stops at the first wrong byte.
 	Errors
+	// Quick is set if it is enough to know that something is wrong. Errors is then not filled in.
 	Quick bool
 	// Unsteady is set if bytes were wrong at one look and right at the next.
 	Unsteady bool
 	// AsModelled stays set while everything that was not wanted is what the shadow holds.
 	AsModelled bool
 	CRC32      uint32
-	room       []byte
+	scratch    []byte
 }
 
 // New starts a comparison of data with the given layout.
@@ -44,34 +44,42 @@ func (c *Comparison) Add(got []byte, offset int64) {
 	}
 }
 
-// lookAgain works on a copy, since a faulty driver may still be writing.
+// lookAgain finds the wrong elements. It works on a copy, since a faulty driver may still be writing.
 func (c *Comparison) lookAgain(got []byte, offset int64) {
-	chunkSize, differed := (64<<10)/int(c.Unit)*int(c.Unit), false
-	if c.room == nil {
-		c.room = make([]byte, 2*chunkSize)
+	chunkSize := (64 << 10) / int(c.Unit) * int(c.Unit)
+	if c.scratch == nil {
+		c.scratch = make([]byte, 2*chunkSize)
 	}
-	wanted, seen := c.room[:chunkSize], c.room[chunkSize:]
+	differed := false
 	for chunk := range slices.Chunk(got, chunkSize) {
-		n := int64(copy(seen, chunk))
-		c.want.Content.Fill(wanted[:n], offset)
-		if c.want.Content.Forgive(wanted[:n], seen[:n], offset); !bytes.Equal(wanted[:n], seen[:n]) {
+		wanted := c.scratch[:len(chunk)]
+		seen := c.scratch[chunkSize:][:len(chunk)]
+		copy(seen, chunk)
+		c.want.Content.Fill(wanted, offset)
+		c.want.Content.Forgive(wanted, seen, offset)
+		if !bytes.Equal(wanted, seen) {
 			differed = true
-			c.AsModelled = c.AsModelled && c.want.Modelled.Equal(seen[:n], offset)
-			for at := int64(0); at < n; at += c.Unit {
-				if end := c.wrongUntil(at, wanted[:n], seen[:n]); end > at {
-					c.note(offset, at, end, wanted[:n], seen[:n])
-					at = end
-				}
-			}
+			c.countWrong(wanted, seen, offset)
 		}
-		offset += n
+		offset += int64(len(chunk))
 	}
 	c.Unsteady = c.Unsteady || !differed
 }
 
+func (c *Comparison) countWrong(wanted, seen []byte, offset int64) {
+	c.AsModelled = c.AsModelled && c.want.Modelled.Equal(seen, offset)
+	for at := int64(0); at < int64(len(seen)); at += c.Unit {
+		if end := c.wrongUntil(at, wanted, seen); end > at {
+			c.note(offset, at, end, wanted, seen)
+			at = end
+		}
+	}
+}
+
 // wrongUntil finds the first element from at on that is right, or the end.
 func (c *Comparison) wrongUntil(at int64, wanted, seen []byte) int64 {
-	n, exact := int64(len(seen)), c.want.Exact()
+	n := int64(len(seen))
+	exact := c.want.Exact()
 	for ; at < n; at += c.Unit {
 		if exact && wanted[at] != seen[at] {
 			continue

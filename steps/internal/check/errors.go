@@ -9,7 +9,10 @@ import (
 type Layout struct{ Unit, Columns, Rows, SliceRows int64 }
 
 // The errors' map has at most this many cells.
-const mapColumns, mapRows = 48, 12
+const (
+	mapColumns = 48
+	mapRows    = 12
+)
 
 const (
 	// FirstKept wrong elements are sampled in order, and the other samples at random.
@@ -44,23 +47,29 @@ func (e *Errors) note(offset, at, end int64, wanted, seen []byte) {
 	columns, rows := e.mapSize()
 	for at < end {
 		index := (offset + at) / e.Unit
-		x, y := index%e.Columns, min(index/e.Columns, e.Rows-1)
+		x := index % e.Columns
+		y := min(index/e.Columns, e.Rows-1)
 		cell := x * columns / e.Columns
 		// Those in one cell of one row are counted together, since gigabytes may be wrong.
 		count := min((end-at+e.Unit-1)/e.Unit, ((cell+1)*e.Columns+columns-1)/columns-x)
-		first, last := [3]int64{x, y % e.SliceRows, y / e.SliceRows}, [3]int64{x + count - 1, y % e.SliceRows, y / e.SliceRows}
+		first := [3]int64{x, y % e.SliceRows, y / e.SliceRows}
+		last := [3]int64{x + count - 1, first[1], first[2]}
 		if e.Wrong == 0 {
-			e.Low, e.High = first, last
-			e.cells, e.random = make([]int64, columns*rows), rand.New(rand.NewPCG(1, 1))
+			e.Low = first
+			e.High = last
+			e.cells = make([]int64, columns*rows)
+			e.random = rand.New(rand.NewPCG(1, 1))
 		}
 		for axis := range first {
-			e.Low[axis], e.High[axis] = min(e.Low[axis], first[axis]), max(e.High[axis], last[axis])
+			e.Low[axis] = min(e.Low[axis], first[axis])
+			e.High[axis] = max(e.High[axis], last[axis])
 		}
 		e.cells[y*rows/e.Rows*columns+cell] += count
 		for e.nextSample < e.Wrong+count {
 			e.sample(offset, at+(e.nextSample-e.Wrong)*e.Unit, wanted, seen)
 		}
-		e.Wrong, at = e.Wrong+count, at+count*e.Unit
+		e.Wrong += count
+		at += count * e.Unit
 	}
 }
 
@@ -73,12 +82,15 @@ func (e *Errors) sample(offset, at int64, wanted, seen []byte) {
 	} else {
 		slot = FirstKept + e.random.IntN(reservoir)
 	}
-	if e.nextSample++; len(e.Samples) == sampleSize {
+	e.nextSample++
+	if len(e.Samples) == sampleSize {
 		e.nextSample += int64(e.random.ExpFloat64() * float64(e.nextSample) / reservoir)
 	}
-	start, size := at, e.Unit
+	start := at
+	size := e.Unit
 	if size < 4 {
-		start, size = at&^(windowSize-1), windowSize
+		start = at &^ (windowSize - 1)
+		size = windowSize
 	}
 	end := min(start+size, int64(len(seen)))
 	e.Samples[slot] = Sample{offset + at, offset + start, slices.Clone(wanted[start:end]), slices.Clone(seen[start:end])}

@@ -2,10 +2,7 @@
 package check
 
 import (
-	"bytes"
-	"crypto/subtle"
 	"math"
-	"slices"
 
 	"github.com/clplan/clplan/steps/internal/data"
 	"github.com/clplan/clplan/steps/internal/shadow"
@@ -46,22 +43,6 @@ func (w Want) isPadding(run shadow.Run) bool {
 	return start >= 3*w.Type.ScalarSize && start+run.Length <= w.Type.Size()
 }
 
-// Poison fills memory that is about to be read into with the opposite of what
-// should arrive, so that no byte can pass without having been written.
-func Poison(to []byte, want shadow.Content, offset int64) {
-	const cached = 16 << 10
-	for chunk := range slices.Chunk(to, cached) {
-		if want == nil {
-			clear(chunk)
-		}
-		want.Fill(chunk, offset)
-		subtle.XORBytes(chunk, chunk, ones)
-		offset += cached
-	}
-}
-
-var ones = bytes.Repeat([]byte{0xFF}, 16<<10)
-
 // tolerates reports whether unequal elements differ only in padding or within the tolerance.
 func (w Want) tolerates(wanted, seen []byte) bool {
 	t := w.Type
@@ -69,26 +50,30 @@ func (w Want) tolerates(wanted, seen []byte) bool {
 		return false
 	}
 	for lane := range int64(len(seen)) / t.ScalarSize {
-		want, got := t.Lane(wanted, lane), t.Lane(seen, lane)
-		if isPadding := t.Lanes == 3 && lane%4 == 3; !isPadding && want != got && !w.near(want, got) {
+		want := t.Lane(wanted, lane)
+		got := t.Lane(seen, lane)
+		if !t.IsPadding(lane) && want != got && !w.near(want, got) {
 			return false
 		}
 	}
 	return true
 }
 
+// near reports whether two floats are within the tolerance. Any NaN is near any other.
 func (w Want) near(wantBits, gotBits uint64) bool {
 	t := w.Type
 	if w.ULP == 0 && w.Abs == 0 {
 		return false
 	}
-	want, got := t.ToFloat(wantBits), t.ToFloat(gotBits)
+	want := t.ToFloat(wantBits)
+	got := t.ToFloat(gotBits)
 	if math.IsNaN(want) || math.IsNaN(got) || math.IsInf(want, 0) || math.IsInf(got, 0) {
 		return math.IsNaN(want) && math.IsNaN(got)
 	}
 	// Without its sign, a float's bits count the floats between it and zero.
 	sign := uint64(1) << (8*t.ScalarSize - 1)
-	a, b := wantBits&^sign, gotBits&^sign
+	a := wantBits &^ sign
+	b := gotBits &^ sign
 	apart := max(a, b) - min(a, b)
 	if (wantBits^gotBits)&sign != 0 {
 		apart = a + b

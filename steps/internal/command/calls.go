@@ -1,7 +1,6 @@
 package command
 
-import "github.com/clplan/clplan/device"
-
+// noun is what OpenCL's function names call an object of this kind.
 func noun(kind Kind) string {
 	if kind == Image {
 		return "Image"
@@ -11,7 +10,9 @@ func noun(kind Kind) string {
 
 // Call names the OpenCL function that a transfer comes to, or "host copy".
 func (t Transfer) Call() string {
-	from, to, rect := t.From.Object, t.To.Object, ""
+	from := t.From.Object
+	to := t.To.Object
+	rect := ""
 	if t.From.Rect || t.To.Rect {
 		rect = "Rect"
 	}
@@ -36,7 +37,7 @@ func (t Transfer) CanBlock() bool {
 }
 
 // HostPitch is what a call on a place is given for host memory that is laid out at pitch.
-// Drivers differ on which of the two parts the layers of a 1D array, so an omitted one repeats the other.
+// Drivers differ on which pitch separates the layers of a 1D array, so an omitted slice pitch repeats the row pitch.
 func HostPitch(on Place, pitch [2]int64) [2]int64 {
 	if on.Object.HasLayers() && pitch[1] == 0 {
 		pitch[1] = pitch[0]
@@ -84,23 +85,4 @@ func (a Allocate) Call() string {
 // Call names the OpenCL function, if the object needs one.
 func (r Release) Call() string {
 	return map[Kind]string{Buffer: "clReleaseMemObject", Image: "clReleaseMemObject", SVM: "clSVMFree"}[r.Object.Kind]
-}
-
-// HostMayRead reports whether reads and read mappings are allowed under the flags.
-func HostMayRead(flags device.MemFlags) bool {
-	return !flags.Any(device.HostWriteOnly | device.HostNoAccess)
-}
-
-// HostMayWrite reports whether writes and write mappings are allowed under the flags.
-func HostMayWrite(flags device.MemFlags) bool {
-	return !flags.Any(device.HostReadOnly | device.HostNoAccess)
-}
-
-// Lender is the host memory that a mapping must lie in, if OpenCL promises one.
-func (o *Object) Lender() *Object {
-	root, _ := o.Of.Object.Root()
-	if !root.Flags.Any(device.UseHostPtr) || root.Kind != o.Of.Object.Kind {
-		return nil
-	}
-	return root.Backing
 }

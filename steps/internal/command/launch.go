@@ -22,7 +22,7 @@ type KernelOrigin struct {
 	Lines []plan.Pos
 }
 
-// UnevenGroups is what stands against work-groups that do not divide the global size.
+// UnevenGroups says whether a launch may have work-groups that do not divide the global size.
 type UnevenGroups struct {
 	// Forbidden says when the language rules them out, as in "before OpenCL C 2.0".
 	Forbidden string

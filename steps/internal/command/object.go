@@ -114,3 +114,29 @@ func (o *Object) Whole() Place { return Place{Object: o, Box: device.Box{Region:
 func (o *Object) Stretch(offset, size int64) Place {
 	return Place{Object: o, Box: device.Box{Origin: [3]int64{offset}, Region: [3]int64{size, 1, 1}}}
 }
+
+// Aliases reports whether two objects are views, in part or whole, of the same bytes.
+func (o *Object) Aliases(other *Object) bool {
+	root, start := o.Root()
+	otherRoot, otherStart := other.Root()
+	return root == otherRoot && start < otherStart+other.Footprint() && otherStart < start+o.Footprint()
+}
+
+// HostMayRead reports whether reads and read mappings are allowed under the flags.
+func HostMayRead(flags device.MemFlags) bool {
+	return !flags.Any(device.HostWriteOnly | device.HostNoAccess)
+}
+
+// HostMayWrite reports whether writes and write mappings are allowed under the flags.
+func HostMayWrite(flags device.MemFlags) bool {
+	return !flags.Any(device.HostReadOnly | device.HostNoAccess)
+}
+
+// Lender is the host memory that a mapping must lie in, if OpenCL promises one.
+func (o *Object) Lender() *Object {
+	root, _ := o.Of.Object.Root()
+	if !root.Flags.Any(device.UseHostPtr) || root.Kind != o.Of.Object.Kind {
+		return nil
+	}
+	return root.Backing
+}

@@ -41,7 +41,7 @@ func (p Place) SpanAt(pitch [2]int64) shadow.Span {
 	}
 }
 
-// Underlying is the part of an object that a place in a mapping shows. Any other place is its own.
+// Underlying is the part of an object that a place in a mapping shows. Any other place is returned as it is.
 func (p Place) Underlying() Place {
 	if p.Object.Kind == Mapping {
 		of := p.Object.Of
@@ -69,13 +69,6 @@ func (p Place) Overlaps(other Place) bool {
 	return root == otherRoot && span.Overlaps(otherSpan)
 }
 
-// Aliases reports whether two objects are views, in part or whole, of the same bytes.
-func (o *Object) Aliases(other *Object) bool {
-	root, start := o.Root()
-	otherRoot, otherStart := other.Root()
-	return root == otherRoot && start < otherStart+other.Footprint() && otherStart < start+o.Footprint()
-}
-
 // AlignedTo reports whether the place's first byte is sure to lie at a multiple of n, or of the largest power of two in it.
 func (p Place) AlignedTo(n int64) bool {
 	root, span := p.Stored()
@@ -91,7 +84,8 @@ func (p Place) Bands(size int64) iter.Seq2[int64, Place] {
 	if span := p.Span(); p.Rect && p.Size() > size {
 		p.Pitch = [2]int64{span.Pitch, span.SlicePitch} // derived ones would shrink with the region
 	}
-	step, room := [3]int64{}, size/p.Object.Unit()
+	var step [3]int64
+	room := size / p.Object.Unit()
 	for axis := range step {
 		step[axis] = min(max(room, 1), p.Region[axis])
 		room /= p.Region[axis]
@@ -103,7 +97,8 @@ func (p Place) Bands(size int64) iter.Seq2[int64, Place] {
 				for x := int64(0); x < p.Region[0]; x += step[0] {
 					band := p
 					for axis, done := range [3]int64{x, y, z} {
-						band.Origin[axis], band.Region[axis] = p.Origin[axis]+done, min(step[axis], p.Region[axis]-done)
+						band.Origin[axis] = p.Origin[axis] + done
+						band.Region[axis] = min(step[axis], p.Region[axis]-done)
 					}
 					if !yield(offset, band) {
 						return
@@ -126,9 +121,10 @@ func (p Place) Coordinates(offset int64) []int64 {
 	return all[:max(p.Object.Type.Dimensions(), 2)]
 }
 
-// Locate words Coordinates.
+// Locate gives Coordinates as text, such as "pixel (3, 4)".
 func (p Place) Locate(offset int64) string {
-	switch at := p.Coordinates(offset); len(at) {
+	at := p.Coordinates(offset)
+	switch len(at) {
 	case 1:
 		return fmt.Sprintf("byte %d", at[0])
 	case 2:

@@ -31,7 +31,7 @@ type Step struct {
 	Unclear string
 	// UnclearRefusal is the same, for a step whose only excused failure is CL_INVALID_VALUE.
 	UnclearRefusal string
-	// Execution numbers those that a budget has counted, from 1.
+	// Execution is the number of this execution among those that the step's budget has counted, from 1.
 	Execution int
 }
 
@@ -64,9 +64,9 @@ const InPlace = "both sides are the same host memory, so the driver need move no
 
 // Interval is what else goes on while one command is carried out. Unlike a Row, it may differ from loop to loop.
 type Interval struct {
-	// NoRate and Caveat are as in Row. One sample's holds for its whole row.
+	// NoRate and Caveat are as in Row. If one sample has either, its whole row gets it.
 	NoRate, Caveat string
-	// MayBuild is set if the driver may compile a kernel, which no loop's time is to hold.
+	// MayBuild is set if the driver may compile a kernel, which must not count in a loop's time.
 	MayBuild bool
 	// NothingPending is set if all of the plan's ops are known to be over, retired or not.
 	NothingPending bool

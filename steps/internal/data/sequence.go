@@ -70,7 +70,8 @@ func hash(key, i uint64) uint64 {
 func (s *Sequence) Fill(to []byte, position int64) {
 	size := s.Element.ScalarSize
 	var encoded [8]byte
-	for slot, skip := uint64(position/size), position%size; len(to) > 0; slot, skip = slot+1, 0 {
+	skip := position % size
+	for slot := uint64(position / size); len(to) > 0; slot++ {
 		var number uint64
 		if s.Element.Lanes != 3 {
 			number = s.number(slot)
@@ -79,6 +80,7 @@ func (s *Sequence) Fill(to []byte, position int64) {
 		}
 		binary.LittleEndian.PutUint64(encoded[:], number)
 		to = to[copy(to, encoded[skip:size]):]
+		skip = 0
 	}
 }
 

@@ -53,6 +53,9 @@ func (t Type) Size() int64 {
 	return t.Lanes * t.ScalarSize
 }
 
+// IsPadding reports whether a scalar, counted over consecutive elements, is the unused fourth of a vector of three.
+func (t Type) IsPadding(lane int64) bool { return t.Lanes == 3 && lane%4 == 3 }
+
 // FromFloat rounds a number to a float type and returns its bits.
 func (t Type) FromFloat(f float64) uint64 {
 	switch t.ScalarSize {
@@ -96,8 +99,9 @@ func (t Type) Lane(element []byte, lane int64) uint64 {
 
 // Show writes a scalar as a plan would.
 func (t Type) Show(bits uint64) string {
-	switch unused := 64 - 8*t.ScalarSize; t.Class {
+	switch t.Class {
 	case Signed:
+		unused := 64 - 8*t.ScalarSize
 		return strconv.FormatInt(int64(bits<<unused)>>unused, 10)
 	case Float:
 		return strconv.FormatFloat(t.ToFloat(bits), 'g', -1, max(32, 8*int(t.ScalarSize)))

@@ -11,7 +11,6 @@ import (
 	"github.com/clplan/clplan/steps/internal/command"
 	"github.com/clplan/clplan/steps/internal/data"
 	"github.com/clplan/clplan/steps/internal/kernels"
-	"github.com/clplan/clplan/steps/internal/pixel"
 )
 
 const examplesShown = 4
@@ -59,7 +58,8 @@ func mismatch(want command.Expectation, e *check.Errors) *report.Mismatch {
 	m := &report.Mismatch{Wrong: e.Wrong, Total: at.Size() / e.Unit, Unit: "bytes", Map: e.Map()}
 	show := hexBytes
 	if want.Type.Size() > 1 || want.Type.Class != data.Unsigned {
-		m.Unit, show = "values", func(b []byte) string { return lanes(want.Type, b, want.Type.Show) }
+		m.Unit = "values"
+		show = func(b []byte) string { return lanes(want.Type, b, want.Type.Show) }
 	}
 	if at.Object.HasPixels() && e.Unit == at.Object.Unit() {
 		if m.Unit == "bytes" || want.Type.Size() > e.Unit {
@@ -104,7 +104,8 @@ func Kernel(t command.Tally, r kernels.Result, again *check.Comparison) report.F
 	m := &report.Mismatch{Wrong: int64(r.Wrong), Total: t.Reads(), Unit: fmt.Sprintf("%d-byte pieces", t.Unit)}
 	show := func(b []byte) string { return hexBytes(b[:t.Unit]) }
 	if at.Object.HasPixels() {
-		m.Unit, show = "pixels", func(b []byte) string { return asKernelSaw(at.Object.Format, b) }
+		m.Unit = "pixels"
+		show = func(b []byte) string { return asKernelSaw(at.Object.Format, b) }
 	}
 	if t.Passes*t.Launches > 1 {
 		m.Unit = "reads of " + m.Unit
@@ -112,7 +113,8 @@ func Kernel(t command.Tally, r kernels.Result, again *check.Comparison) report.F
 	first := min(int64(r.First)*t.Unit, at.Size()-1)
 	m.Examples = []report.Example{{At: at.Locate(first), Want: "unknown", Got: "unknown"}}
 	if r.Got != nil {
-		m.Examples[0].Want, m.Examples[0].Got = show(r.Want), show(r.Got)
+		m.Examples[0].Want = show(r.Want)
+		m.Examples[0].Got = show(r.Got)
 	}
 	m.Low, m.High = corners(at, t.Unit, r.Low, r.High)
 	m.Route, m.Since = route(t.Want, first)
@@ -143,29 +145,4 @@ func absentChannel(image *command.Object, r kernels.Result) (channel byte, found
 
 func countWrong(m *report.Mismatch, object *command.Object) string {
 	return fmt.Sprintf("wrong data in %d of %d %s of %s", m.Wrong, m.Total, m.Unit, object.Name)
-}
-
-// asKernelSaw shows red, green, blue and alpha. Those of a half image are floats by then.
-func asKernelSaw(format pixel.Format, colour []byte) string {
-	if format.Class() == pixel.Half {
-		return lanes(data.Type{ScalarSize: 4}, colour, data.Type{Class: data.Float, ScalarSize: 4}.Show)
-	}
-	return hexChannels(4, format.ChannelSize(), colour)
-}
-
-func hexBytes(b []byte) string { return fmt.Sprintf("% x", b) }
-
-// hexChannels shows channels that take up stored bytes each, at least as wide as shown bytes.
-func hexChannels(stored, shown int64, pixel []byte) string {
-	return lanes(data.Type{ScalarSize: stored}, pixel, func(bits uint64) string { return fmt.Sprintf("%0*x", 2*shown, bits) })
-}
-
-func lanes(t data.Type, element []byte, show func(uint64) string) string {
-	var parts []string
-	for lane := range int64(len(element)) / t.ScalarSize {
-		if t.Lanes != 3 || lane%4 != 3 {
-			parts = append(parts, show(t.Lane(element, lane)))
-		}
-	}
-	return strings.Join(parts, " ")
 }

@@ -8,7 +8,7 @@ import (
 	"github.com/clplan/clplan/steps/internal/command"
 )
 
-// stepName words a step as the report's table does.
+// stepName names a step as the report's table does.
 func stepName(step *command.Step) string {
 	if step.Section == "steps" {
 		return fmt.Sprintf("step %d (%s) of loop %d", step.Number, step.Label, step.Loop)
@@ -42,16 +42,24 @@ search:
 		case e.Kind == command.Carried:
 			passed = append(passed, e)
 		case e.From.Object == nil:
-			passed, since = append(passed, e), "since it was made"
+			passed = append(passed, e)
+			since = "since it was made"
 			break search
 		default:
 			object, span = e.From.Stored()
-			passed, at = append(passed, e), span.At(index)
+			passed = append(passed, e)
+			at = span.At(index)
 		}
 	}
 	slices.Reverse(passed)
+	return callsByStep(passed), since
+}
+
+// callsByStep has a line for each step among the events, with the calls that it made.
+func callsByStep(passed []*command.Event) (steps []string) {
 	for len(passed) > 0 {
-		step, calls := passed[0].Step, []string{}
+		step := passed[0].Step
+		var calls []string
 		for ; len(passed) > 0 && passed[0].Step == step; passed = passed[1:] {
 			if passed[0].Call != "" {
 				calls = append(calls, passed[0].Call)
@@ -59,5 +67,5 @@ search:
 		}
 		steps = append(steps, strings.TrimSuffix(stepName(step)+": "+strings.Join(calls, ", "), ": "))
 	}
-	return steps, since
+	return steps
 }

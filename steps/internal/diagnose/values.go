@@ -10,7 +10,7 @@ import (
 )
 
 // valueTheories are those that need no search: each byte went wrong where it lies.
-func (q *inquiry) valueTheories(poisoned bool) []theory {
+func (q *evidence) valueTheories(poisoned bool) []theory {
 	theories := q.neverWritten()
 	opposite := "every bit is inverted"
 	if poisoned {
@@ -24,7 +24,10 @@ func (q *inquiry) valueTheories(poisoned bool) []theory {
 			return true
 		}),
 		q.oneBit(),
-		q.predicting("zeros", func(_ check.Sample, into []byte) bool { clear(into); return true }),
+		q.predicting("zeros", func(_ check.Sample, into []byte) bool {
+			clear(into)
+			return true
+		}),
 	)
 	theories = append(theories, q.channelOrders()...)
 	for _, size := range []int{2, 4, 8} {
@@ -40,20 +43,20 @@ func (q *inquiry) valueTheories(poisoned bool) []theory {
 }
 
 // neverWritten has a theory for each source that the last write should have replaced.
-func (q *inquiry) neverWritten() (theories []theory) {
+func (q *evidence) neverWritten() (theories []theory) {
 	for _, sample := range q.Samples {
-		index, inside := q.intoLastWrite(sample.Element)
+		index, inside := q.offsetInLastWrite(sample.Element)
 		if !inside {
 			continue
 		}
 		for old := range q.Before.Within(index, 1) {
-			text := "never written: still holds " + q.whatWasPut(old.Source, "put there")
+			text := "never written: still holds " + q.describeSource(old.Source, "put there")
 			if old.Source == nil || slices.ContainsFunc(theories, func(t theory) bool { return t.text == text }) {
 				continue
 			}
 			theories = append(theories, q.predicting(text, func(s check.Sample, into []byte) bool {
 				for i := range into {
-					if index, inside := q.intoLastWrite(s.Offset + int64(i)); inside {
+					if index, inside := q.offsetInLastWrite(s.Offset + int64(i)); inside {
 						for run := range q.Before.Within(index, 1) {
 							if run.Source == old.Source {
 								run.Source.Fill(into[i:i+1], run.Position)
@@ -69,18 +72,21 @@ func (q *inquiry) neverWritten() (theories []theory) {
 }
 
 // flipped is the one bit in which a sample's wrong element differs, and what it became.
-func (q *inquiry) flipped(s check.Sample) (bit int64, to byte, single bool) {
-	flips, start := 0, s.Element-s.Offset
+func (q *evidence) flipped(s check.Sample) (bit int64, to byte, single bool) {
+	flips := 0
+	start := s.Element - s.Offset
 	for i := start; i < min(start+q.Unit, int64(len(s.Got))); i++ {
 		if d := s.Got[i] ^ s.Want[i]; d != 0 {
 			flips += bits.OnesCount8(d)
-			bit, to = 8*(i-start)+int64(bits.TrailingZeros8(d)), min(s.Got[i]&d, 1)
+			bit = 8*(i-start) + int64(bits.TrailingZeros8(d))
+			to = min(s.Got[i]&d, 1)
 		}
 	}
 	return bit, to, flips == 1
 }
 
-func (q *inquiry) oneBit() theory {
+// oneBit proposes that a single bit of each element is wrong.
+func (q *evidence) oneBit() theory {
 	bit, to, _ := q.flipped(q.Samples[0])
 	which := fmt.Sprintf("bit %d", bit)
 	for _, field := range q.format.Fields() {
@@ -88,10 +94,12 @@ func (q *inquiry) oneBit() theory {
 			which = fmt.Sprintf("bit %d of channel %c", bit-field.Shift, field.Name)
 		}
 	}
-	sameBit, sameValue := true, true
+	sameBit := true
+	sameValue := true
 	for _, s := range q.Samples {
 		b, t, _ := q.flipped(s)
-		sameBit, sameValue = sameBit && b == bit, sameValue && t == to
+		sameBit = sameBit && b == bit
+		sameValue = sameValue && t == to
 	}
 	text := "one bit is flipped in each, not always the same"
 	if sameBit && sameValue {
@@ -99,12 +107,17 @@ func (q *inquiry) oneBit() theory {
 	} else if sameBit {
 		text = fmt.Sprintf("one bit: %s is flipped", which)
 	}
-	return theory{text: text, fact: true, explains: func(s check.Sample) bool { _, _, single := q.flipped(s); return single }}
+	return theory{text: text, fact: true, explains: func(s check.Sample) bool {
+		_, _, single := q.flipped(s)
+		return single
+	}}
 }
 
 // channelOrders has a theory for each other order of the channels, exchanges of two first.
-func (q *inquiry) channelOrders() (theories []theory) {
-	names, size, pixel := q.format.Channels(), int(q.format.ChannelSize()), int(q.format.Size)
+func (q *evidence) channelOrders() (theories []theory) {
+	names := q.format.Channels()
+	size := int(q.format.ChannelSize())
+	pixel := int(q.format.Size)
 	if len(names)*size != pixel {
 		return nil
 	}

@@ -30,9 +30,13 @@ const (
 	logged = 3
 	box    = 4 // the complements of the lowest wrong x, y and z, then the highest
 	// Work-groups add what they checked to counters that lie a cache line apart.
-	counts, counters, counterStride = 32, 32, 32
+	counts        = 32
+	counters      = 32
+	counterStride = 32
 	// An entry is the complement of an index, then want and got.
-	log, logEntries, entryWords = counts + counters*counterStride, 128, 9
+	log        = counts + counters*counterStride
+	logEntries = 128
+	entryWords = 9
 )
 
 // ResultSize is the size in bytes of a check's result buffer.
@@ -79,14 +83,16 @@ func ReadResult(raw []byte) Result {
 	word := func(i int) uint32 { return binary.LittleEndian.Uint32(raw[4*i:]) }
 	r := Result{Nonce: word(nonce), Wrong: word(wrong), Mismatch: word(lowest) != 0 || word(wrong) != 0, First: ^word(lowest)}
 	for axis := range r.Low {
-		r.Low[axis], r.High[axis] = int64(^word(box+axis)), int64(word(box+3+axis))
+		r.Low[axis] = int64(^word(box + axis))
+		r.High[axis] = int64(word(box + 3 + axis))
 	}
 	for i := range counters {
 		r.Checked += word(counts + i*counterStride)
 	}
 	for i := 0; r.Mismatch && i < logEntries; i++ {
 		if entry := log + i*entryWords; word(entry) == word(lowest) {
-			r.Want, r.Got = slices.Clone(raw[4*(entry+1):][:16]), slices.Clone(raw[4*(entry+5):][:16])
+			r.Want = slices.Clone(raw[4*(entry+1):][:16])
+			r.Got = slices.Clone(raw[4*(entry+5):][:16])
 		}
 	}
 	return r

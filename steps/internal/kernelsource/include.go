@@ -90,7 +90,9 @@ func (in *inliner) add(path, text string) error {
 
 	text = strings.TrimPrefix(text, "\uFEFF")
 	code := WithoutComments(text)
-	line, copied, included := 1, 0, false
+	line := 1
+	copied := 0
+	included := false
 	in.markLine(line, path)
 	for _, at := range directive.FindAllStringSubmatchIndex(code, -1) {
 		line += strings.Count(text[copied:at[1]], "\n")

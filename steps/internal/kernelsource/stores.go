@@ -7,9 +7,9 @@ import (
 )
 
 var (
-	token         = regexp.MustCompile(`\w+|[-+*/%&|^<>=!]=|\S`)
-	macroLine     = regexp.MustCompile(`(?m)^[ \t]*#[ \t]*define(?:\\\r?\n|[^\n])*`)
-	beyondReading = regexp.MustCompile(`##|#[ \t]*include`)
+	token             = regexp.MustCompile(`\w+|[-+*/%&|^<>=!]=|\S`)
+	macroLine         = regexp.MustCompile(`(?m)^[ \t]*#[ \t]*define(?:\\\r?\n|[^\n])*`)
+	needsPreprocessor = regexp.MustCompile(`##|#[ \t]*include`)
 )
 
 // OnlyStores tells, for each parameter of a kernel, whether the source plainly does nothing with it but
@@ -17,7 +17,7 @@ var (
 func OnlyStores(source, options, kernel string) []bool {
 	code := WithoutComments(source)
 	headers := regexp.MustCompile(`\bvoid\s+`+regexp.QuoteMeta(kernel)+`\s*\(`).FindAllStringIndex(code, 2)
-	if len(headers) != 1 || beyondReading.MatchString(code) {
+	if len(headers) != 1 || needsPreprocessor.MatchString(code) {
 		return nil
 	}
 	tokens := token.FindAllString(code[headers[0][1]-1:], -1)

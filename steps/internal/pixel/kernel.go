@@ -6,8 +6,8 @@ import (
 	"github.com/clplan/clplan/steps/internal/shadow"
 )
 
-// Strip takes the looseness off content, for a comparison that applies this rule to all
-// of it. It reports whether that allows every change that the content does.
+// Strip removes the rules from content, for a kernel that compares all of it under this one
+// rule. enough says whether this rule allows every change that the removed ones did.
 func (r Rule) Strip(content shadow.Content) (strict shadow.Content, enough bool) {
 	if !slices.ContainsFunc(content, func(run shadow.Run) bool { return run.Source != Strict(run.Source) }) {
 		return content, true
@@ -21,7 +21,7 @@ func (r Rule) Strip(content shadow.Content) (strict shadow.Content, enough bool)
 			samePadding := l.Size == r.Size && l.Padding == r.Padding && l.start(run)%l.Size == 0
 			sameLeeway := l.Lane == r.Lane && l.Leeway&^r.Leeway == 0 && l.start(run)%l.Lane == 0
 			enough = enough && (!l.hasPadding() || samePadding)
-			enough = enough && (l.Leeway == 0 || sameLeeway || !l.holdsFragile(run.Position, run.Length))
+			enough = enough && (l.Leeway == 0 || sameLeeway || !l.mayChangeIn(run.Position, run.Length))
 		}
 	}
 	return strict, enough
@@ -43,7 +43,7 @@ func SharedRule(content shadow.Content) Rule {
 	for _, run := range content {
 		for _, l := range Layers(run.Source) {
 			l.Source = Strict(run.Source)
-			if l.Leeway&^shared.Leeway != 0 && l.holdsFragile(run.Position, run.Length) {
+			if l.Leeway&^shared.Leeway != 0 && l.mayChangeIn(run.Position, run.Length) {
 				shared = Rule{Size: l.Lane, Lane: l.Lane, Leeway: shared.Leeway | l.Leeway}
 			}
 		}
@@ -58,7 +58,7 @@ func SharedRule(content shadow.Content) Rule {
 				beyond.Leeway &^= l.Leeway
 			}
 		}
-		if beyond.Leeway != 0 && beyond.holdsFragile(run.Position, run.Length) {
+		if beyond.Leeway != 0 && beyond.mayChangeIn(run.Position, run.Length) {
 			return Rule{}
 		}
 	}

@@ -35,7 +35,8 @@ func (f Format) Loosen(content shadow.Content, converted bool) shadow.Content {
 		}
 		if inImage[run.Maker] == nil {
 			maker := *run.Maker
-			maker.Format, maker.PixelSize = f.Format, f.Size
+			maker.Format = f.Format
+			maker.PixelSize = f.Size
 			inImage[run.Maker] = &maker
 		}
 		content[i].Maker = inImage[run.Maker]
@@ -67,7 +68,7 @@ func (r Rule) Loosen(content shadow.Content, start int64) shadow.Content {
 
 // simplified leaves the rule out if it adds nothing, so that rules do not pile up as bytes go round a loop.
 func (l Loose) simplified() data.Source {
-	if slices.Contains(Layers(l.Source), Loose{nil, l.Rule, l.Phase}) || !l.hasPadding() && l.survives() {
+	if slices.Contains(Layers(l.Source), Loose{nil, l.Rule, l.Phase}) || !l.hasPadding() && l.neverChanges() {
 		return l.Source
 	}
 	return l
@@ -90,26 +91,26 @@ func Strict(source data.Source) data.Source {
 	return source
 }
 
-// survives reports whether the source is sure to hold no number that may change.
-func (l Loose) survives() bool {
+// neverChanges reports whether the source is sure to hold no number that may change.
+func (l Loose) neverChanges() bool {
 	switch source := Strict(l.Source).(type) {
 	case data.Pattern:
 		return l.Lane <= 4 && l.Phase%l.Lane == 0 && source.Taming&data.TamingFor(l.Lane) == data.TamingFor(l.Lane)
 	case *data.Repeated:
 		const longestScanned = 4096
-		return source.Period() <= longestScanned && !l.holdsFragile(l.Phase, source.Period()*l.Lane)
+		return source.Period() <= longestScanned && !l.mayChangeIn(l.Phase, source.Period()*l.Lane)
 	}
 	return false
 }
 
-// holdsFragile reports whether any number that lies in a stretch of the source, even in part, may change.
-func (l Loose) holdsFragile(position, length int64) bool {
+// mayChangeIn reports whether any number that lies in a stretch of the source, even in part, may change.
+func (l Loose) mayChangeIn(position, length int64) bool {
 	end := position + length
 	block := make([]byte, data.BlockSize)
 	for position -= modulo(position-l.Phase, l.Lane); position < end; position += data.BlockSize {
 		l.fillFrom(block, position)
 		for at := int64(0); at < data.BlockSize && position+at < end; at += l.Lane {
-			if l.isFragile(numberOf(block[at : at+l.Lane])) {
+			if l.mayChange(numberOf(block[at : at+l.Lane])) {
 				return true
 			}
 		}
@@ -129,11 +130,11 @@ func (l Loose) Equal(got []byte, position int64) bool {
 	if l.Source.Equal(got, position) {
 		return true
 	}
-	room := make([]byte, min(len(got), data.BlockSize))
+	scratch := make([]byte, min(len(got), data.BlockSize))
 	for len(got) > 0 {
 		// Blocks end between numbers, so that each is judged whole.
 		size := min(int64(len(got)), data.BlockSize-modulo(position-l.Phase, l.Lane))
-		want := room[:size]
+		want := scratch[:size]
 		l.Fill(want, position)
 		l.Forgive(want, got[:size], position)
 		if !bytes.Equal(want, got[:size]) {
@@ -157,14 +158,15 @@ func (l Loose) Forgive(want, got []byte, position int64) {
 		}
 	}
 	if l.Leeway != 0 {
-		l.forgiveNumbers(want, got, position)
+		l.acceptNumbers(want, got, position)
 	}
 }
 
-func (l Loose) forgiveNumbers(want, got []byte, position int64) {
+func (l Loose) acceptNumbers(want, got []byte, position int64) {
 	number := make([]byte, l.Lane)
 	for start := -modulo(position-l.Phase, l.Lane); start < int64(len(got)); start += l.Lane {
-		from, to := max(start, 0), min(start+l.Lane, int64(len(got)))
+		from := max(start, 0)
+		to := min(start+l.Lane, int64(len(got)))
 		if bytes.Equal(want[from:to], got[from:to]) {
 			continue
 		}

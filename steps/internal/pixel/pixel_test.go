@@ -64,8 +64,8 @@ func TestTamedPatternsSurviveConversion(t *testing.T) {
 		const size = 4 << 20
 		f := named(name)
 		wild, tamed := Loose{Source: data.Pattern{Key: 1}, Rule: f.Rule(true)}, Loose{Source: data.Pattern{Key: 1, Taming: f.Taming()}, Rule: f.Rule(true)}
-		if !wild.holdsFragile(0, size) || tamed.holdsFragile(0, size) {
-			t.Errorf("%s: fragile codes untamed: %v, tamed: %v", name, wild.holdsFragile(0, size), tamed.holdsFragile(0, size))
+		if !wild.mayChangeIn(0, size) || tamed.mayChangeIn(0, size) {
+			t.Errorf("%s: fragile codes untamed: %v, tamed: %v", name, wild.mayChangeIn(0, size), tamed.mayChangeIn(0, size))
 		}
 	}
 }

@@ -76,7 +76,8 @@ var infinities = [...]uint64{2: 0x7C00, 4: 0x7F800000, 8: 0x7FF0000000000000}
 func (r Rule) allows(want, got uint64) bool {
 	sign := uint64(1) << (8*r.Lane - 1)
 	infinity := infinities[r.Lane]
-	wanted, seen := want&^sign, got&^sign
+	wanted := want &^ sign
+	seen := got &^ sign
 	switch {
 	case r.Leeway&EitherMinusOne != 0 && want&^1 == sign && got&^1 == sign:
 		return true
@@ -88,8 +89,8 @@ func (r Rule) allows(want, got uint64) bool {
 	return r.Leeway&FlushedDenormal != 0 && wanted&infinity == 0 && seen == 0
 }
 
-// isFragile reports whether the rule lets a number change at all.
-func (r Rule) isFragile(number uint64) bool {
+// mayChange reports whether the rule lets a number change at all.
+func (r Rule) mayChange(number uint64) bool {
 	return r.allows(number, number) || r.allows(number, 0)
 }
 

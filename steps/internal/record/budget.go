@@ -1,6 +1,7 @@
 package record
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"time"
@@ -34,7 +35,8 @@ func (r *Recorder) spendingOf(step *command.Step) *spending {
 	return s
 }
 
-func (r *Recorder) spend(step *command.Step, ns int64) {
+// spend adds one of a row's samples to its step's budget, if there is one.
+func (r *Recorder) spend(step *command.Step, row command.Row, sample Sample) {
 	s := r.spendingOf(step)
 	if s == nil {
 		return
@@ -44,13 +46,18 @@ func (r *Recorder) spend(step *command.Step, ns int64) {
 		s.bytes = append(s.bytes, step.Bytes)
 		step.Execution = len(s.ns)
 	}
-	s.ns[step.Execution-1] += ns
+	s.ns[step.Execution-1] += sample.HostNS
+	s.noRate = cmp.Or(s.noRate, sample.NoRate, row.NoRate)
+	// A map that moves nothing is still part of the time that map-write and map-read take to move their bytes.
+	if row.Bytes > 0 && (sample.Moved || !row.MayNotMove) {
+		s.moved[step.Execution] = true
+	}
 }
 
 // whyNoRate is empty if the step has a rate, by the same rules as a row.
 func (s *spending) whyNoRate() string {
 	if s.noRate == "" && 2*len(s.moved) <= len(s.ns) {
-		return "a map or unmap that was not seen to move data"
+		return notSeenToMove
 	}
 	return s.noRate
 }

@@ -35,6 +35,11 @@ func (r Run) IsUndefined() bool { return r.Source == nil && r.Maker == nil }
 
 func (r Run) end() int64 { return r.Offset + r.Length }
 
+// continues reports whether the run can be joined to the end of another.
+func (r Run) continues(previous Run) bool {
+	return r.Source == previous.Source && r.Maker == previous.Maker && (r.IsUndefined() || r.Position == previous.Position+previous.Length)
+}
+
 // Content is runs that follow each other from offset 0 without a gap.
 type Content []Run
 
@@ -74,8 +79,7 @@ func (c Content) Within(offset, length int64) iter.Seq[Run] {
 // extend appends part of another content, joining runs that continue each other.
 func (c Content) extend(from Content, offset, length int64) Content {
 	for run := range from.Within(offset, length) {
-		if last := len(c) - 1; last >= 0 && c[last].Source == run.Source && c[last].Maker == run.Maker &&
-			(run.IsUndefined() || c[last].Position+c[last].Length == run.Position) {
+		if last := len(c) - 1; last >= 0 && run.continues(c[last]) {
 			c[last].Length += run.Length
 		} else {
 			run.Offset = c.Size()

@@ -10,7 +10,7 @@ func Stretch(offset, size int64) Span { return Span{offset, size, 1, size, 1, si
 // Lines counts the rows of all slices.
 func (s Span) Lines() int64 { return s.Rows * s.Slices }
 
-// Line is the offset of one of them.
+// Line is the offset of the i-th row, counted over all slices.
 func (s Span) Line(i int64) int64 { return s.Offset + i/s.Rows*s.SlicePitch + i%s.Rows*s.Pitch }
 
 // Size is the number of bytes in the span.
@@ -26,11 +26,13 @@ func (s Span) At(index int64) int64 { return s.Line(index/s.Width) + index%s.Wid
 func (s Span) Index(offset int64) (index int64, inside bool) {
 	s = s.Joined()
 	var z int64
-	x := offset - s.Offset
+	inSlice := offset - s.Offset
 	if s.Slices > 1 {
-		z, x = x/s.SlicePitch, x%s.SlicePitch
+		z = inSlice / s.SlicePitch
+		inSlice %= s.SlicePitch
 	}
-	y, x := x/s.Pitch, x%s.Pitch
+	y := inSlice / s.Pitch
+	x := inSlice % s.Pitch
 	return (z*s.Rows+y)*s.Width + x, offset >= s.Offset && z < s.Slices && y < s.Rows && x < s.Width
 }
 
@@ -50,12 +52,14 @@ func (s Span) Overlaps(other Span) bool {
 	if s.End() <= other.Offset || other.End() <= s.Offset {
 		return false
 	}
-	s, other = s.Joined(), other.Joined()
-	for i, j := int64(0), int64(0); i < s.Lines() && j < other.Lines(); {
-		switch a, b := s.Line(i), other.Line(j); {
-		case a+s.Width <= b:
+	s = s.Joined()
+	other = other.Joined()
+	var i, j int64
+	for i < s.Lines() && j < other.Lines() {
+		switch {
+		case s.Line(i)+s.Width <= other.Line(j):
 			i++
-		case b+other.Width <= a:
+		case other.Line(j)+other.Width <= s.Line(i):
 			j++
 		default:
 			return true

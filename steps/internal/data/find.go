@@ -3,7 +3,10 @@ package data
 import "encoding/binary"
 
 // The inverses of mix's multipliers.
-const firstInverse, secondInverse = 0x0E8B2F51, 0xB6C92F47
+const (
+	firstInverse  = 0x0E8B2F51
+	secondInverse = 0xB6C92F47
+)
 
 func unmix(x uint32) uint32 {
 	x = (x ^ x>>16) * secondInverse
@@ -17,7 +20,8 @@ func (p Pattern) Find(got []byte, size int64) []int64 {
 	for skip := 0; skip < 4 && skip+4 <= len(got); skip++ {
 		word := binary.LittleEndian.Uint32(got[skip:])
 		// The bits in the Taming mask were overwritten, so every value that they may have had is tried.
-		for lost, done := uint32(0), false; !done; done = lost == 0 {
+		var lost uint32
+		for done := false; !done; done = lost == 0 {
 			for at := 0; at < BlockSize; at += 4 {
 				block := unmix(word^lost^binary.LittleEndian.Uint32(tables[0][at:])) - p.Key
 				position := int64(block)*BlockSize + int64(at-skip)
