@@ -51,6 +51,13 @@ var pendingShapes = map[string]string{
 	"many-queues": `
   - {create-queue: {name: q$i}, repeat: $n}
   - {read: {from: b, size: 16}, queue: q$i, sync: none, repeat: $n}`,
+	"many-mappings": `
+  - {map: {object: b, as: m$i, offset: $at, size: 16}, repeat: $n}
+  - {unmap: m$i, repeat: $n}`,
+	"same-mapping": `
+  - {map: {object: b, as: m$i, access: read}, repeat: $half}
+  - {read: {from: b, size: 16}, repeat: $half}
+  - {unmap: m$i, repeat: $half}`,
 	"overlap": `
   - overlap:
       device: [{write: {to: b, offset: $at, size: 16}, id: e$i, repeat: $n}]`,

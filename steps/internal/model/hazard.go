@@ -12,8 +12,8 @@ type actor struct {
 	step *command.Step
 	call string
 	node *node
-	// foretells is set if the shadow's view of what it reads is taken at once.
-	foretells bool
+	// snapshotsReads is set if what it will read is taken from the shadow when it is enqueued.
+	snapshotsReads bool
 }
 
 // use is an op's access to a place, kept until the host knows that it is over.
@@ -23,9 +23,10 @@ type use struct {
 	writes bool
 }
 
-// clash reports whether two accesses may not run at the same time.
-func (u use) clash(other use) bool {
-	a, b := u.at.Object, other.at.Object
+// conflictsWith reports whether two accesses may not run at the same time.
+func (u use) conflictsWith(other use) bool {
+	a := u.at.Object
+	b := other.at.Object
 	switch {
 	case !u.writes && !other.writes:
 		return false
@@ -61,10 +62,10 @@ func (m *Model) touchState(state *state, who actor, at command.Place, writes boo
 	return nil
 }
 
-// firstRace finds the oldest use that clashes with own, and may not be over when that starts.
+// firstRace finds the oldest use that conflicts with own, and may not be over when that starts.
 func (o *order) firstRace(uses []use, own use) (use, bool) {
 	for _, u := range uses {
-		if !u.node.done && u.clash(own) && !o.before(u.node, own.node) {
+		if !u.node.done && u.conflictsWith(own) && !o.before(u.node, own.node) {
 			return u, true
 		}
 	}

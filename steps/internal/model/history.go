@@ -8,7 +8,10 @@ import (
 )
 
 // The history keeps its start, where objects get their first data, and its recent end.
-const keptFirst, keptLast = 256, 4096
+const (
+	keptFirst = 256
+	keptLast  = 4096
+)
 
 func (m *Model) remember(e *command.Event) *command.Event {
 	if len(m.history) >= keptFirst+2*keptLast {
@@ -39,3 +42,6 @@ func (m *Model) Unread(at command.Place) bool {
 	state := m.owner(at)
 	return state.unread && state.lastWrite.At.Overlaps(at)
 }
+
+// LastWrite is the latest write to the memory that holds a place, through any view, or nil.
+func (m *Model) LastWrite(at command.Place) *command.Event { return m.owner(at).lastWrite }

@@ -28,7 +28,8 @@ func (m *Model) Judge(action command.Action) error {
 }
 
 func judgeTransfer(t command.Transfer) error {
-	from, to := t.From.Object, t.To.Object
+	from := t.From.Object
+	to := t.To.Object
 	switch {
 	case t.From.Overlaps(t.To):
 		return errors.New("the source and the destination overlap")

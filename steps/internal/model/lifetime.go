@@ -32,7 +32,8 @@ func (m *Model) allocate(who actor, object *command.Object) error {
 }
 
 func (m *Model) takeFromHost(who actor, own *state) error {
-	object, host := own.root, m.objects[own.root.Backing]
+	object := own.root
+	host := m.objects[object.Backing]
 	lends := object.Flags.Any(device.UseHostPtr)
 	if host.lentTo != nil && lends {
 		return fmt.Errorf("%s already backs %s; two objects over the same host memory are undefined", host.root.Name, host.lentTo.root.Name)
@@ -46,10 +47,11 @@ func (m *Model) takeFromHost(who actor, own *state) error {
 		return err
 	}
 	from := object.Whole().Shaped(object.Backing, 0, object.Pitch).Underlying()
-	own.lastWrite, own.unread = m.remember(&command.Event{Step: who.step, Call: who.call, At: object.Whole(), From: from}), true
+	own.lastWrite = m.remember(&command.Event{Step: who.step, Call: who.call, At: object.Whole(), From: from})
+	own.unread = true
 	if lends {
 		host.lentTo, own.lender = own, host
-		m.outdateLender(own)
+		m.invalidateHostCopy(own)
 	}
 	return nil
 }
@@ -77,7 +79,8 @@ func (m *Model) JudgeRelease(object *command.Object) error {
 func (m *Model) release(object *command.Object) {
 	own := m.objects[object]
 	delete(m.objects, object)
-	if own.views--; own.views > 0 {
+	own.views--
+	if own.views > 0 {
 		return
 	}
 	m.allocated[own.root.Kind] -= own.root.Footprint()

@@ -47,10 +47,10 @@ func (m *Model) accessLent(who actor, at command.Place, writes bool) error {
 	return m.put(borrower, at.Span(), shadow.Of(nil, at.Size()))
 }
 
-// outdateLender follows a change to an object, which its host memory need not see.
-func (m *Model) outdateLender(borrower *state) {
-	if size := borrower.root.Footprint(); borrower.lender != nil {
-		_ = m.put(borrower.lender, shadow.Stretch(0, size), shadow.Of(nil, size)) // this adds no runs
+// invalidateHostCopy follows a change to an object, which its host memory need not see.
+func (m *Model) invalidateHostCopy(borrower *state) {
+	if borrower.lender != nil {
+		m.discard(borrower.lender, borrower.root.Footprint())
 	}
 }
 
@@ -62,10 +62,13 @@ func (m *Model) isWithItself(host, object command.Place) bool {
 
 // transferWithItself is the read that brings host memory up to date, or the write that publishes it.
 func (m *Model) transferWithItself(who actor, t command.Transfer, host, object command.Place) error {
-	lender, borrower := m.objects[host.Object], m.objects[object.Object]
-	from, to := borrower, lender
+	lender := m.objects[host.Object]
+	borrower := m.objects[object.Object]
+	from := borrower
+	to := lender
 	if host == t.From {
-		if from, to = lender, borrower; m.mappingOver(host) == nil && m.judgeCurrent(host) != nil {
+		from, to = to, from
+		if m.mappingOver(host) == nil && m.judgeCurrent(host) != nil {
 			return m.judgeCurrent(host)
 		}
 	}

@@ -89,7 +89,7 @@ func (m *Model) judgeMapping(who actor, mapping *command.Object, writes bool) er
 	}
 	// The shadow advances at each enqueue, so it cannot put this access before commands that are enqueued already.
 	for _, u := range own.shows.pendingUses() {
-		if u.node.number > own.unmappedBy.number && (u.writes || writes && u.foretells) && u.at.Overlaps(mapping.Of) {
+		if u.node.number > own.unmappedBy.number && (u.writes || writes && u.snapshotsReads) && u.at.Overlaps(mapping.Of) {
 			return fmt.Errorf("clplan took the contents of %s as they stood at the %s on line %d; enqueue that after this step",
 				mapping.Of.Object.Name, u.step.Verb, u.step.Pos.Line)
 		}
@@ -98,7 +98,8 @@ func (m *Model) judgeMapping(who actor, mapping *command.Object, writes bool) er
 }
 
 func (m *Model) mapObject(who actor, mapping *command.Object) error {
-	of, writes := mapping.Of, mapping.Access.Writes()
+	of := mapping.Of
+	writes := mapping.Access.Writes()
 	owner := m.objects[of.Object]
 	m.objects[mapping] = &state{mappedBy: who.node, shows: owner}
 	if err := m.touch(who, of, writes); err != nil {
@@ -108,7 +109,7 @@ func (m *Model) mapObject(who actor, mapping *command.Object) error {
 	m.remember(&command.Event{Kind: command.Carried, Step: who.step, Call: who.call, At: of})
 	if writes {
 		owner.mappings.writing.add(mapping, who.node.number)
-		m.outdateLender(owner)
+		m.invalidateHostCopy(owner)
 	}
 	if _, span := of.Stored(); mapping.Access == device.MapWriteInvalidate {
 		return m.put(owner, span, shadow.Of(nil, of.Size()))
@@ -122,7 +123,9 @@ func (m *Model) unmap(who actor, mapping *command.Object) error {
 	own.shows.mappings.all.remove(mapping, own.mappedBy.number)
 	own.shows.mappings.writing.remove(mapping, own.mappedBy.number)
 	// While a user event holds the unmap back, the CPU may go on using the mapping.
-	if own.unmappedBy, own.uses = who.node, nil; who.node.gate() == nil {
+	own.unmappedBy = who.node
+	own.uses = nil
+	if who.node.blockingEvent() == nil {
 		delete(m.objects, mapping)
 	} else {
 		who.node.ends = mapping

@@ -46,7 +46,7 @@ type state struct {
 func New() *Model {
 	return &Model{
 		objects: map[*command.Object]*state{}, allocated: map[command.Kind]int64{},
-		order: order{lanes: map[*command.Queue]*lane{}, ops: map[*command.Op]*node{}},
+		order: order{queues: map[*command.Queue]*queueState{}, ops: map[*command.Op]*node{}},
 	}
 }
 
@@ -62,9 +62,9 @@ func (m *Model) Apply(c command.Command) error {
 		if a.Scramble {
 			event.Kind = command.Scrambled
 		}
-		return cmp.Or(m.awaitTurn(a.To, a.Queue), m.write(m.actor(c, nil), event, a.Data))
+		return cmp.Or(m.awaitQueue(a.To, a.Queue), m.write(m.actor(c, nil), event, a.Data))
 	case command.Check:
-		return cmp.Or(m.awaitTurn(a.At, a.Queue), m.access(m.actor(c, nil), a.At, false))
+		return cmp.Or(m.awaitQueue(a.At, a.Queue), m.access(m.actor(c, nil), a.At, false))
 	case command.Transfer:
 		return cmp.Or(m.transfer(m.actor(c, a.Op), a), m.block(a.Op))
 	case command.Fill:
@@ -88,7 +88,8 @@ func (m *Model) synchronise(c command.Command) error {
 	switch a := c.Action.(type) {
 	case command.CreateEvent:
 		n := o.add(c.Step, nil, nil)
-		o.ops[a.Op], n.gates = n, []*node{n}
+		o.ops[a.Op] = n
+		n.blockedBy = []*node{n}
 	case command.SetEvent:
 		o.ops[a.Op].done = true
 		o.waits++
@@ -100,9 +101,9 @@ func (m *Model) synchronise(c command.Command) error {
 		}
 		return o.await(nodes...)
 	case command.Finish:
-		return cmp.Or(o.await(o.lane(a.Queue).last), o.await(o.lane(a.Queue).open...))
+		return cmp.Or(o.await(o.queueState(a.Queue).last), o.await(o.queueState(a.Queue).open...))
 	case command.ReleaseQueue:
-		delete(o.lanes, a.Queue)
+		delete(o.queues, a.Queue)
 	case command.Forget:
 		delete(m.objects, o.ops[a.Op].ends)
 		delete(o.ops, a.Op)
@@ -148,12 +149,12 @@ func (m *Model) block(op *command.Op) error {
 	return m.order.await(m.order.ops[op])
 }
 
-// awaitTurn is what the host learns by going through a queue to a place on the device, and waiting.
-func (m *Model) awaitTurn(at command.Place, queue *command.Queue) error {
+// awaitQueue is what the host learns by going through a queue to a place on the device, and waiting.
+func (m *Model) awaitQueue(at command.Place, queue *command.Queue) error {
 	if at.Object.OnHost() {
 		return nil
 	}
-	return m.order.await(m.order.lane(queue).last)
+	return m.order.await(m.order.queueState(queue).last)
 }
 
 // owner is the allocation that holds a place.
@@ -174,11 +175,15 @@ func (m *Model) Content(at command.Place) (shadow.Content, error) {
 // Doubt makes all of an object's memory undefined.
 func (m *Model) Doubt(object *command.Object) {
 	owner := m.owner(object.Whole())
-	size := owner.root.Footprint()
+	m.discard(owner, owner.root.Footprint())
+}
+
+// discard makes the first size bytes of an allocation undefined.
+func (m *Model) discard(owner *state, size int64) {
 	_ = m.put(owner, shadow.Stretch(0, size), shadow.Of(nil, size)) // this adds no runs
 }
 
-// Learn fills in what is unknown of a place, on the strength of a check.
+// Learn fills in what is unknown of a place, from what a check wants.
 func (m *Model) Learn(at command.Place, content shadow.Content) error {
 	old, err := m.Content(at)
 	if _, unknown := old.FirstUnknown(); !unknown {
@@ -203,7 +208,8 @@ func (m *Model) locate(at command.Place) (*state, shadow.Span, error) {
 func (m *Model) put(to *state, span shadow.Span, content shadow.Content) error {
 	had := to.store.Runs()
 	err := to.store.Write(span, content)
-	if m.runs += to.store.Runs() - had; err == nil && m.runs > shadow.MaxRuns {
+	m.runs += to.store.Runs() - had
+	if err == nil && m.runs > shadow.MaxRuns {
 		return shadow.ErrFragmented
 	}
 	return err
@@ -216,20 +222,25 @@ func (m *Model) write(who actor, event command.Event, content shadow.Content) er
 	if err := cmp.Or(err, m.access(who, event.At, true)); err != nil {
 		return err
 	}
-	event.Step, event.Call, event.At, event.Source = who.step, who.call, event.At.Underlying(), pixel.Strict(event.Source)
-	owner.lastWrite, owner.before, owner.unread = m.remember(&event), nil, true
+	event.Step = who.step
+	event.Call = who.call
+	event.At = event.At.Underlying()
+	event.Source = pixel.Strict(event.Source)
+	owner.lastWrite = m.remember(&event)
+	owner.before = nil
+	owner.unread = true
 	if owner.store.Runs() <= mostKept && span.Joined().Lines() <= mostKept {
 		owner.before, _ = owner.store.Read(span) // too short to be refused
 	}
 	if len(content) > 1 && owner.root.IsScratch() {
 		content = shadow.Of(nil, span.Size()) // no step will ask what it holds
 	}
-	m.outdateLender(owner)
+	m.invalidateHostCopy(owner)
 	return m.put(owner, span, event.At.Object.Format.Loosen(content, false))
 }
 
 func (m *Model) transfer(who actor, t command.Transfer) error {
-	who.foretells = true
+	who.snapshotsReads = true
 	switch {
 	case m.isWithItself(t.From, t.To):
 		return m.transferWithItself(who, t, t.From, t.To)
@@ -247,7 +258,7 @@ func (m *Model) transfer(who actor, t command.Transfer) error {
 }
 
 func (m *Model) launch(who actor, l command.Launch) error {
-	who.foretells = l.Foretold
+	who.snapshotsReads = l.Foretold
 	for _, at := range l.Reads {
 		if err := m.access(who, at, false); err != nil {
 			return err

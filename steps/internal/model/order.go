@@ -17,10 +17,10 @@ type node struct {
 	after  []*node
 	// done is set once the host knows that it is over, and so is everything before it.
 	done bool
-	// gates holds the user event that was last found to hold it back, if any.
-	gates []*node
-	// ungated is set once no user event holds it back, which is then so for good.
-	ungated bool
+	// blockedBy holds the user event that was last found to hold it back, if any.
+	blockedBy []*node
+	// unblocked is set once no user event holds it back, which is then so for good.
+	unblocked bool
 	// followsQueue is set if it starts after everything before it in its queue.
 	followsQueue bool
 	// follower was last found to start after it. The next search can stop there.
@@ -30,8 +30,8 @@ type node struct {
 	ends *command.Object
 }
 
-// lane is what a queue's next op must follow, and what a barrier would.
-type lane struct {
+// queueState is what a queue's next op must follow, and what a barrier would.
+type queueState struct {
 	last *node
 	open []*node
 	// fence is the newest op that follows everything before it in the queue.
@@ -39,10 +39,10 @@ type lane struct {
 }
 
 type order struct {
-	lanes map[*command.Queue]*lane
-	ops   map[*command.Op]*node
-	// holding lists the user events that a command was made to wait for.
-	holding []*node
+	queues map[*command.Queue]*queueState
+	ops    map[*command.Op]*node
+	// awaitedUserEvents lists the user events that a command was made to wait for.
+	awaitedUserEvents []*node
 	// pending counts the ops that are not done. completed lists those done since TakeCompleted.
 	pending   int
 	completed []*command.Op
@@ -61,22 +61,22 @@ func trimDone(nodes []*node) []*node {
 	return nodes
 }
 
-// gate is a user event that still holds the node back, or nil.
-func (n *node) gate() *node {
-	if n.done || n.ungated {
+// blockingEvent is a user event that still holds the node back, or nil.
+func (n *node) blockingEvent() *node {
+	if n.done || n.unblocked {
 		return nil
 	}
-	if len(n.gates) > 0 && !n.gates[0].done {
-		return n.gates[0]
+	if len(n.blockedBy) > 0 && !n.blockedBy[0].done {
+		return n.blockedBy[0]
 	}
 	// The wait list comes last, and holds the events that are likely to be set last.
 	for _, earlier := range slices.Backward(n.after) {
-		if gate := earlier.gate(); gate != nil {
-			n.gates = append(n.gates[:0], gate)
-			return gate
+		if blockingEvent := earlier.blockingEvent(); blockingEvent != nil {
+			n.blockedBy = append(n.blockedBy[:0], blockingEvent)
+			return blockingEvent
 		}
 	}
-	n.ungated = true
+	n.unblocked = true
 	return nil
 }
 
@@ -85,23 +85,23 @@ func (o *order) add(step *command.Step, queue *command.Queue, after []*node) *no
 	n := &node{step: step, queue: queue, number: o.count, after: slices.DeleteFunc(after, isDone)}
 	for _, earlier := range n.after {
 		if earlier.queue == nil {
-			o.holding = append(trimDone(o.holding), earlier)
+			o.awaitedUserEvents = append(trimDone(o.awaitedUserEvents), earlier)
 		}
 	}
 	return n
 }
 
-func (o *order) lane(queue *command.Queue) *lane {
-	if o.lanes[queue] == nil {
-		o.lanes[queue] = &lane{}
+func (o *order) queueState(queue *command.Queue) *queueState {
+	if o.queues[queue] == nil {
+		o.queues[queue] = &queueState{}
 	}
-	return o.lanes[queue]
+	return o.queues[queue]
 }
 
 // enqueue adds an op to its queue.
 func (o *order) enqueue(step *command.Step, op *command.Op, isBarrier bool) *node {
 	followsAll := (isBarrier || op.IsMarker) && len(op.After) == 0
-	l := o.lane(op.Queue)
+	l := o.queueState(op.Queue)
 	after := []*node{l.last}
 	for _, earlier := range op.After {
 		after = append(after, o.ops[earlier])
@@ -133,8 +133,8 @@ func (o *order) enqueue(step *command.Step, op *command.Op, isBarrier bool) *nod
 func (o *order) await(nodes ...*node) error {
 	o.waits++
 	for _, n := range nodes {
-		if !isDone(n) && n.gate() != nil {
-			return fmt.Errorf("this would wait for ever, behind the user event from line %d; set that first, or give the step sync: none", n.gate().step.Pos.Line)
+		if !isDone(n) && n.blockingEvent() != nil {
+			return fmt.Errorf("this would wait for ever, behind the user event from line %d; set that first, or give the step sync: none", n.blockingEvent().step.Pos.Line)
 		}
 	}
 	for stack := slices.Clone(nodes); len(stack) > 0; {
@@ -173,7 +173,8 @@ func (o *order) before(first, second *node) bool {
 			return true
 		}
 		if n.number > first.number && n.visited != o.searches {
-			stack, n.visited = append(stack, n.after...), o.searches
+			stack = append(stack, n.after...)
+			n.visited = o.searches
 		}
 	}
 	return false
@@ -183,12 +184,14 @@ func (o *order) before(first, second *node) bool {
 func (m *Model) Complete(op *command.Op) bool { return isDone(m.order.ops[op]) }
 
 // Gated reports whether an unset user event holds the op back, or is the op.
-func (m *Model) Gated(op *command.Op) bool { return !m.Complete(op) && m.order.ops[op].gate() != nil }
+func (m *Model) Gated(op *command.Op) bool {
+	return !m.Complete(op) && m.order.ops[op].blockingEvent() != nil
+}
 
 // Holding reports whether any command waits for an unset user event.
 func (m *Model) Holding() bool {
-	m.order.holding = trimDone(m.order.holding)
-	return len(m.order.holding) > 0
+	m.order.awaitedUserEvents = trimDone(m.order.awaitedUserEvents)
+	return len(m.order.awaitedUserEvents) > 0
 }
 
 // Pending counts the ops that the host does not know to be over.
@@ -196,7 +199,7 @@ func (m *Model) Pending() int { return m.order.pending }
 
 // PendingOn is one of a queue's pending ops, or nil.
 func (m *Model) PendingOn(queue *command.Queue) *command.Op {
-	l := m.order.lane(queue)
+	l := m.order.queueState(queue)
 	l.open = trimDone(l.open)
 	if len(l.open) > 0 {
 		return l.open[len(l.open)-1].op
@@ -210,7 +213,7 @@ func (m *Model) PendingOn(queue *command.Queue) *command.Op {
 // WouldWait reports whether an op that is about to be enqueued must wait for a pending one.
 func (m *Model) WouldWait(op *command.Op) bool {
 	isPending := func(earlier *command.Op) bool { return !m.Complete(earlier) }
-	return !isDone(m.order.lane(op.Queue).last) || slices.ContainsFunc(op.After, isPending)
+	return !isDone(m.order.queueState(op.Queue).last) || slices.ContainsFunc(op.After, isPending)
 }
 
 // TakeCompleted lists the ops that have become complete since it was last called.

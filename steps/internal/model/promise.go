@@ -20,7 +20,7 @@ type promise struct {
 func (m *Model) Promise(step *command.Step, at command.Place) bool {
 	var last *node
 	for mapping, own := range m.objects {
-		held := own.unmappedBy != nil && own.unmappedBy.gate() != nil
+		held := own.unmappedBy != nil && own.unmappedBy.blockingEvent() != nil
 		if held && mapping.Access.Writes() && mapping.Of.Overlaps(at) && (last == nil || own.unmappedBy.number > last.number) {
 			last = own.unmappedBy
 		}
@@ -36,7 +36,7 @@ func (m *Model) judgePromises() error {
 	var open []promise
 	var broken error
 	for _, p := range m.promises {
-		if p.unmap.gate() != nil {
+		if p.unmap.blockingEvent() != nil {
 			open = append(open, p)
 			continue
 		}

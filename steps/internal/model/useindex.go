@@ -22,7 +22,7 @@ type useIndex struct {
 	rebuildAt int
 }
 
-// groupKey tells apart the uses for which clash has different rules.
+// groupKey tells apart the uses for which conflictsWith has different rules.
 type groupKey struct {
 	queue  *command.Queue
 	object *command.Object
@@ -87,7 +87,7 @@ func extentOf(object *command.Object) (start, end int64) {
 	return start, start + object.Footprint()
 }
 
-// races reports whether a use clashes with own, and may not be over when that starts.
+// races reports whether a use conflicts with own, and may not be over when that starts.
 func (x *useIndex) races(o *order, own use) bool {
 	racesIn := func(groups *stretches[*useGroup]) bool {
 		first, last := groups.near(extentOf(own.at.Object))
@@ -101,20 +101,21 @@ func (g *useGroup) races(o *order, own use) bool {
 	if !g.queue.OutOfOrder && (sameQueue || g.newest.done) {
 		return false
 	}
-	// As in clash, bytes count on the host, and within one queue and object. Otherwise whole objects do.
-	first, last := 0, len(g.uses.byStart)
+	// As in conflictsWith, bytes count on the host, and within one queue and object. Otherwise whole objects do.
+	first := 0
+	last := len(g.uses.byStart)
 	if g.object.OnHost() || sameQueue && g.object == own.at.Object {
 		_, span := own.at.Stored()
 		first, last = g.uses.near(span.Offset, span.End())
 	} else if !g.object.Aliases(own.at.Object) {
 		return false
 	}
-	clashes := 0
+	conflicts := 0
 	// In a chain, the way from one use to the next is shorter than the way to own.
 	var previous *node
 	for i := last - 1; i >= first; i-- {
 		u := g.uses.byStart[i].item
-		if !u.node.done && !u.clash(own) {
+		if !u.node.done && !u.conflictsWith(own) {
 			continue
 		}
 		if !o.before(u.node, previous) && !o.before(u.node, own.node) {
@@ -126,9 +127,9 @@ func (g *useGroup) races(o *order, own use) bool {
 			g.uses.byStart = slices.Delete(g.uses.byStart, i, i+1)
 			continue
 		}
-		// With more than one clash, it pays to ask about the whole group.
-		clashes++
-		if clashes == 2 && g.allBefore(o, own.node) {
+		// With more than one conflict, it pays to ask about the whole group.
+		conflicts++
+		if conflicts == 2 && g.allBefore(o, own.node) {
 			return false
 		}
 	}
@@ -140,6 +141,6 @@ func (g *useGroup) allBefore(o *order, n *node) bool {
 	if g.newest.followsQueue {
 		return o.before(g.newest, n)
 	}
-	l := o.lanes[g.newest.queue]
+	l := o.queues[g.newest.queue]
 	return l != nil && l.fence != nil && l.fence.number > g.newest.number && o.before(l.fence, n)
 }

@@ -76,7 +76,7 @@ func racesSlowly(uses []use, own use) bool {
 	}
 	visit(own.node)
 	for _, u := range uses {
-		if !u.node.done && !earlier[u.node] && u.clash(own) {
+		if !u.node.done && !earlier[u.node] && u.conflictsWith(own) {
 			return true
 		}
 	}
