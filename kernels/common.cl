@@ -4,7 +4,7 @@
 //   PATTERN, CONSTANT or UPLOADED: where the data comes from
 //   EXACT     if one pass of the range covers the data exactly, so that it needs no loops or bounds; the box may still be empty
 //   WHOLE_BLOCKS  if a pattern's rows lie whole blocks apart, so that they share most of their arithmetic
-//   TAMING    the bits of a pattern's words that are the opposite of the bit above
+//   SPECIAL_VALUE_MASK: the bits of a pattern's words that are the opposite of the bit above
 // and the places in the result buffer, which steps/internal/kernels describes.
 
 uint4 mix4(uint4 x)
@@ -21,18 +21,18 @@ uint mix32(uint x)
     return x ^ (x >> 16);
 }
 
-#define TAME(x) (((x) & ~TAMING) | (~(x) >> 1 & TAMING))
+#define MASK_SPECIAL_VALUES(x) (((x) & ~SPECIAL_VALUE_MASK) | (~(x) >> 1 & SPECIAL_VALUE_MASK))
 
 // The element that lies `at` bytes past the start of a 4 KiB block of the pattern.
 uint4 pattern(uint block, uint at)
 {
     uint k = mix32(block + (at >> 12)), w = (at >> 2) & 1023;
 #if UNIT == 16
-    return TAME(mix4(w + (uint4)(0, 1, 2, 3)) ^ k);
+    return MASK_SPECIAL_VALUES(mix4(w + (uint4)(0, 1, 2, 3)) ^ k);
 #elif UNIT == 8
-    return (uint4)(TAME(mix32(w) ^ k), TAME(mix32(w + 1) ^ k), 0, 0);
+    return (uint4)(MASK_SPECIAL_VALUES(mix32(w) ^ k), MASK_SPECIAL_VALUES(mix32(w + 1) ^ k), 0, 0);
 #else
-    return (uint4)((TAME(mix32(w) ^ k) >> (8 * (at & 3))) & (0xFFFFFFFFu >> (32 - 8 * UNIT)), 0, 0, 0);
+    return (uint4)((MASK_SPECIAL_VALUES(mix32(w) ^ k) >> (8 * (at & 3))) & (0xFFFFFFFFu >> (32 - 8 * UNIT)), 0, 0, 0);
 #endif
 }
 

@@ -101,7 +101,7 @@ func (s *Session) Run(c *plan.Case, on device.Info) (result report.Case) {
 	s.engine.Begin(recorder, func(step *command.Step, hostWork string) {
 		s.OnStep(Activity{
 			Section: step.Section, Verb: step.Verb, Label: step.Label, Pos: step.Pos, Loop: step.Loop,
-			HostWork: hostWork, Gated: s.engine.Gated(), Unclear: step.Unclear,
+			HostWork: hostWork, Gated: s.engine.HasUnsetUserEvent(), Unclear: step.Unclear,
 		})
 	})
 	recordEnding(recorder, &result, s.perform(rehearsal, recorder, &result))
@@ -166,7 +166,7 @@ func (s *Session) rehearse(c *plan.Case, on device.Info, nominal bool) (*rehears
 	if err != nil && !errors.Is(err, errEnough) {
 		return nil, err
 	}
-	options.Taming = summary.Taming
+	options.SpecialValueMask = summary.SpecialValueMask
 	return &rehearsed{Instance: instance, testCase: c, options: options}, nil
 }
 

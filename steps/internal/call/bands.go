@@ -86,18 +86,18 @@ func (l *Lowerer) readBack(queue *command.Queue, at command.Place, want *command
 	})
 }
 
-func (l *Lowerer) tally(t *command.Tally) {
+func (l *Lowerer) checkKernelResult(t *command.CheckKernelResult) {
 	l.inBands(t.Queue, t.Result.Whole(), func(b band) {
 		host := l.rows(b.host)
 		l.add(Clear{Rows: host})
 		l.awaitTransfer(b, b.part, b.host)
 		l.add(CheckGuards{Memory: host.Memory})
-		l.add(Tally{Result: host, Tally: t, ReadBack: l.laterReadBack(t)})
+		l.add(CheckKernelResult{Result: host, CheckKernelResult: t, ReadBack: l.laterReadBack(t)})
 	})
 }
 
 // laterReadBack puts off lowering a read-back that only a failure needs. It returns nil if none can be made.
-func (l *Lowerer) laterReadBack(t *command.Tally) func() []Instruction {
+func (l *Lowerer) laterReadBack(t *command.CheckKernelResult) func() []Instruction {
 	at := t.Want.Check.At
 	// A relay buffer could not be released while a user event is unset.
 	if !t.Unchanged || len(l.unset) > 0 && !command.HostMayRead(at.Object.Flags) {

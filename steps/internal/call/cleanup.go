@@ -28,7 +28,7 @@ func (left Leftovers) Instructions() []Instruction {
 		l.add(Settle{Call: WaitFor(event)})
 	}
 	for _, event := range left.Live[Event] {
-		l.add(Forget{Call: Release(event)})
+		l.add(ReleaseEvent{Call: Release(event)})
 	}
 	for _, mapping := range left.Live[Mapping] {
 		// The plan may have released the queue that made the mapping.

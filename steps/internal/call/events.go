@@ -73,7 +73,7 @@ func (l *Lowerer) enqueueTimes(op *command.Op, c Call, times int64) *pendingOp {
 	l.add(action)
 	if !l.takesEffect() {
 		l.add(Invoke{Call: WaitFor(event)})
-		l.add(Forget{Call: Release(event)})
+		l.add(ReleaseEvent{Call: Release(event)})
 		l.dropHandle(event)
 		return nil
 	}
@@ -116,7 +116,7 @@ func (l *Lowerer) retire(op *command.Op) {
 func (l *Lowerer) forget(op *command.Op) {
 	event := l.ops[op].event
 	delete(l.ops, op)
-	l.add(Forget{Call: Release(event)})
+	l.add(ReleaseEvent{Call: Release(event)})
 	l.dropHandle(event)
 }
 

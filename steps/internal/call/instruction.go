@@ -70,8 +70,8 @@ type (
 		isAction
 		Call
 	}
-	// Forget releases an op's events.
-	Forget struct {
+	// ReleaseEvent releases an op's events.
+	ReleaseEvent struct {
 		isAction
 		Call
 	}
@@ -226,11 +226,11 @@ type (
 		isAction
 		Want *command.Expectation
 	}
-	// Tally judges the result buffer of a check kernel, which has been read into Result.
-	Tally struct {
+	// CheckKernelResult judges the result buffer of a check kernel, which has been read into Result.
+	CheckKernelResult struct {
 		isAction
-		Result Rows
-		Tally  *command.Tally
+		Result            Rows
+		CheckKernelResult *command.CheckKernelResult
 		// ReadBack, if set, gives instructions that Compare on the host what the kernel checked, to explain a failure.
 		ReadBack func() []Instruction
 	}

@@ -115,8 +115,8 @@ func (l *Lowerer) lower(action command.Action) {
 		l.add(Build{Handle: currentKernel, Kernel: a.Kernel})
 	case command.Launch:
 		l.launch(&a)
-	case command.Tally:
-		l.tally(&a)
+	case command.CheckKernelResult:
+		l.checkKernelResult(&a)
 	case command.Mark:
 		l.add(Mark{Mark: a})
 	case command.Elapsed:
@@ -149,7 +149,7 @@ func (l *Lowerer) lowerOrdering(action command.Action) {
 		l.invoke(newCall("clFinish", l.queues[a.Queue]))
 	case command.Retire:
 		l.retire(a.Op)
-	case command.Forget:
+	case command.ReleaseEvent:
 		l.forget(a.Op)
 	default:
 		panic(fmt.Sprintf("no calls for the command %T", a))

@@ -56,7 +56,7 @@ func (c *Comparison) lookAgain(got []byte, offset int64) {
 		seen := c.scratch[chunkSize:][:len(chunk)]
 		copy(seen, chunk)
 		c.want.Content.Fill(wanted, offset)
-		c.want.Content.Forgive(wanted, seen, offset)
+		c.want.Content.AcceptAllowed(wanted, seen, offset)
 		if !bytes.Equal(wanted, seen) {
 			differed = true
 			c.countWrong(wanted, seen, offset)

@@ -119,8 +119,8 @@ type (
 	Finish struct{ Queue *Queue }
 	// Retire takes the status and the times of an op that is known to be complete.
 	Retire struct{ Op *Op }
-	// Forget releases a retired op's event.
-	Forget struct{ Op *Op }
+	// ReleaseEvent releases a retired op's event.
+	ReleaseEvent struct{ Op *Op }
 
 	// Mark notes the time.
 	Mark struct{ Instant *Instant }
@@ -167,26 +167,26 @@ type Skip struct{ Reason string }
 
 func (s *Skip) Error() string { return s.Reason }
 
-func (CreateQueue) action()  {}
-func (ReleaseQueue) action() {}
-func (Allocate) action()     {}
-func (Release) action()      {}
-func (Store) action()        {}
-func (Poison) action()       {}
-func (Check) action()        {}
-func (Transfer) action()     {}
-func (Fill) action()         {}
-func (CreateEvent) action()  {}
-func (SetEvent) action()     {}
-func (Map) action()          {}
-func (Unmap) action()        {}
-func (Build) action()        {}
-func (Launch) action()       {}
-func (Tally) action()        {}
-func (Wait) action()         {}
-func (Flush) action()        {}
-func (Finish) action()       {}
-func (Retire) action()       {}
-func (Forget) action()       {}
-func (Mark) action()         {}
-func (Elapsed) action()      {}
+func (CreateQueue) action()       {}
+func (ReleaseQueue) action()      {}
+func (Allocate) action()          {}
+func (Release) action()           {}
+func (Store) action()             {}
+func (Poison) action()            {}
+func (Check) action()             {}
+func (Transfer) action()          {}
+func (Fill) action()              {}
+func (CreateEvent) action()       {}
+func (SetEvent) action()          {}
+func (Map) action()               {}
+func (Unmap) action()             {}
+func (Build) action()             {}
+func (Launch) action()            {}
+func (CheckKernelResult) action() {}
+func (Wait) action()              {}
+func (Flush) action()             {}
+func (Finish) action()            {}
+func (Retire) action()            {}
+func (ReleaseEvent) action()      {}
+func (Mark) action()              {}
+func (Elapsed) action()           {}

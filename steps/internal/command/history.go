@@ -14,8 +14,8 @@ const (
 	Wrote EventKind = iota
 	// Scrambled is clplan's own write, made so that the next one shows.
 	Scrambled
-	// Carried is a map or an unmap, which should change nothing.
-	Carried
+	// Moved is a map, an unmap or a migration, which should change nothing.
+	Moved
 	Checked
 	// Forgotten stands for events that were dropped to bound the history.
 	Forgotten

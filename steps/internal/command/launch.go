@@ -75,12 +75,12 @@ type (
 		// GroupPos is where the plan gives local, or else global.
 		GroupPos plan.Pos
 		Reads    []Place
-		// Foretold is set if what the launch must read was taken from the shadow.
-		Foretold bool
-		Writes   []Effect
+		// ExpectsShadow is set if what the launch must read was taken from the shadow.
+		ExpectsShadow bool
+		Writes        []Effect
 	}
-	// Tally judges what a bundled check kernel left in its Result buffer.
-	Tally struct {
+	// CheckKernelResult judges what a bundled check kernel left in its Result buffer.
+	CheckKernelResult struct {
 		Result *Object
 		Queue  *Queue
 		Nonce  uint32
@@ -93,4 +93,6 @@ type (
 )
 
 // Reads is how many elements the kernel should have checked.
-func (t Tally) Reads() int64 { return t.Want.Check.At.Size() / t.Unit * t.Passes * t.Launches }
+func (t CheckKernelResult) Reads() int64 {
+	return t.Want.Check.At.Size() / t.Unit * t.Passes * t.Launches
+}

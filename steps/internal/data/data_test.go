@@ -23,7 +23,7 @@ func filled(s Source, position, size int64) []byte {
 
 func TestSourcesReadAlikeFromAnyPosition(t *testing.T) {
 	sources := []Source{
-		Pattern{Key: 7}, Pattern{7, TamingFor(2)}, Repeat([]byte{0}), Repeat([]byte{1, 2, 3}), Repeat([]byte{1, 2, 3, 4}), Repeat(filled(Pattern{}, 0, 9001)),
+		Pattern{Key: 7}, Pattern{7, SpecialValueMaskFor(2)}, Repeat([]byte{0}), Repeat([]byte{1, 2, 3}), Repeat([]byte{1, 2, 3, 4}), Repeat(filled(Pattern{}, 0, 9001)),
 		IntRamp(named("int3"), 1, 2), FloatRandom(named("half"), 3, -1, 1), IntRandom(named("ulong"), 4, 0, math.MaxUint64),
 	}
 	rapid.Check(t, func(t *rapid.T) {
@@ -99,8 +99,8 @@ func TestEveryBitOfThePatternVaries(t *testing.T) {
 
 func TestFindTracesBytes(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		p, position := Pattern{rapid.Uint32().Draw(t, "key"), rapid.SampledFrom([]Taming{0, TamingFor(1), TamingFor(2), TamingFor(4)}).Draw(t, "taming")}, rapid.Int64Range(0, 5<<30).Draw(t, "position")
-		if found := slices.Compact(p.Find(filled(p, position, 16), 6<<30)); !slices.Contains(found, position) || p.Taming == 0 && len(found) > 1 {
+		p, position := Pattern{rapid.Uint32().Draw(t, "key"), rapid.SampledFrom([]SpecialValueMask{0, SpecialValueMaskFor(1), SpecialValueMaskFor(2), SpecialValueMaskFor(4)}).Draw(t, "specialValueMask")}, rapid.Int64Range(0, 5<<30).Draw(t, "position")
+		if found := slices.Compact(p.Find(filled(p, position, 16), 6<<30)); !slices.Contains(found, position) || p.SpecialValueMask == 0 && len(found) > 1 {
 			t.Fatalf("found at %v", found)
 		}
 	})

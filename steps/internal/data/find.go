@@ -19,7 +19,7 @@ func (p Pattern) Find(got []byte, size int64) []int64 {
 	var found []int64
 	for skip := 0; skip < 4 && skip+4 <= len(got); skip++ {
 		word := binary.LittleEndian.Uint32(got[skip:])
-		// The bits in the Taming mask were overwritten, so every value that they may have had is tried.
+		// The bits in the SpecialValueMask were overwritten, so every value that they may have had is tried.
 		var lost uint32
 		for done := false; !done; done = lost == 0 {
 			for at := 0; at < BlockSize; at += 4 {
@@ -29,7 +29,7 @@ func (p Pattern) Find(got []byte, size int64) []int64 {
 					found = append(found, position)
 				}
 			}
-			lost = (lost - uint32(p.Taming)) & uint32(p.Taming)
+			lost = (lost - uint32(p.SpecialValueMask)) & uint32(p.SpecialValueMask)
 		}
 	}
 	return found

@@ -13,37 +13,37 @@ type Source interface {
 	Equal(got []byte, position int64) bool
 }
 
-// Forgiving is a source that allows more than one value in places.
-type Forgiving interface {
-	// Forgive changes want, which Fill made, to got wherever that is allowed too.
-	Forgive(want, got []byte, position int64)
+// Tolerant is a source that allows more than one value in places.
+type Tolerant interface {
+	// AcceptAllowed changes want, which Fill made, to got wherever that is allowed too.
+	AcceptAllowed(want, got []byte, position int64)
 }
 
 // BlockSize is the number of pattern bytes that share one constant.
 const BlockSize = 4096
 
 // Pattern is the default data. Its 32-bit word w of block b is
-// mix(w) ^ mix(Key + b), then tamed, which kernels/common.cl computes too. Since
-// mix is one-to-one, untamed patterns with different keys differ in every word,
+// mix(w) ^ mix(Key + b), then masked, which kernels/common.cl computes too. Since
+// mix is one-to-one, unmasked patterns with different keys differ in every word,
 // and a block repeats only after 2^44 bytes.
 type Pattern struct {
-	Key    uint32
-	Taming Taming
+	Key              uint32
+	SpecialValueMask SpecialValueMask
 }
 
-// Taming is a mask that keeps special values out of a pattern. Each bit in the mask is set to the
+// SpecialValueMask keeps special values out of a pattern. Each bit in the mask is set to the
 // opposite of the bit above it. Doing that to the third-highest bit of a lane rules out NaNs,
 // infinities, denormals and the lowest SNORM code, all of which a kernel may change.
-type Taming uint32
+type SpecialValueMask uint32
 
-// TamingFor returns the mask for lanes of 1, 2 or 4 bytes. The mask for narrow lanes also suits wider ones.
-func TamingFor(laneSize int64) Taming {
-	return [...]Taming{1: 0x20202020, 2: 0x20002000, 4: 0x20000000}[laneSize]
+// SpecialValueMaskFor returns the mask for lanes of 1, 2 or 4 bytes. The mask for narrow lanes also suits wider ones.
+func SpecialValueMaskFor(laneSize int64) SpecialValueMask {
+	return [...]SpecialValueMask{1: 0x20202020, 2: 0x20002000, 4: 0x20000000}[laneSize]
 }
 
 // copyBitAbove copies into each bit of the mask the bit above it. This distributes over XOR,
 // so it can be applied to the table and to the constant separately.
-func (t Taming) copyBitAbove(x uint32) uint32 { return x&^uint32(t) | x>>1&uint32(t) }
+func (t SpecialValueMask) copyBitAbove(x uint32) uint32 { return x&^uint32(t) | x>>1&uint32(t) }
 
 // NthKey spaces the keys of one seed far apart, so that one pattern is not another shifted.
 func NthKey(seed uint64, n int64) uint32 { return uint32(seed) + uint32(n)*0x9E3779B9 }
@@ -57,9 +57,9 @@ func mix(x uint32) uint32 {
 	return x ^ x>>16
 }
 
-// tables holds a block for each taming, by the number of its bits.
+// tables holds a block for each mask, by the number of its bits.
 var tables = func() (all [5][BlockSize]byte) {
-	for _, t := range []Taming{0, TamingFor(1), TamingFor(2), TamingFor(4)} {
+	for _, t := range []SpecialValueMask{0, SpecialValueMaskFor(1), SpecialValueMaskFor(2), SpecialValueMaskFor(4)} {
 		for w := range uint32(BlockSize / 4) {
 			binary.LittleEndian.PutUint32(all[bits.OnesCount32(uint32(t))][4*w:], t.copyBitAbove(mix(w))^uint32(t))
 		}
@@ -71,9 +71,9 @@ var tables = func() (all [5][BlockSize]byte) {
 // bytes of it, and the block's constant lined up with its first byte.
 func (p Pattern) piece(position int64, limit int) ([]byte, uint64) {
 	start := int(position % BlockSize)
-	constant := p.Taming.copyBitAbove(mix(p.Key + uint32(position/BlockSize)))
+	constant := p.SpecialValueMask.copyBitAbove(mix(p.Key + uint32(position/BlockSize)))
 	constant = bits.RotateLeft32(constant, -8*(start%4))
-	return tables[bits.OnesCount32(uint32(p.Taming))][start:min(BlockSize, start+limit)], uint64(constant)<<32 | uint64(constant)
+	return tables[bits.OnesCount32(uint32(p.SpecialValueMask))][start:min(BlockSize, start+limit)], uint64(constant)<<32 | uint64(constant)
 }
 
 // LongFill is the size from which a fill no longer fits a core's own cache, and may bypass it.

@@ -86,12 +86,12 @@ func corners(at command.Place, unit int64, low, high [3]int64) (from, to []int64
 }
 
 // KernelPassed reports whether a check kernel ran in full and found nothing wrong.
-func KernelPassed(t command.Tally, r kernels.Result) bool {
+func KernelPassed(t command.CheckKernelResult, r kernels.Result) bool {
 	return r.Nonce == t.Nonce && !r.Mismatch && r.Checked == uint32(t.Reads())
 }
 
 // Kernel describes a failed check kernel. again is what the host then read from the same place, if it could.
-func Kernel(t command.Tally, r kernels.Result, again *check.Comparison) report.Finding {
+func Kernel(t command.CheckKernelResult, r kernels.Result, again *check.Comparison) report.Finding {
 	at := t.Want.Check.At
 	switch {
 	case r.Nonce != t.Nonce:

@@ -39,7 +39,7 @@ search:
 		case e.Kind == command.Checked:
 			since = "since it was seen right by " + stepName(e.Step)
 			break search
-		case e.Kind == command.Carried:
+		case e.Kind == command.Moved:
 			passed = append(passed, e)
 		case e.From.Object == nil:
 			passed = append(passed, e)

@@ -54,8 +54,8 @@ func Open(devices []device.Info) (*Engine, error) {
 // Devices lists the context's devices.
 func (e *Engine) Devices() []device.Info { return e.context.Devices() }
 
-// Gated reports whether a user event is unset, behind which a correct driver may stall.
-func (e *Engine) Gated() bool { return e.unset > 0 }
+// HasUnsetUserEvent reports whether a user event is unset, behind which a correct driver may stall.
+func (e *Engine) HasUnsetUserEvent() bool { return e.unset > 0 }
 
 // Begin starts a case. onStep hears of each step before the driver is called
 // for it, and of the CPU's work, in which a driver's bad mapping faults.
@@ -136,7 +136,7 @@ func (e *Engine) do(action call.Action) error {
 	case call.Settle:
 		_ = e.makeCall(&a.Call) // the case has failed already
 		return nil
-	case call.Forget:
+	case call.ReleaseEvent:
 		return e.forget(&a.Call)
 	case call.Await:
 		return e.await(&a)

@@ -43,8 +43,8 @@ func (e *Engine) doHostWork(action call.Action) error {
 		e.compare(a)
 	case call.Verdict:
 		e.verdict(a.Want)
-	case call.Tally:
-		e.tally(a)
+	case call.CheckKernelResult:
+		e.checkKernelResult(a)
 	case call.Mark:
 		e.mark(a.Instant, e.lag.mayBePending())
 	case call.Elapsed:
@@ -150,8 +150,8 @@ func (e *Engine) verdict(want *command.Expectation) {
 	})
 }
 
-func (e *Engine) tally(a call.Tally) {
-	t := *a.Tally
+func (e *Engine) checkKernelResult(a call.CheckKernelResult) {
+	t := *a.CheckKernelResult
 	result := kernels.ReadResult(e.linesOf(a.Result).line(0))
 	t.Want.Check.Right = diagnose.KernelPassed(t, result)
 	e.recorder.Row(e.current).Check(e.current.Step, t.Want.Check.Right, func() report.Finding {

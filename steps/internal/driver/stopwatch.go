@@ -56,7 +56,7 @@ func (w *stopwatch) resume() {
 // a read or a launch shares that call's row, but not its time.
 func isTimed(c *command.Command) bool {
 	switch c.Action.(type) {
-	case command.Tally:
+	case command.CheckKernelResult:
 		return false
 	case command.Check:
 		return c.Row.Call == command.HostRead && !c.Row.Untimed

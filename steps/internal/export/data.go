@@ -47,7 +47,7 @@ func piecesOf(content shadow.Content) (pieces []*piece) {
 
 // content is an expression for what some bytes should hold.
 func (p *Program) content(content shadow.Content) code {
-	if s, ok := firstSource(content).(data.Pattern); ok && s.Taming == 0 {
+	if s, ok := firstSource(content).(data.Pattern); ok && s.SpecialValueMask == 0 {
 		return form("PATTERN($)", number(data.KeyNumber(p.Seed, s.Key)))
 	}
 	var parts []code
@@ -82,11 +82,11 @@ func (p *Program) source(source data.Source) code {
 	switch s := source.(type) {
 	case data.Pattern:
 		fields := form("pattern, .number = $", number(data.KeyNumber(p.Seed, s.Key)))
-		if s.Taming == 0 {
+		if s.SpecialValueMask == 0 {
 			return fields
 		}
-		p.features["WITH_TAMING"] = ""
-		return form("$, .taming = $", fields, text(fmt.Sprintf("%#x", s.Taming)))
+		p.features["WITH_SPECIAL_VALUE_MASK"] = ""
+		return form("$, .special_value_mask = $", fields, text(fmt.Sprintf("%#x", s.SpecialValueMask)))
 	case *data.Repeated:
 		p.features["WITH_BYTES"] = ""
 		unit := make([]byte, s.Period())
@@ -100,14 +100,14 @@ func (p *Program) source(source data.Source) code {
 			return form("$, .is_float = 1, .x = $, .y = $", fields, float(s.Floats[0]), float(s.Floats[1]))
 		}
 		return form("$, .first = $, .second = $", fields, number(int64(s.Ints[0])), number(int64(s.Ints[1])))
-	case pixel.Loose:
-		return form("$, $", p.source(pixel.Strict(s)), p.looseness(s))
+	case pixel.TolerantSource:
+		return form("$, $", p.source(pixel.Strict(s)), p.toleranceFields(s))
 	}
 	panic(fmt.Sprintf("no C for the source %T", source))
 }
 
-// looseness lists the rules of all the images and kernels that the bytes went through.
-func (p *Program) looseness(l pixel.Loose) code {
+// toleranceFields lists the rules of all the images and kernels that the bytes went through.
+func (p *Program) toleranceFields(l pixel.TolerantSource) code {
 	p.features["WITH_LOOSE"] = ""
 	var rules []code
 	for _, layer := range pixel.Layers(l) {

@@ -35,8 +35,8 @@ func (p *Program) writeHostWork(action call.Action) {
 		if a.Want.Content == nil {
 			p.minor(text("CRC_IS($);", fmt.Sprintf("%#xu", a.Want.CRC32)))
 		}
-	case call.Tally:
-		p.minor(form("TALLY($, $);", p.address(a.Result.Start()), numbers(int64(a.Tally.Nonce), a.Tally.Reads())))
+	case call.CheckKernelResult:
+		p.minor(form("CHECK_KERNEL_RESULT($, $);", p.address(a.Result.Start()), numbers(int64(a.CheckKernelResult.Nonce), a.CheckKernelResult.Reads())))
 	case call.Mark:
 		p.mark(a)
 	case call.Elapsed:

@@ -19,7 +19,7 @@ func (p *Program) write(action call.Action) {
 		} else {
 			p.invoke(call.Invoke{Call: a.Call, Timed: true})
 		}
-	case call.Forget:
+	case call.ReleaseEvent:
 		p.eachEarlierEvent(a.Ends, "CHECK(clReleaseEvent($))")
 		delete(p.repeats, a.Ends.Slot)
 		p.minor(form("FORGET($);", number(int64(a.Ends.Slot))))

@@ -28,13 +28,13 @@ func (s *Step) markCached(row command.Row, action command.Action) command.Row {
 // object's first use, so large ones that are still unused get data that no check may count on.
 func (s *Step) touchUnused() {
 	const leastWorthIt = 256 << 10
-	if s.Warmup > 0 || s.Model.Holding() {
+	if s.Warmup > 0 || s.Model.HasBlockedCommands() {
 		return
 	}
 	for _, d := range s.namesToRelease(false) {
 		if object := d.Object; object != nil && !object.OnHost() && object.Size() >= leastWorthIt && s.Model.Unused(object) {
 			s.Emit(command.Row{}, command.Store{To: object.Whole(), Data: shadow.Of(s.FreshPattern(), object.Size()), Queue: s.PrivateQueue(), Scramble: true})
-			s.Model.Doubt(object)
+			s.Model.MarkUndefined(object)
 		}
 	}
 }

@@ -58,7 +58,7 @@ func (s *Step) DataSource(v plan.Value, at command.Place) data.Source {
 
 // FreshPattern returns a pattern that the case has not used before.
 func (s *Step) FreshPattern() data.Pattern {
-	return data.Pattern{Key: data.NthKey(s.testCase.Seed, s.nextSource()), Taming: s.taming}
+	return data.Pattern{Key: data.NthKey(s.testCase.Seed, s.nextSource()), SpecialValueMask: s.specialValueMask}
 }
 
 func (s *Step) nextSource() int64 {

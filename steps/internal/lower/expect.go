@@ -143,9 +143,9 @@ func (s *Step) attempt(c command.Command) {
 	if invalid && slices.Contains(s.ExpectedCodes, Success) {
 		switch a := c.Action.(type) {
 		case command.Transfer:
-			s.Model.Doubt(a.To.Object)
+			s.Model.MarkUndefined(a.To.Object)
 		case command.Fill:
-			s.Model.Doubt(a.To.Object)
+			s.Model.MarkUndefined(a.To.Object)
 		}
 	}
 }

@@ -31,8 +31,8 @@ type interpreter struct {
 	intervals
 	unclearUses
 
-	// taming suits every image that the case has, as far as is known, since any pattern may be copied into one.
-	taming data.Taming
+	// specialValueMask suits every image that the case has, as far as is known, since any pattern may be copied into one.
+	specialValueMask data.SpecialValueMask
 
 	loop       int64
 	sources    int64 // how many fresh patterns and random streams have been handed out

@@ -16,10 +16,10 @@ type placedRule struct {
 	start int64
 }
 
-// loosenLike lets the content that a plan wants change in the ways that are open to
+// allowChangesLike lets the content that a plan wants change in the ways that are open to
 // the bytes which are there: those of the images and kernels that they came through.
-func (s *Step) loosenLike(wanted, there shadow.Content, t data.Type) shadow.Content {
-	var loosened shadow.Content
+func (s *Step) allowChangesLike(wanted, there shadow.Content, t data.Type) shadow.Content {
+	var tolerantOf shadow.Content
 	for len(there) > 0 {
 		// Neighbours with the same rules go together, since there may be one for each row.
 		rules := s.rulesOf(there[0], t)
@@ -31,12 +31,12 @@ func (s *Step) loosenLike(wanted, there shadow.Content, t data.Type) shadow.Cont
 		last := there[alike-1]
 		part := wanted.Part(offset, last.Offset+last.Length-offset)
 		for _, rule := range rules {
-			part = rule.Loosen(part, rule.start-offset)
+			part = rule.AllowChanges(part, rule.start-offset)
 		}
-		loosened = loosened.Append(part)
+		tolerantOf = tolerantOf.Append(part)
 		there = there[alike:]
 	}
-	return loosened
+	return tolerantOf
 }
 
 // rulesOf lists what may have changed a run, whose numbers the plan takes to be of type t.

@@ -53,8 +53,8 @@ type Options struct {
 	Nominal bool
 	// Rehearsal lets the interpreter leave out loops that can show nothing new.
 	Rehearsal bool
-	// Taming is that of a rehearsal's [Summary].
-	Taming data.Taming
+	// SpecialValueMask is that of a rehearsal's [Summary].
+	SpecialValueMask data.SpecialValueMask
 	// CarryOut takes each batch of commands. Its error ends the case.
 	CarryOut func([]command.Command) error
 	// BetweenLoops is called after each loop.
@@ -66,8 +66,8 @@ type Options struct {
 // Summary is what lowering a case has found out.
 type Summary struct {
 	Checks int
-	// Taming makes a pattern safe to copy into any of the case's images.
-	Taming data.Taming
+	// SpecialValueMask makes a pattern safe to copy into any of the case's images.
+	SpecialValueMask data.SpecialValueMask
 }
 
 // Run lowers a case. The instance must be a fresh one, since its random numbers get used up.
@@ -83,18 +83,18 @@ func Run(c *plan.Case, instance *plan.Instance, options Options) (Summary, error
 		options.PixelSize = func(f device.Format) (int64, error) { return f.PixelSize(), nil }
 	}
 	in := &interpreter{
-		Instance:  instance,
-		Devices:   options.Devices,
-		Nominal:   options.Nominal,
-		Model:     model.New(),
-		testCase:  c,
-		options:   options,
-		names:     newNames(),
-		schedule:  schedule{blocked: map[*command.Op][]deferral{}, mappedOn: map[*command.Queue]bool{}},
-		intervals: intervals{built: map[command.Kernel]bool{}, launched: map[launchShape]bool{}, primed: map[priming]bool{}},
-		taming:    options.Taming,
-		files:     map[string][]byte{},
+		Instance:         instance,
+		Devices:          options.Devices,
+		Nominal:          options.Nominal,
+		Model:            model.New(),
+		testCase:         c,
+		options:          options,
+		names:            newNames(),
+		schedule:         schedule{blocked: map[*command.Op][]deferral{}, mappedOn: map[*command.Queue]bool{}},
+		intervals:        intervals{built: map[command.Kernel]bool{}, launched: map[launchShape]bool{}, primed: map[priming]bool{}},
+		specialValueMask: options.SpecialValueMask,
+		files:            map[string][]byte{},
 	}
 	err := in.run()
-	return Summary{Checks: in.checks, Taming: in.taming}, err
+	return Summary{Checks: in.checks, SpecialValueMask: in.specialValueMask}, err
 }

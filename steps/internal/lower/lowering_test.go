@@ -20,7 +20,7 @@ func lowered(t *testing.T, steps string) string {
 	var names []string
 	for _, c := range commands {
 		name := strings.TrimPrefix(fmt.Sprintf("%T", c.Action), "command.")
-		if c.Step.Timed && c.Step.Verb != "loop" && !slices.Contains([]string{"Forget", "Release", "Retire"}, name) {
+		if c.Step.Timed && c.Step.Verb != "loop" && !slices.Contains([]string{"ReleaseEvent", "Release", "Retire"}, name) {
 			names = append(names, name)
 		}
 	}
@@ -37,8 +37,8 @@ func TestLowering(t *testing.T) {
 		// A mapping that is left ends the loop with a wait for the read itself, not for its own unmap.
 		"map: {object: image, as: m} ; {read: {from: buffer}, sync: none}": "Map Wait Allocate Poison Transfer Check",
 		// clplan's own work stays outside the marks.
-		"overlap: {" + both:               "Build Allocate Store Mark Launch Store Wait Mark Tally Elapsed",
-		"overlap: {serial: true, " + both: "Build Allocate Store Mark Launch Wait Store Mark Tally Elapsed",
+		"overlap: {" + both:               "Build Allocate Store Mark Launch Store Wait Mark CheckKernelResult Elapsed",
+		"overlap: {serial: true, " + both: "Build Allocate Store Mark Launch Wait Store Mark CheckKernelResult Elapsed",
 	} {
 		if got := lowered(t, steps); got != want {
 			t.Errorf("%s\ngot  %s\nwant %s", steps, got, want)

@@ -158,7 +158,7 @@ func (s *Step) releaseNames(onlyLoop bool) {
 func (s *Step) SetEvent(row command.Row, op *command.Op) {
 	s.Emit(row, command.SetEvent{Op: op})
 	s.heldUnmaps = slices.DeleteFunc(s.heldUnmaps, func(d *Definition) bool {
-		if s.Model.Gated(d.unmap) {
+		if s.Model.BlockedByUserEvent(d.unmap) {
 			return false
 		}
 		// The name may have ended with its loop, and been given again.
@@ -249,7 +249,7 @@ func (s *Step) UndefineMapping(mapping *command.Object) {
 	case s.failed:
 		s.MarkUnknown(mapping.Of.Object.Name)
 		delete(s.defined, d.name)
-	case s.Model.Gated(s.LastOp):
+	case s.Model.BlockedByUserEvent(s.LastOp):
 		d.unmap = s.LastOp
 		s.heldUnmaps = append(s.heldUnmaps, d)
 	default:

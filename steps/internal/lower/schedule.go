@@ -212,7 +212,7 @@ func (s *Step) finish() {
 		return
 	}
 	for _, op := range s.spent {
-		s.EmitAfter(op, command.Row{}, command.Forget{Op: op})
+		s.EmitAfter(op, command.Row{}, command.ReleaseEvent{Op: op})
 	}
 	s.spent = s.spent[:0]
 	s.EmitReady()

@@ -58,6 +58,6 @@ func (s *Step) Format(v plan.Value) pixel.Format {
 			s.halt = err
 		}
 	}
-	s.taming |= format.Taming()
+	s.specialValueMask |= format.SpecialValueMask()
 	return format
 }

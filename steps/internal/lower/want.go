@@ -55,12 +55,12 @@ func (s *Step) wantOf(at command.Place, inKernel bool) command.Expectation {
 	w := s.statedWant(v, at)
 	stated := w.Content != nil
 	format := at.Underlying().Object.Format
-	modelled := format.Loosen(s.Content(at), false)
+	modelled := format.AllowChanges(s.Content(at), false)
 	switch {
 	case s.failed:
 	case stated:
 		w.Modelled = modelled
-		w.Content = format.Loosen(s.loosenLike(w.Content, modelled, w.Type), false)
+		w.Content = format.AllowChanges(s.allowChangesLike(w.Content, modelled, w.Type), false)
 		s.acceptStated(at, w, inKernel)
 	case !v.Field("crc32").IsNull():
 		w.Modelled = modelled

@@ -60,6 +60,6 @@ func TestKnowledgeFollowsTheBytes(t *testing.T) {
 	}
 	expect("umkkmu")
 
-	m.Doubt(mixed)
+	m.MarkUndefined(mixed)
 	expect("uuuuuu")
 }

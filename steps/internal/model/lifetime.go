@@ -43,7 +43,7 @@ func (m *Model) takeFromHost(who actor, own *state) error {
 		return err
 	}
 	content, err := m.Content(all)
-	if err := cmp.Or(err, m.put(own, all.Span(), object.Format.Loosen(content, false))); err != nil {
+	if err := cmp.Or(err, m.put(own, all.Span(), object.Format.AllowChanges(content, false))); err != nil {
 		return err
 	}
 	from := object.Whole().Shaped(object.Backing, 0, object.Pitch).Underlying()

@@ -106,7 +106,7 @@ func (m *Model) mapObject(who actor, mapping *command.Object) error {
 		return err
 	}
 	owner.mappings.all.add(mapping, who.node.number)
-	m.remember(&command.Event{Kind: command.Carried, Step: who.step, Call: who.call, At: of})
+	m.remember(&command.Event{Kind: command.Moved, Step: who.step, Call: who.call, At: of})
 	if writes {
 		owner.mappings.writing.add(mapping, who.node.number)
 		m.invalidateHostCopy(owner)
@@ -130,6 +130,6 @@ func (m *Model) unmap(who actor, mapping *command.Object) error {
 	} else {
 		who.node.ends = mapping
 	}
-	m.remember(&command.Event{Kind: command.Carried, Step: who.step, Call: who.call, At: mapping.Of})
+	m.remember(&command.Event{Kind: command.Moved, Step: who.step, Call: who.call, At: mapping.Of})
 	return err
 }

@@ -104,7 +104,7 @@ func (m *Model) synchronise(c command.Command) error {
 		return cmp.Or(o.await(o.queueState(a.Queue).last), o.await(o.queueState(a.Queue).open...))
 	case command.ReleaseQueue:
 		delete(o.queues, a.Queue)
-	case command.Forget:
+	case command.ReleaseEvent:
 		delete(m.objects, o.ops[a.Op].ends)
 		delete(o.ops, a.Op)
 	}
@@ -126,7 +126,7 @@ func (m *Model) enqueue(c command.Command, effects command.Effects) error {
 		if err := m.access(who, at, true); err != nil {
 			return err
 		}
-		m.remember(&command.Event{Kind: command.Carried, Step: who.step, Call: who.call, At: at})
+		m.remember(&command.Event{Kind: command.Moved, Step: who.step, Call: who.call, At: at})
 	}
 	for _, at := range effects.Discards {
 		if err := m.write(who, command.Event{At: at}, shadow.Of(nil, at.Size())); err != nil {
@@ -172,8 +172,8 @@ func (m *Model) Content(at command.Place) (shadow.Content, error) {
 	return owner.store.Read(span)
 }
 
-// Doubt makes all of an object's memory undefined.
-func (m *Model) Doubt(object *command.Object) {
+// MarkUndefined makes all of an object's memory undefined.
+func (m *Model) MarkUndefined(object *command.Object) {
 	owner := m.owner(object.Whole())
 	m.discard(owner, owner.root.Footprint())
 }
@@ -236,7 +236,7 @@ func (m *Model) write(who actor, event command.Event, content shadow.Content) er
 		content = shadow.Of(nil, span.Size()) // no step will ask what it holds
 	}
 	m.invalidateHostCopy(owner)
-	return m.put(owner, span, event.At.Object.Format.Loosen(content, false))
+	return m.put(owner, span, event.At.Object.Format.AllowChanges(content, false))
 }
 
 func (m *Model) transfer(who actor, t command.Transfer) error {
@@ -254,11 +254,11 @@ func (m *Model) transfer(who actor, t command.Transfer) error {
 	if err != nil {
 		return err
 	}
-	return m.write(who, command.Event{At: t.To, From: t.From.Underlying()}, t.From.Object.Format.Loosen(content, false))
+	return m.write(who, command.Event{At: t.To, From: t.From.Underlying()}, t.From.Object.Format.AllowChanges(content, false))
 }
 
 func (m *Model) launch(who actor, l command.Launch) error {
-	who.snapshotsReads = l.Foretold
+	who.snapshotsReads = l.ExpectsShadow
 	for _, at := range l.Reads {
 		if err := m.access(who, at, false); err != nil {
 			return err

@@ -183,13 +183,13 @@ func (o *order) before(first, second *node) bool {
 // Complete reports whether the host knows that the op is over.
 func (m *Model) Complete(op *command.Op) bool { return isDone(m.order.ops[op]) }
 
-// Gated reports whether an unset user event holds the op back, or is the op.
-func (m *Model) Gated(op *command.Op) bool {
+// BlockedByUserEvent reports whether an unset user event holds the op back, or is the op.
+func (m *Model) BlockedByUserEvent(op *command.Op) bool {
 	return !m.Complete(op) && m.order.ops[op].blockingEvent() != nil
 }
 
-// Holding reports whether any command waits for an unset user event.
-func (m *Model) Holding() bool {
+// HasBlockedCommands reports whether any command waits for an unset user event.
+func (m *Model) HasBlockedCommands() bool {
 	m.order.awaitedUserEvents = trimDone(m.order.awaitedUserEvents)
 	return len(m.order.awaitedUserEvents) > 0
 }

@@ -28,7 +28,7 @@ func (r Rule) Strip(content shadow.Content) (strict shadow.Content, enough bool)
 }
 
 // start is an offset, in the content that has the run, at which one of the rule's elements starts.
-func (l Loose) start(run shadow.Run) int64 { return run.Offset - run.Position + l.Phase }
+func (l TolerantSource) start(run shadow.Run) int64 { return run.Offset - run.Position + l.Phase }
 
 // IsExact reports whether content allows only one value for each of its known bytes.
 func IsExact(content shadow.Content) bool {
@@ -52,7 +52,7 @@ func SharedRule(content shadow.Content) Rule {
 		return shared
 	}
 	for _, run := range content {
-		beyond := Loose{Strict(run.Source), shared, modulo(run.Position-run.Offset, shared.Lane)}
+		beyond := TolerantSource{Strict(run.Source), shared, modulo(run.Position-run.Offset, shared.Lane)}
 		for _, l := range Layers(run.Source) {
 			if l.Lane == shared.Lane && l.start(run)%l.Lane == 0 {
 				beyond.Leeway &^= l.Leeway
@@ -68,6 +68,6 @@ func SharedRule(content shadow.Content) Rule {
 // Allows reports whether any of the content has been given this leeway.
 func Allows(content shadow.Content, leeway Leeway) bool {
 	return slices.ContainsFunc(content, func(run shadow.Run) bool {
-		return slices.ContainsFunc(Layers(run.Source), func(l Loose) bool { return l.Leeway&leeway != 0 })
+		return slices.ContainsFunc(Layers(run.Source), func(l TolerantSource) bool { return l.Leeway&leeway != 0 })
 	})
 }

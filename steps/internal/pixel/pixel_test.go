@@ -52,7 +52,7 @@ func TestWhatAnImageMayChange(t *testing.T) {
 		{"R/FLOAT", 1, 2, true, false},
 	} {
 		f := named(c.format)
-		content := f.Loosen(shadow.Of(data.Repeat(bytesOf(c.want, f.Size)), 3*f.Size), c.converted)
+		content := f.AllowChanges(shadow.Of(data.Repeat(bytesOf(c.want, f.Size)), 3*f.Size), c.converted)
 		if got := content.Equal(bytesOf(c.got, f.Size), f.Size); got != c.allowed {
 			t.Errorf("%s: %#x in place of %#x is allowed: %v", c.format, c.got, c.want, got)
 		}
@@ -63,9 +63,9 @@ func TestTamedPatternsSurviveConversion(t *testing.T) {
 	for _, name := range []string{"R/FLOAT", "R/HALF_FLOAT", "R/SNORM_INT16", "R/SNORM_INT8"} {
 		const size = 4 << 20
 		f := named(name)
-		wild, tamed := Loose{Source: data.Pattern{Key: 1}, Rule: f.Rule(true)}, Loose{Source: data.Pattern{Key: 1, Taming: f.Taming()}, Rule: f.Rule(true)}
-		if !wild.mayChangeIn(0, size) || tamed.mayChangeIn(0, size) {
-			t.Errorf("%s: fragile codes untamed: %v, tamed: %v", name, wild.mayChangeIn(0, size), tamed.mayChangeIn(0, size))
+		wild, masked := TolerantSource{Source: data.Pattern{Key: 1}, Rule: f.Rule(true)}, TolerantSource{Source: data.Pattern{Key: 1, SpecialValueMask: f.SpecialValueMask()}, Rule: f.Rule(true)}
+		if !wild.mayChangeIn(0, size) || masked.mayChangeIn(0, size) {
+			t.Errorf("%s: fragile codes unmasked: %v, masked: %v", name, wild.mayChangeIn(0, size), masked.mayChangeIn(0, size))
 		}
 	}
 }

@@ -56,12 +56,12 @@ func (f Format) Rule(converted bool) Rule {
 	return rule
 }
 
-// Taming is what keeps a pattern clear of the codes that a conversion may change.
-func (f Format) Taming() data.Taming {
+// SpecialValueMask is what keeps a pattern clear of the codes that a conversion may change.
+func (f Format) SpecialValueMask() data.SpecialValueMask {
 	if class := f.Class(); class != Snorm && class != Half && class != Float {
 		return 0
 	}
-	return data.TamingFor(f.ChannelSize())
+	return data.SpecialValueMaskFor(f.ChannelSize())
 }
 
 func (r Rule) hasPadding() bool { return r.Padding != Pixel{} }

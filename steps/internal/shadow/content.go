@@ -144,11 +144,11 @@ func (c Content) Equal(got []byte, offset int64) bool {
 	return offset+int64(len(got)) <= c.Size()
 }
 
-// Forgive changes want, which Fill made, to got wherever a source allows what got holds.
-func (c Content) Forgive(want, got []byte, offset int64) {
+// AcceptAllowed changes want, which Fill made, to got wherever a source allows what got holds.
+func (c Content) AcceptAllowed(want, got []byte, offset int64) {
 	for run := range c.Within(offset, int64(len(got))) {
-		if source, ok := run.Source.(data.Forgiving); ok {
-			source.Forgive(want[run.Offset-offset:][:run.Length], got[run.Offset-offset:][:run.Length], run.Position)
+		if source, ok := run.Source.(data.Tolerant); ok {
+			source.AcceptAllowed(want[run.Offset-offset:][:run.Length], got[run.Offset-offset:][:run.Length], run.Position)
 		}
 	}
 }

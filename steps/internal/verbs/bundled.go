@@ -112,8 +112,8 @@ func newBundledLaunch(s *lower.Step, name string, at command.Place, split bool, 
 		b.row.NoRate = "the kernel also reads a second copy of the data"
 		second.Object = scratchWith(s, b, content)
 	}
-	b.Kernel.Source = fmt.Sprintf("#define UNIT %d\n#define BATCH %d\n#define %s\n#define TAMING %#xu\n%s%s",
-		b.unit, batch, mode, pattern.Taming, defines, kernels.Source(at.Object.HasPixels()))
+	b.Kernel.Source = fmt.Sprintf("#define UNIT %d\n#define BATCH %d\n#define %s\n#define SPECIAL_VALUE_MASK %#xu\n%s%s",
+		b.unit, batch, mode, pattern.SpecialValueMask, defines, kernels.Source(at.Object.HasPixels()))
 	b.Args = []command.Arg{{Object: at.Object}, b.box(), first, second,
 		words(at.Origin[2], at.Region[2], rows.SliceStride/data.BlockSize, rows.SliceStride%data.BlockSize), words(b.passes), words(0)}
 	s.Prepare(command.Build{Kernel: b.Kernel})

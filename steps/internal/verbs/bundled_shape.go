@@ -107,7 +107,7 @@ func launchOverNoData(s *lower.Step, b *bundledLaunch) {
 	}
 	for _, action := range []command.Action{
 		command.Allocate{Object: standIn}, idle, command.Wait{Ops: []*command.Op{idle.Op}, Own: true},
-		command.Retire{Op: idle.Op}, command.Forget{Op: idle.Op}, command.Release{Object: standIn},
+		command.Retire{Op: idle.Op}, command.ReleaseEvent{Op: idle.Op}, command.Release{Object: standIn},
 	} {
 		s.Prepare(action)
 	}

@@ -31,7 +31,7 @@ func lowerFill(s *lower.Step) {
 	if s.Failed() {
 		return
 	}
-	f := command.Fill{To: to, Value: value, Data: to.Object.Format.Loosen(shadow.Of(data.Repeat(value), to.Size()), true)}
+	f := command.Fill{To: to, Value: value, Data: to.Object.Format.AllowChanges(shadow.Of(data.Repeat(value), to.Size()), true)}
 	if size := int64(len(value)); to.Object.HasPixels() {
 		var stored pixel.Pixel
 		data.Repeat(value).Fill(stored[:to.Object.Unit()], 0)

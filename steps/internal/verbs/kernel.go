@@ -61,7 +61,7 @@ func lowerKernel(s *lower.Step, memory *kernelMemory) {
 	s.Submit(row, l.Op, l)
 	if mayRunInvalid && s.CallRefused {
 		for _, effect := range l.Writes {
-			s.Model.Doubt(effect.At.Object)
+			s.Model.MarkUndefined(effect.At.Object)
 		}
 	}
 }

@@ -68,9 +68,9 @@ func checkInKernel(s *lower.Step, from command.Place, split bool, content shadow
 	nonce := s.FreshNonce()
 	b.Args = append(b.Args, command.Arg{Object: result}, words(int64(nonce)))
 	b.Reads = append(b.Reads, from)
-	b.Foretold = !want.Stated
+	b.ExpectsShadow = !want.Stated
 	row := launchBundled(s, b)
-	s.EmitAfter(b.Op, row, command.Tally{
+	s.EmitAfter(b.Op, row, command.CheckKernelResult{
 		Result: result, Queue: s.PrivateQueue(), Nonce: nonce, Want: want,
 		Unit: b.unit, Passes: b.passes, Launches: b.Times, Unchanged: s.Awaited && !s.InOverlap(),
 	})

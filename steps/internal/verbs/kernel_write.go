@@ -28,7 +28,7 @@ func lowerKernelWrite(s *lower.Step) {
 	inParts(s, to, content, func(part command.Place, offset int64, split bool) {
 		written := content.Part(offset, part.Size())
 		b := newBundledLaunch(s, writerName, part, split, written)
-		b.Writes = []command.Effect{{At: part, Data: to.Object.Format.Loosen(written, true)}}
+		b.Writes = []command.Effect{{At: part, Data: to.Object.Format.AllowChanges(written, true)}}
 		launchBundled(s, b)
 		releaseScratch(s, b)
 	})

@@ -52,7 +52,7 @@ func scramble(s *lower.Step, at command.Place, other shadow.Content) {
 }
 
 func verifySilently(s *lower.Step, at command.Place, content shadow.Content) {
-	row, verification := verification(s, at, s.Model.Expect(s.Origin, at, check.Want{Content: at.Object.Format.Loosen(content, false)}))
+	row, verification := verification(s, at, s.Model.Expect(s.Origin, at, check.Want{Content: at.Object.Format.AllowChanges(content, false)}))
 	row.Silent = true
 	s.Emit(row, verification)
 }

@@ -33,7 +33,7 @@ func lowerRelease(s *lower.Step) {
 		// Its event is released with its name, once it is complete.
 	case d.Object != nil && d.Object.Kind == command.Mapping:
 		s.Refuse(v, "%s is a mapping; end it with unmap", v)
-	case s.Model.Holding() && (d.Object == nil || d.Object.Kind != command.Host):
+	case s.Model.HasBlockedCommands() && (d.Object == nil || d.Object.Kind != command.Host):
 		s.RefuseStep("a release is undefined while a command waits for an unset user event; set that first")
 	case d.Object == nil:
 		s.Emit(command.Row{Call: "clReleaseCommandQueue"}, command.ReleaseQueue{Queue: d.Queue})

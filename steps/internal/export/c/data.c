@@ -18,8 +18,8 @@ struct data {
     const void *bytes;
     size_t period;
 #endif
-#ifdef WITH_TAMING
-    uint32_t taming;
+#ifdef WITH_SPECIAL_VALUE_MASK
+    uint32_t special_value_mask;
 #endif
 #ifdef WITH_SEQUENCE
     size_t size, lanes;
@@ -46,9 +46,9 @@ static void pattern(const struct data *d, uint8_t *to, size_t position, size_t s
         uint32_t k = mix(KEY(d->number) + (uint32_t)(position / 4096));
         at = position % 4096, n = size < 4096 - at ? size : 4096 - at;
         for (size_t w = at / 4; w <= (at + n - 1) / 4; w++) block[w] = mixed[w] ^ k;
-#ifdef WITH_TAMING
+#ifdef WITH_SPECIAL_VALUE_MASK
         // This keeps out NaNs, denormals and the lowest SNORM code.
-        for (size_t w = at / 4; w <= (at + n - 1) / 4; w++) block[w] = (block[w] & ~d->taming) | (~block[w] >> 1 & d->taming);
+        for (size_t w = at / 4; w <= (at + n - 1) / 4; w++) block[w] = (block[w] & ~d->special_value_mask) | (~block[w] >> 1 & d->special_value_mask);
 #endif
         memcpy(to, (uint8_t *)block + at, n);
     }
@@ -211,10 +211,10 @@ static void add_to_crc(struct place p) {
 //@ CRC_IS
 #define CRC_IS(want) (crc == (want) ? (void)0 : FAIL(__LINE__, "the CRC-32 is %08x, not %08x\n", (unsigned)crc, (unsigned)(want)), crc = 0)
 
-//@ TALLY
+//@ CHECK_KERNEL_RESULT
 // A check kernel must hand back its nonce, a count of all that it should have read, and no mismatch.
-#define TALLY(bytes, nonce, reads) tally((const uint32_t *)(bytes), nonce, (uint32_t)(reads), __LINE__)
-static void tally(const uint32_t *result, uint32_t nonce, uint32_t reads, int line) {
+#define CHECK_KERNEL_RESULT(bytes, nonce, reads) check_kernel_result((const uint32_t *)(bytes), nonce, (uint32_t)(reads), __LINE__)
+static void check_kernel_result(const uint32_t *result, uint32_t nonce, uint32_t reads, int line) {
     for (int i = 0; i < COUNTERS; i++) reads -= result[COUNTS + i * COUNTER_STRIDE];
     if (result[WRONG] || result[LOWEST]) FAIL(line, "the kernel found %u wrong elements, first at index %u\n", (unsigned)result[WRONG], (unsigned)~result[LOWEST]);
     else if (result[NONCE] != nonce || reads) FAIL(line, "the check kernel did not do all of its work\n");

@@ -8,8 +8,8 @@ import (
 	"github.com/clplan/clplan/steps/internal/shadow"
 )
 
-// Loose is a source that has been through an image or a plan's own kernel, and so may have changed as its Rule allows.
-type Loose struct {
+// TolerantSource is a source that has been through an image or a plan's own kernel, and so may have changed as its Rule allows.
+type TolerantSource struct {
 	data.Source
 	Rule
 	// Phase is the position at which some element starts.
@@ -19,14 +19,14 @@ type Loose struct {
 // modulo is never negative.
 func modulo(n, size int64) int64 { return (n%size + size) % size }
 
-// Loosen describes content once an image of this format holds it. converted is
+// AllowChanges describes content once an image of this format holds it. converted is
 // set if it came as numbers, from a kernel or a fill.
-func (f Format) Loosen(content shadow.Content, converted bool) shadow.Content {
+func (f Format) AllowChanges(content shadow.Content, converted bool) shadow.Content {
 	rule := f.Rule(converted)
 	if rule.IsStrict() {
 		return content
 	}
-	content = rule.Loosen(content, 0)
+	content = rule.AllowChanges(content, 0)
 	// What a kernel wrote to a buffer has no source to take the rule, so its maker takes the format.
 	inImage := map[*shadow.Maker]*shadow.Maker{}
 	for i, run := range content {
@@ -45,57 +45,57 @@ func (f Format) Loosen(content shadow.Content, converted bool) shadow.Content {
 	return content
 }
 
-// Loosen applies the rule to content, in which some element starts at the offset start.
-func (r Rule) Loosen(content shadow.Content, start int64) shadow.Content {
+// AllowChanges applies the rule to content, in which some element starts at the offset start.
+func (r Rule) AllowChanges(content shadow.Content, start int64) shadow.Content {
 	if r.IsStrict() {
 		return content
 	}
 	content = slices.Clone(content)
 	// Most runs are rows of the same few sources, and looking through a source takes time.
-	loosened := map[Loose]data.Source{}
+	tolerantOf := map[TolerantSource]data.Source{}
 	for i, run := range content {
 		if run.Source == nil {
 			continue
 		}
-		loose := Loose{run.Source, r, modulo(run.Position-run.Offset+start, r.Size)}
-		if loosened[loose] == nil {
-			loosened[loose] = loose.simplified()
+		tolerant := TolerantSource{run.Source, r, modulo(run.Position-run.Offset+start, r.Size)}
+		if tolerantOf[tolerant] == nil {
+			tolerantOf[tolerant] = tolerant.simplified()
 		}
-		content[i].Source = loosened[loose]
+		content[i].Source = tolerantOf[tolerant]
 	}
 	return content
 }
 
 // simplified leaves the rule out if it adds nothing, so that rules do not pile up as bytes go round a loop.
-func (l Loose) simplified() data.Source {
-	if slices.Contains(Layers(l.Source), Loose{nil, l.Rule, l.Phase}) || !l.hasPadding() && l.neverChanges() {
+func (l TolerantSource) simplified() data.Source {
+	if slices.Contains(Layers(l.Source), TolerantSource{nil, l.Rule, l.Phase}) || !l.hasPadding() && l.neverChanges() {
 		return l.Source
 	}
 	return l
 }
 
 // Layers lists the rules and phases that have been applied to a source, the earliest first.
-func Layers(source data.Source) []Loose {
-	loose, ok := source.(Loose)
+func Layers(source data.Source) []TolerantSource {
+	tolerant, ok := source.(TolerantSource)
 	if !ok {
 		return nil
 	}
-	return append(Layers(loose.Source), Loose{nil, loose.Rule, loose.Phase})
+	return append(Layers(tolerant.Source), TolerantSource{nil, tolerant.Rule, tolerant.Phase})
 }
 
 // Strict is the source before any rule was applied to it.
 func Strict(source data.Source) data.Source {
-	if loose, ok := source.(Loose); ok {
-		return Strict(loose.Source)
+	if tolerant, ok := source.(TolerantSource); ok {
+		return Strict(tolerant.Source)
 	}
 	return source
 }
 
 // neverChanges reports whether the source is sure to hold no number that may change.
-func (l Loose) neverChanges() bool {
+func (l TolerantSource) neverChanges() bool {
 	switch source := Strict(l.Source).(type) {
 	case data.Pattern:
-		return l.Lane <= 4 && l.Phase%l.Lane == 0 && source.Taming&data.TamingFor(l.Lane) == data.TamingFor(l.Lane)
+		return l.Lane <= 4 && l.Phase%l.Lane == 0 && source.SpecialValueMask&data.SpecialValueMaskFor(l.Lane) == data.SpecialValueMaskFor(l.Lane)
 	case *data.Repeated:
 		const longestScanned = 4096
 		return source.Period() <= longestScanned && !l.mayChangeIn(l.Phase, source.Period()*l.Lane)
@@ -104,7 +104,7 @@ func (l Loose) neverChanges() bool {
 }
 
 // mayChangeIn reports whether any number that lies in a stretch of the source, even in part, may change.
-func (l Loose) mayChangeIn(position, length int64) bool {
+func (l TolerantSource) mayChangeIn(position, length int64) bool {
 	end := position + length
 	block := make([]byte, data.BlockSize)
 	for position -= modulo(position-l.Phase, l.Lane); position < end; position += data.BlockSize {
@@ -119,14 +119,14 @@ func (l Loose) mayChangeIn(position, length int64) bool {
 }
 
 // fillFrom is Fill for a position that may lie a little before the source's start.
-func (l Loose) fillFrom(to []byte, position int64) {
+func (l TolerantSource) fillFrom(to []byte, position int64) {
 	before := max(-position, 0)
 	clear(to[:before])
 	l.Fill(to[before:], position+before)
 }
 
 // Equal implements data.Source.
-func (l Loose) Equal(got []byte, position int64) bool {
+func (l TolerantSource) Equal(got []byte, position int64) bool {
 	if l.Source.Equal(got, position) {
 		return true
 	}
@@ -136,7 +136,7 @@ func (l Loose) Equal(got []byte, position int64) bool {
 		size := min(int64(len(got)), data.BlockSize-modulo(position-l.Phase, l.Lane))
 		want := scratch[:size]
 		l.Fill(want, position)
-		l.Forgive(want, got[:size], position)
+		l.AcceptAllowed(want, got[:size], position)
 		if !bytes.Equal(want, got[:size]) {
 			return false
 		}
@@ -146,10 +146,10 @@ func (l Loose) Equal(got []byte, position int64) bool {
 	return true
 }
 
-// Forgive implements data.Forgiving.
-func (l Loose) Forgive(want, got []byte, position int64) {
-	if inner, ok := l.Source.(data.Forgiving); ok {
-		inner.Forgive(want, got, position)
+// AcceptAllowed implements data.Tolerant.
+func (l TolerantSource) AcceptAllowed(want, got []byte, position int64) {
+	if inner, ok := l.Source.(data.Tolerant); ok {
+		inner.AcceptAllowed(want, got, position)
 	}
 	if l.hasPadding() {
 		first := modulo(position-l.Phase, l.Size)
@@ -162,7 +162,7 @@ func (l Loose) Forgive(want, got []byte, position int64) {
 	}
 }
 
-func (l Loose) acceptNumbers(want, got []byte, position int64) {
+func (l TolerantSource) acceptNumbers(want, got []byte, position int64) {
 	number := make([]byte, l.Lane)
 	for start := -modulo(position-l.Phase, l.Lane); start < int64(len(got)); start += l.Lane {
 		from := max(start, 0)
