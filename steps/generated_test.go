@@ -65,6 +65,8 @@ func objectSchema(doc string, args []syntax.Arg) *jsonSchema {
 
 func argSchema(a syntax.Arg) *jsonSchema {
 	switch {
+	case a.IsLists:
+		return &jsonSchema{Description: a.Doc, Type: []string{"array"}, Items: argSchema(syntax.Arg{Role: syntax.Steps})}
 	case a.Role == syntax.Steps:
 		return &jsonSchema{Description: a.Doc, Type: []string{"array", "null"}, Items: &jsonSchema{Ref: "#/definitions/step"}}
 	case a.Name == "args":
@@ -113,7 +115,12 @@ func planSchema() *jsonSchema {
 	step := objectSchema("One verb, with any of the keys that modify it.", lower.Modifiers)
 	step.Type = []string{"object"}
 	for _, v := range verbs.Table {
-		step.Properties[v.Name] = objectSchema(strings.TrimSpace(v.Summary+" "+operandDoc(v.Verb)), v.Args)
+		doc := strings.TrimSpace(v.Summary + " " + operandDoc(v.Verb))
+		step.Properties[v.Name] = objectSchema(doc, v.Args)
+		if v.Operand != nil && v.Operand.Role == syntax.Steps {
+			step.Properties[v.Name] = argSchema(*v.Operand)
+			step.Properties[v.Name].Description = doc
+		}
 	}
 	root := objectSchema("", planKeys)
 	root.Dialect, root.Title, root.Type = "http://json-schema.org/draft-07/schema#", "clplan plan", []string{"object"}

@@ -141,7 +141,7 @@ func (f *flattener) step(written plan.Value) (Node, bool) {
 }
 
 func (f *flattener) arguments(verb *syntax.Verb, written plan.Value) Node {
-	if !written.IsMapping() {
+	if !written.IsMapping() && operandOf(verb).Role != syntax.Steps {
 		written, _ = f.expand(written)
 	}
 	if verb.Args == nil && written.IsMapping() && written.Only("name") == nil {

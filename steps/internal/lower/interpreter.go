@@ -30,6 +30,7 @@ type interpreter struct {
 	schedule
 	intervals
 	unclearUses
+	nesting nesting
 
 	// specialValueMask suits every image that the case has, as far as is known, since any pattern may be copied into one.
 	specialValueMask data.SpecialValueMask
@@ -88,6 +89,7 @@ func (in *interpreter) runLoop(nodes []*node) {
 	whole.Origin.Verb = "loop"
 	whole.Origin.Pos = nodes[0].pos
 	start := whole.startSpan()
+	in.ofLoop = nil
 	in.runNodes(nodes, nil)
 	if in.halt != nil {
 		return
@@ -128,7 +130,7 @@ func (in *interpreter) flush() {
 	in.heldRuns = 0
 }
 
-// runNodes lowers steps. Those of an overlap take their queue and sync from outer.
+// runNodes lowers steps. Those inside another step take their queue and sync from outer.
 func (in *interpreter) runNodes(nodes []*node, outer *timing) {
 	for _, n := range nodes {
 		if in.halt != nil || len(in.mistakes) >= maxMistakes {
@@ -145,7 +147,7 @@ func (in *interpreter) runNode(n *node, outer *timing) error {
 	if n.mistake != nil {
 		return n.mistake
 	}
-	in.Scope.At(in.loop, 0)
+	in.Scope.At(in.loop, in.nesting.round)
 	condition := n.written.Field("if")
 	eachTime := condition.Uses("i")
 	holds := func() (bool, error) {
@@ -165,12 +167,16 @@ func (in *interpreter) runNode(n *node, outer *timing) error {
 		return tooManyExecutions(n)
 	}
 	for i := int64(0); i < repeats && err == nil && in.halt == nil; i++ {
-		in.Scope.At(in.loop, i)
+		index := i
+		if n.written.Field("repeat").IsNull() {
+			index = in.nesting.round
+		}
+		in.Scope.At(in.loop, index)
 		ok := true
 		if eachTime {
 			ok, err = holds()
 		}
-		if ok && !in.execute(n, outer) {
+		if ok && !in.execute(n, index, outer) {
 			break
 		}
 	}
@@ -186,8 +192,9 @@ func (n *node) repeats(scope *plan.Scope) (int64, error) {
 }
 
 // execute lowers one execution of a step, and reports whether that went well.
-func (in *interpreter) execute(n *node, outer *timing) bool {
-	s := &Step{interpreter: in, node: n, Origin: in.newOrigin(n.section, n.number, "")}
+func (in *interpreter) execute(n *node, index int64, outer *timing) bool {
+	mistakes := len(in.mistakes)
+	s := &Step{interpreter: in, node: n, index: index, Origin: in.newOrigin(n.section, n.number, "")}
 	s.Origin.Verb = n.verb.Name
 	s.Origin.Pos = n.pos
 	s.readModifiers(outer)
@@ -202,11 +209,11 @@ func (in *interpreter) execute(n *node, outer *timing) bool {
 		in.markArgsUnknown(s.Args)
 		s.MarkUnknown(s.id.String())
 	}
-	if outer == nil {
+	if !s.InOverlap() {
 		s.finish()
 		if len(in.batch) >= batchSize || in.heldRuns >= batchRuns {
 			in.flush()
 		}
 	}
-	return !s.failed
+	return !s.failed && len(in.mistakes) == mistakes
 }

@@ -22,7 +22,7 @@ var Modifiers = []syntax.Arg{
 func (s *Step) readModifiers(outer *timing) {
 	v := s.node.verb
 	s.Args = s.node.args
-	if len(s.node.nested) == 0 {
+	if !v.Takes(syntax.Steps) {
 		s.Args = s.Expand(s.Args)
 	}
 	if !s.failed && v.Args != nil && s.NoError(s.Args.Only(syntax.Names(v.Args)...)) {
@@ -41,6 +41,7 @@ func (s *Step) readModifiers(outer *timing) {
 	} else {
 		s.Origin.Label = s.Text(label)
 	}
+	s.Origin.Label = s.nesting.prefix + s.Origin.Label
 	s.readTiming(outer)
 	s.readExpect(s.Expand(s.node.written.Field("expect")))
 }

@@ -46,7 +46,7 @@ type names struct {
 	absent map[string]bool
 	// made counts the definitions so far.
 	made int
-	// ofLoop has the definitions that this loop has made, in order. Some may have ended already.
+	// ofLoop has the definitions that this loop, or the innermost group or thread, has made, in order. Some may have ended already.
 	ofLoop []*Definition
 }
 
@@ -71,9 +71,7 @@ func (s *Step) define(d Definition) {
 		d.line = s.Origin.Pos.Line
 		d.order = s.made
 		s.defined[d.name] = &d
-		if s.Origin.Section == "steps" {
-			s.ofLoop = append(s.ofLoop, &d)
-		}
+		s.ofLoop = append(s.ofLoop, &d)
 	}
 }
 

@@ -19,6 +19,8 @@ type node struct {
 	// nested holds the lists of steps by their keys, and inner all of them in order.
 	nested map[string][]*node
 	inner  []*node
+	// lists holds the steps of an operand that is a list of lists.
+	lists [][]*node
 	// mistake is set if the step cannot be made sense of.
 	mistake error
 	// lower is the verb's, with whatever it remembers of this step.
@@ -56,6 +58,9 @@ func (r *nodeReader) node(written plan.Value) *node {
 	if n.verb.NewLower != nil {
 		n.lower = n.verb.NewLower()
 	}
+	if operand := n.verb.Operand; operand != nil && operand.Role == syntax.Steps {
+		r.operand(n)
+	}
 	for _, a := range n.verb.Args {
 		if a.Role == syntax.Steps {
 			if !n.args.IsMapping() {
@@ -66,6 +71,23 @@ func (r *nodeReader) node(written plan.Value) *node {
 		}
 	}
 	return n
+}
+
+// operand reads the steps that are a verb's whole value.
+func (r *nodeReader) operand(n *node) {
+	lists := []plan.Value{n.args}
+	if n.verb.Operand.IsLists {
+		lists = n.args.Items()
+	}
+	for _, list := range lists {
+		if !list.IsList() && !list.IsNull() {
+			n.mistake = list.Errorf("expected a list of steps")
+			return
+		}
+		steps := r.list(list.Items())
+		n.lists = append(n.lists, steps)
+		n.inner = append(n.inner, steps...)
+	}
 }
 
 func (n *node) findVerb(table []*Verb) error {

@@ -50,7 +50,7 @@ func (s *Step) readOperandQueue() {
 // argument if this names something, or else its argument name. What it also writes to follows.
 func (s *Step) defaultLabel() string {
 	verb := s.node.verb
-	if s.Args.IsNull() {
+	if s.Args.IsNull() || verb.Takes(syntax.Steps) {
 		return verb.Name
 	}
 	if verb.Operand != nil {

@@ -10,6 +10,8 @@ import (
 type Step struct {
 	*interpreter
 	node *node
+	// index is the value of i.
+	index int64
 	// Origin is how commands and results refer to this execution.
 	Origin *command.Step
 	// Args is the verb's value, expanded unless the verb holds steps.

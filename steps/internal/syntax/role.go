@@ -57,8 +57,8 @@ const (
 	SourceFile
 	// File is any other path, relative to the plan: data's file.
 	File
-	// Steps is a list of steps, or a list of such lists: overlap's device and host. It is not expanded with the
-	// other arguments.
+	// Steps is a list of steps, or a list of such lists: overlap's device and host, and the operands of group
+	// and threads. It is not expanded with the other arguments.
 	Steps
 	// Option is any other setting, which a reducer can only leave out: access, align, touch, out-of-order,
 	// profiling, create-queue's device, serial, global, local, options, and kernel's name, defines and offset.

@@ -55,6 +55,8 @@ type Arg struct {
 	Role     Role
 	// Kind says what the new name stands for, if the role is Makes.
 	Kind Kind
+	// IsLists is set if the role is Steps and the value is a list of lists of steps.
+	IsLists bool
 	// Choices are the words that an editor suggests.
 	Choices []string
 	// Fields are the keys that the value, or each item of it, may have. A field needs a role only if it

@@ -30,6 +30,7 @@ var Table = []*lower.Verb{
 	&kernelReadVerify,
 	&kernel,
 	&verify,
+	&group,
 	&overlap,
 	&wait,
 	&flush,
