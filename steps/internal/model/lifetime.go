@@ -50,7 +50,8 @@ func (m *Model) takeFromHost(who actor, own *state) error {
 	own.lastWrite = m.remember(&command.Event{Step: who.step, Call: who.call, At: object.Whole(), From: from})
 	own.unread = true
 	if lends {
-		host.lentTo, own.lender = own, host
+		host.lentTo = own
+		own.lender = host
 		m.invalidateHostCopy(own)
 	}
 	return nil
