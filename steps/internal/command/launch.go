@@ -10,6 +10,9 @@ import (
 // Kernel names a kernel. Equal values share one build.
 type Kernel struct {
 	Source, Options, Name string
+	// Arguments is how many a plan gives its own kernel. A cl_kernel keeps those that were
+	// set before, so launches with different numbers of them must not share one.
+	Arguments int
 	// Origin is set for a plan's own kernel. It has no part in which kernels are equal.
 	Origin *KernelOrigin
 }
@@ -78,6 +81,8 @@ type (
 		// ExpectsShadow is set if what the launch must read was taken from the shadow.
 		ExpectsShadow bool
 		Writes        []Effect
+		// UndefinedInput names an object that a plan's own kernel may read, and that has undefined bytes.
+		UndefinedInput string
 	}
 	// CheckKernelResult judges what a bundled check kernel left in its Result buffer.
 	CheckKernelResult struct {

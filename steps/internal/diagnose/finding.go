@@ -49,7 +49,7 @@ func Comparison(want command.Expectation, c *check.Comparison, poisoned bool) re
 	if c.AsModelled && !c.Unsteady {
 		finding.Message += "; it holds what the plan's own steps put there, so suspect the want, not the driver"
 	}
-	finding.Message += ProvingNote(want)
+	finding.Message += inputNote(want.Modelled) + ProvingNote(want)
 	return finding
 }
 

@@ -52,6 +52,7 @@ func (e *Engine) learnParameters(source string) error {
 		return found
 	}
 	k.types = make([]data.Type, len(k.parameters))
+	k.isEnum = make([]bool, len(k.parameters))
 	for i, p := range k.parameters {
 		if p.Space != "private" {
 			continue
@@ -59,6 +60,7 @@ func (e *Engine) learnParameters(source string) error {
 		name := p.Type
 		if !isBasic(name) {
 			name = kernelsource.UnderlyingType(source, name, isBasic)
+			k.isEnum[i] = kernelsource.IsEnum(source, name)
 		}
 		k.types[i], _ = typeNamed(name)
 	}
@@ -66,8 +68,9 @@ func (e *Engine) learnParameters(source string) error {
 }
 
 // readsAlike reports whether a value of the given type means the same as the wanted one, but for its sign.
+// On the host, a vector of three is one of four.
 func readsAlike(given, wanted data.Type) bool {
-	return given.ScalarSize == wanted.ScalarSize && given.Lanes == wanted.Lanes && (given.Class == data.Float) == (wanted.Class == data.Float)
+	return given.ScalarSize == wanted.ScalarSize && given.Size() == wanted.Size() && (given.Class == data.Float) == (wanted.Class == data.Float)
 }
 
 // judgeArguments refuses arguments that do not fit the kernel, some of which would crash a correct driver.
@@ -82,6 +85,9 @@ func (k *kernel) judgeArguments(l *command.Launch) error {
 		given := l.Args[i].Type
 		if wanted := k.types[i]; given.Name != "" && wanted.Name != "" && !readsAlike(given, wanted) {
 			return l.Args[i].Pos.Errorf("argument %d of %s is %s, not %s, and needs {type: %s, value: ...}", i, l.Kernel.Name, p.Type, given.Name, wanted.Name)
+		}
+		if k.isEnum[i] && given.Class == data.Float {
+			return l.Args[i].Pos.Errorf("argument %d of %s is an enumeration, not %s, and needs {type: int, value: ...}", i, l.Kernel.Name, given.Name)
 		}
 		for j, earlier := range k.parameters[:i] {
 			if p.Access != earlier.Access && p.Access != "" && l.Args[j].Object == l.Args[i].Object {

@@ -135,10 +135,26 @@ func lackBehind(log string, k command.Kernel, devices []device.Info) string {
 				return "the kernel needs the extension " + extension
 			}
 		}
+		if feature := lackedFeature(log, k.Options, d); feature != "" {
+			return "the kernel needs " + feature + ", which the device lacks"
+		}
 		// With an error at some line, the failure is about something else.
 		most := d.Properties.Numbers["max_work_group_size"]
 		if !errorPlace.MatchString(log) && largestRequiredGroup(k.Source) > float64(most) {
 			return fmt.Sprintf("the source requires larger work-groups than the device's %d", most)
+		}
+	}
+	return ""
+}
+
+// lackedFeature names an optional feature that the log complains of, and the device does not have.
+func lackedFeature(log, options string, d device.Info) string {
+	for _, feature := range kernelsource.OptionalFeatures(options) {
+		has := d.Properties.Bools[feature.Property] || d.Properties.Numbers[feature.Property]&feature.Bits != 0
+		for _, complaint := range feature.Complaints {
+			if !has && strings.Contains(log, complaint) {
+				return feature.Name
+			}
 		}
 	}
 	return ""

@@ -19,10 +19,9 @@ func queryKernel[T int64 | [3]int64](e *Engine, l *command.Launch, name uintptr)
 	return query[T](&e.caller, "clGetKernelWorkGroupInfo", e.kernel.handle, e.deviceIDs[l.Op.Queue.Device], name)
 }
 
-// ownLaunch is the current command if it launches a plan's own kernel and expects no status, and else nil.
-// A plan that expects a status may go past the kernel's limits.
+// ownLaunch is the current command if it launches a plan's own kernel and expects no error, and else nil.
 func (e *Engine) ownLaunch() *command.Launch {
-	if l, ok := e.current.Action.(command.Launch); ok && !l.Bundled && e.current.Attempt == nil {
+	if l, ok := e.current.Action.(command.Launch); ok && !l.Bundled && e.expectsSuccess() {
 		return new(l)
 	}
 	return nil
@@ -35,13 +34,13 @@ func (e *Engine) expectsSuccess() bool {
 }
 
 func (e *Engine) judgeArguments(l *command.Launch) error {
-	if err := e.measureLocalMemory(l); err != nil || !e.expectsSuccess() {
+	if err := e.measureLocalMemory(l); err != nil || e.current.Attempt.AllowsWrongArguments() {
 		return err
 	}
 	if err := e.learnParameters(l.Kernel.Source); err != nil {
 		return err
 	}
-	if err := e.kernel.judgeArguments(l); err != nil || e.current.Attempt != nil {
+	if err := e.kernel.judgeArguments(l); err != nil || e.current.Attempt.AllowsExceedingLimits() {
 		return err
 	}
 	return e.requireRoomForParameters(l)
@@ -58,14 +57,14 @@ func (e *Engine) explainArgument(err error, made *call.Call) error {
 // fitGroup chooses the work-group of a launch whose arguments are set.
 func (e *Engine) fitGroup(l *command.Launch) (err error) {
 	e.group = l.Range.Local
-	attempted := e.current.Attempt != nil
-	if !l.Bundled && !attempted {
+	limited := !e.current.Attempt.AllowsExceedingLimits()
+	if !l.Bundled && limited {
 		err = e.requireLocalMemory(l)
 	}
 	if err == nil && l.MayRequireGroup {
 		err = e.takeRequiredGroup(l)
 	}
-	if err == nil && e.group != [3]int64{} && (l.Shrink || !attempted) {
+	if err == nil && e.group != [3]int64{} && (l.Shrink || limited) {
 		err = e.shrinkGroup(l)
 	}
 	return err

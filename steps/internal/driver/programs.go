@@ -21,7 +21,12 @@ type programCache []*program
 type program struct {
 	handle          uintptr
 	source, options string
-	kernels         map[string]*kernel
+	kernels         map[kernelKey]*kernel
+}
+
+type kernelKey struct {
+	name      string
+	arguments int
 }
 
 type kernel struct {
@@ -29,6 +34,8 @@ type kernel struct {
 	parameters []device.Parameter
 	// types are those of the parameters that are numbers or vectors, with typedefs followed. The others are zero.
 	types []data.Type
+	// isEnum marks the parameters that are enumerations, whose size only the compiler knows.
+	isEnum []bool
 	// ownLocal is the local memory that the kernel needs without its arguments, once it is measured.
 	ownLocal int64
 	measured bool
@@ -42,7 +49,8 @@ func (e *Engine) build(a call.Build) error {
 		return err
 	}
 	name := a.Kernel.Name
-	if found.kernels[name] == nil {
+	key := kernelKey{name, a.Kernel.Arguments}
+	if found.kernels[key] == nil {
 		handle, err := e.create("clCreateKernel", found.handle, uintptr(unsafe.Pointer(cString(name))))
 		if isStatus(err, invalidKernelName) && a.Kernel.Origin != nil && e.expectsSuccess() {
 			return fmt.Errorf("the source has no kernel named %q", name)
@@ -50,9 +58,9 @@ func (e *Engine) build(a call.Build) error {
 		if err != nil {
 			return err
 		}
-		found.kernels[name] = &kernel{handle: handle}
+		found.kernels[key] = &kernel{handle: handle}
 	}
-	e.kernel = found.kernels[name]
+	e.kernel = found.kernels[key]
 	e.slot(a.Handle).value = e.kernel.handle
 	return nil
 }
@@ -68,7 +76,7 @@ func (e *Engine) program(wanted command.Kernel) (*program, error) {
 	if err != nil {
 		return nil, explainBuild(err, wanted, e.Devices())
 	}
-	fresh := &program{handle, wanted.Source, wanted.Options, map[string]*kernel{}}
+	fresh := &program{handle, wanted.Source, wanted.Options, map[kernelKey]*kernel{}}
 	e.programs = append(e.programs, fresh)
 	if len(e.programs) > maxPrograms {
 		err = e.releasePrograms(e.programs[:1])

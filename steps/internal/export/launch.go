@@ -25,7 +25,11 @@ func (p *Program) build(a call.Build) {
 		source := fmt.Sprintf("source_%d", len(p.constants))
 		p.constants[source] = source
 		p.declarations += sourceLiteral(source, k.Source, bundled)
-		p.say(form("$;", p.checked(text("build(&$, $, $)", program, source, quoted(k.Options)))))
+		status := text("build(&$, $, $)", program, source, quoted(k.Options))
+		if !bundled {
+			status = p.skipIfBuildLacks(status, k.Options)
+		}
+		p.say(form("$;", p.checked(status)))
 	}
 	name := p.newName(k.Name, "kernel", "cl_kernel")
 	p.names[a.Handle] = name
@@ -42,8 +46,8 @@ func (p *Program) fitGroup(a call.FitGroup) {
 	kernel := list(p.variable(a.Kernel), p.argument(call.Device(launch.Op.Queue.Device)))
 	local := p.argument(call.Sizes(launch.Range.Local))
 	given := launch.Range.Local != [3]int64{}
-	attempted := p.current.When == call.Attempted
-	if !launch.Bundled && !attempted {
+	limited := !p.current.Command.Attempt.AllowsExceedingLimits()
+	if !launch.Bundled && limited {
 		p.minor(form("need_local_memory($);", kernel))
 	}
 	switch {
@@ -53,7 +57,7 @@ func (p *Program) fitGroup(a call.FitGroup) {
 	case launch.Shrink:
 		p.fittedGroup = text("group")
 		p.minor(form("fit($, $);", kernel, local))
-	case given && !attempted:
+	case given && limited:
 		p.minor(form("need_group($, $);", kernel, local))
 	}
 }

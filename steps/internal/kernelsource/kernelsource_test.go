@@ -22,8 +22,8 @@ func TestOnlyPlainStoresCount(t *testing.T) {
 		"vstore4(vload4(0, p), 0, p);":     false,
 		"\n#define OLD p[0]\n p[0] = OLD;": false,
 	} {
-		got := OnlyStores("kernel void k(global int *p, global int *q) {"+body+"\n}", "", "k")
-		if len(got) != 2 || got[0] != want {
+		got := Uses("kernel void k(global int *p, global int *q) {"+body+"\n}", "", "k")
+		if len(got) != 2 || (got[0] == OnlyStores) != want {
 			t.Errorf("%q: %v, want %v first", body, got, want)
 		}
 	}

@@ -12,9 +12,21 @@ var (
 	needsPreprocessor = regexp.MustCompile(`##|#[ \t]*include`)
 )
 
-// OnlyStores tells, for each parameter of a kernel, whether the source plainly does nothing with it but
-// store: p[i] = x, *p = x, vstore(x, i, p) or write_image(p, ...). It is nil if the kernel cannot be made out.
-func OnlyStores(source, options, kernel string) []bool {
+// Use is what a kernel does with the memory behind a parameter.
+type Use int
+
+// The uses. Each is given only where the source is plain about it.
+const (
+	// Unknown may be anything.
+	Unknown Use = iota
+	// OnlyStores is p[i] = x, *p = x, vstore(x, i, p) or write_image(p, ...).
+	OnlyStores
+	// OnlyLoads is a read_only image, or a pointer to const that is never cast or handed on.
+	OnlyLoads
+)
+
+// Uses tells what a kernel does with each of its parameters. It is nil if the kernel cannot be made out.
+func Uses(source, options, kernel string) []Use {
 	code := WithoutComments(source)
 	headers := regexp.MustCompile(`\bvoid\s+`+regexp.QuoteMeta(kernel)+`\s*\(`).FindAllStringIndex(code, 2)
 	if len(headers) != 1 || needsPreprocessor.MatchString(code) {
@@ -30,13 +42,25 @@ func OnlyStores(source, options, kernel string) []bool {
 		body = rest // with an #if in it, the braces need not pair up
 	}
 	inMacros := token.FindAllString(strings.Join(macroLine.FindAllString(code, -1), "\n")+" "+options, -1)
-	var answers []bool
+	var uses []Use
+	start := 0
 	for i, name := range parameters {
-		if i+1 == len(parameters) || parameters[i+1] == "," {
-			answers = append(answers, !slices.Contains(inMacros, name) && onlyStoredTo(name, body))
+		if i+1 < len(parameters) && parameters[i+1] != "," {
+			continue
 		}
+		switch {
+		case slices.Contains(inMacros, name):
+			uses = append(uses, Unknown)
+		case onlyStoredTo(name, body):
+			uses = append(uses, OnlyStores)
+		case start <= i && onlyLoadedFrom(parameters[start:i], name, body):
+			uses = append(uses, OnlyLoads)
+		default:
+			uses = append(uses, Unknown)
+		}
+		start = i + 2
 	}
-	return answers
+	return uses
 }
 
 // bracketed splits tokens that start with an opening bracket into what it holds and what follows.

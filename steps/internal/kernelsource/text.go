@@ -47,6 +47,12 @@ func typedefValue(code, name string) (string, bool) {
 	return strings.Join(strings.Fields(found[1]), " "), true
 }
 
+// IsEnum reports whether a type's name is plainly that of an enumeration.
+func IsEnum(source, name string) bool {
+	declaration := regexp.MustCompile(`\btypedef\s+enum\b[\w\s]*\{[^{}]*\}\s*` + regexp.QuoteMeta(name) + `\s*;`)
+	return strings.HasPrefix(name, "enum ") || declaration.MatchString(WithoutComments(source))
+}
+
 // UnderlyingType follows typedefs and macros from a type's name, until isBasic accepts one or the trail ends.
 func UnderlyingType(source, name string, isBasic func(string) bool) string {
 	const longestTrail = 16

@@ -38,9 +38,6 @@ func (s *Step) OperandName() plan.Value {
 	return s.Args
 }
 
-// ArgsUse reports whether the verb's value, as written, refers to a variable such as loop.
-func (s *Step) ArgsUse(variable string) bool { return s.node.args.Uses(variable) }
-
 // RefuseUnused refuses an argument that is given although it is not used.
 func (s *Step) RefuseUnused(key string, used bool, why string) {
 	if s.Has(key) && !used {

@@ -97,6 +97,11 @@ func parseRate(text string) float64 {
 // It makes that call even if clplan knows it to be invalid.
 func (e *expectation) ExpectsStatus() bool { return e.ExpectedCodes != nil && !e.attempted }
 
+// ExpectsError is ExpectsStatus, unless success is all that the step expects.
+func (e *expectation) ExpectsError() bool {
+	return e.ExpectsStatus() && slices.ContainsFunc(e.ExpectedCodes, func(code int32) bool { return code != Success })
+}
+
 // ExpectedToFail reports whether the call that the step has yet to make is invalid, or must be refused.
 func (e *expectation) ExpectedToFail() bool {
 	return e.ExpectsStatus() && (e.invalidity != nil || !slices.Contains(e.ExpectedCodes, Success))

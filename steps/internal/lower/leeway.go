@@ -6,6 +6,7 @@ import (
 
 	"github.com/clplan/clplan/device"
 	"github.com/clplan/clplan/steps/internal/data"
+	"github.com/clplan/clplan/steps/internal/kernelsource"
 	"github.com/clplan/clplan/steps/internal/pixel"
 	"github.com/clplan/clplan/steps/internal/shadow"
 )
@@ -48,7 +49,9 @@ func (s *Step) rulesOf(run shadow.Run, t data.Type) []placedRule {
 		}
 	}
 	for _, layer := range pixel.Layers(run.Source) {
-		add(layer.Rule, run.Offset-run.Position+layer.Phase)
+		if !layer.OfArithmetic || t.Class == data.Float {
+			add(layer.Rule, run.Offset-run.Position+layer.Phase)
+		}
 	}
 	if run.Maker == nil {
 		return rules
@@ -56,7 +59,7 @@ func (s *Step) rulesOf(run shadow.Run, t data.Type) []placedRule {
 	image := pixel.Format{Format: run.Maker.Format, Size: run.Maker.PixelSize}
 	add(image.Rule(true), run.Offset-run.Position)
 	if t.Class == data.Float {
-		add(pixel.Rule{Size: t.ScalarSize, Lane: t.ScalarSize, Leeway: s.arithmeticLeeway(run.Maker, t)}, 0)
+		add(pixel.Rule{Size: t.ScalarSize, Lane: t.ScalarSize, Leeway: s.arithmeticLeeway(run.Maker, t), OfArithmetic: true}, 0)
 	}
 	return rules
 }
@@ -72,7 +75,7 @@ func (s *Step) arithmeticLeeway(kernel *shadow.Maker, t data.Type) pixel.Leeway 
 	switch t.ScalarSize {
 	case 2:
 		// vstore_half keeps denormals, but arithmetic in half need not.
-		flushes = IsEmbedded(d) || strings.Contains(kernel.Source, "cl_khr_fp16")
+		flushes = IsEmbedded(d) || d.Has(halfExtension) && enablesHalf(kernel.Source)
 	case 4:
 		// Any device may flush what it reads from an image.
 		flushes = flushes || kernel.TakesFloatImage || d.Properties.Numbers["single_fp_config"]&fpDenorm == 0
@@ -86,6 +89,12 @@ func (s *Step) arithmeticLeeway(kernel *shadow.Maker, t data.Type) pixel.Leeway 
 		leeway |= pixel.EitherZero
 	}
 	return leeway
+}
+
+const halfExtension = "cl_khr_fp16"
+
+func enablesHalf(source string) bool {
+	return strings.Contains(source, halfExtension) && strings.Contains(kernelsource.WithoutComments(source), halfExtension)
 }
 
 // IsEmbedded reports whether a device has the embedded profile.

@@ -59,9 +59,9 @@ func (s *Step) RefuseState(err error) {
 	}
 }
 
-// SkipUnlessExpected is SkipCase, for a limit that a step which expects a status may go past.
+// SkipUnlessExpected is SkipCase, for a limit that a step which expects an error may go past.
 func (s *Step) SkipUnlessExpected(reason string) {
-	if !s.ExpectsStatus() {
+	if !s.ExpectsError() {
 		s.SkipCase(reason)
 	}
 }

@@ -280,6 +280,7 @@ func makerOf(l command.Launch, written *command.Object) *shadow.Maker {
 	isFloatImage := func(at command.Place) bool { return at.Object.Format.Class() == pixel.Float }
 	return &shadow.Maker{
 		TakesFloatImage: slices.ContainsFunc(l.Reads, isFloatImage),
+		UndefinedInput:  l.UndefinedInput,
 		Source:          l.Kernel.Source, Options: l.Kernel.Options, Device: l.Op.Queue.Device,
 		Format: written.Format.Format, PixelSize: written.Format.Size,
 	}

@@ -28,6 +28,8 @@ type Rule struct {
 	Padding Pixel
 	Lane    int64
 	Leeway  Leeway
+	// OfArithmetic is set if the leeway is that of a kernel's floats, and so only for a want of floats.
+	OfArithmetic bool
 }
 
 // Rule is what an image of this format may change. converted is set if the

@@ -25,6 +25,8 @@ type Maker struct {
 	Device          int
 	// TakesFloatImage is set if it may have read an image of floats.
 	TakesFloatImage bool
+	// UndefinedInput names an object with undefined bytes that it, or a kernel before it, may have read.
+	UndefinedInput string
 	// Format and PixelSize are set if the bytes have been in an image. A pixel then starts at position 0.
 	Format    device.Format
 	PixelSize int64

@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/clplan/clplan/device"
@@ -116,7 +117,9 @@ func newBundledLaunch(s *lower.Step, name string, at command.Place, split bool, 
 		b.unit, batch, mode, pattern.SpecialValueMask, defines, kernels.Source(at.Object.HasPixels()))
 	b.Args = []command.Arg{{Object: at.Object}, b.box(), first, second,
 		words(at.Origin[2], at.Region[2], rows.SliceStride/data.BlockSize, rows.SliceStride%data.BlockSize), words(b.passes), words(0)}
-	s.Prepare(command.Build{Kernel: b.Kernel})
+	if !expectsFailedBuild(s) {
+		s.Prepare(command.Build{Kernel: b.Kernel})
+	}
 	switch {
 	case split:
 		b.row.NoRate = "the kernel goes in parts, so as not to need a second copy of all the data"
@@ -127,6 +130,13 @@ func newBundledLaunch(s *lower.Step, name string, at command.Place, split bool, 
 		b.row.Caveat = "the kernel goes in narrow steps, since the bytes are not aligned to 16"
 	}
 	return b
+}
+
+// expectsFailedBuild reports whether the status that the step expects may be the build's. The launch then does the building.
+func expectsFailedBuild(s *lower.Step) bool {
+	const buildProgramFailure = -11
+	const invalidBuildOptions = -43
+	return s.ExpectsStatus() && (slices.Contains(s.ExpectedCodes, buildProgramFailure) || slices.Contains(s.ExpectedCodes, invalidBuildOptions))
 }
 
 // words is an argument made of 32-bit numbers.
@@ -208,7 +218,11 @@ func scratchWith(s *lower.Step, b *bundledLaunch, content shadow.Content) *comma
 
 // launchBundled submits the launch, and returns its row.
 func launchBundled(s *lower.Step, b *bundledLaunch) command.Row {
-	launchOverNoData(s, b)
+	if expectsFailedBuild(s) {
+		b.row.Caveat = "its first sample may include the driver's last stage of compiling"
+	} else {
+		launchOverNoData(s, b)
+	}
 	b.Op = s.NewOp(false)
 	return s.Submit(b.row, b.Op, b.Launch)
 }

@@ -25,12 +25,12 @@ var kernel = lower.Verb{
 			{Name: "global", Role: syntax.Option, Doc: "The number of work-items, in one to three dimensions.", Required: true},
 			{Name: "local", Role: syntax.Option, Doc: "The work-group's size. Default: the size that the kernel requires, or else the driver chooses."},
 			{Name: "offset", Role: syntax.Option, Doc: "The first global id."},
-			{Name: "writes", Role: syntax.Uses, Doc: "The objects that the kernel changes. clplan does not know their contents until a check gives an exact `want`. Default: every argument that is not `READ_ONLY`."},
+			{Name: "writes", Role: syntax.Uses, Doc: "The objects that the kernel changes. clplan does not know their contents until a check gives an exact `want`. Default: every argument that is not `READ_ONLY` or plainly `const`."},
 			{Name: "reads", Role: syntax.Reads, Doc: "Objects in which the kernel relies on what its last launch wrote. `prove-writes` leaves them alone."},
 		},
 	},
 	NewLower: func() func(*lower.Step) {
-		memory := &kernelMemory{}
+		memory := &kernelMemory{outputs: map[string]output{}}
 		return func(s *lower.Step) { lowerKernel(s, memory) }
 	},
 }
@@ -41,12 +41,14 @@ func lowerKernel(s *lower.Step, memory *kernelMemory) {
 	for _, v := range s.Arg("args").Items() {
 		l.Args = append(l.Args, readArgument(s, v))
 	}
+	l.Kernel.Arguments = len(l.Args)
 	shapeOwnLaunch(s, &l)
 	requireRoomForArguments(s, l.Args)
 	if s.Failed() {
 		return
 	}
-	declareEffects(s, &l)
+	declareEffects(s, memory, &l)
+	l.UndefinedInput = undefinedInput(s, memory, l)
 	proveKernel(s, memory, l)
 	if !s.ExpectsStatus() { // the status that is expected may be the build's
 		s.Prepare(command.Build{Kernel: l.Kernel})
@@ -85,7 +87,7 @@ func shapeOwnLaunch(s *lower.Step, l *command.Launch) {
 		return
 	}
 	l.GroupPos = s.Arg("local").Pos()
-	l.MayRequireGroup = l.MayRequireGroup && !s.ExpectsStatus()
+	l.MayRequireGroup = l.MayRequireGroup && !s.ExpectsError()
 	r.Local = s.Vector(s.Arg("local"), ones, 0)
 	for axis, length := range r.Local {
 		switch {
@@ -103,14 +105,33 @@ func shapeOwnLaunch(s *lower.Step, l *command.Launch) {
 	}
 }
 
-func declareEffects(s *lower.Step, l *command.Launch) {
+// undefinedInput names an object that the kernel may read, if nothing has written some of it or of what it was made from.
+func undefinedInput(s *lower.Step, memory *kernelMemory, l command.Launch) string {
+	for _, at := range l.Reads {
+		if isOnlyOutput(memory, l, at.Object) {
+			continue
+		}
+		content, _ := s.Model.Content(at) // the launch itself reports a mistake here
+		for _, run := range content {
+			if run.IsUndefined() {
+				return at.Object.Name
+			}
+			if run.Maker != nil && run.Maker.UndefinedInput != "" {
+				return run.Maker.UndefinedInput
+			}
+		}
+	}
+	return ""
+}
+
+func declareEffects(s *lower.Step, memory *kernelMemory, l *command.Launch) {
 	var passed, written []*command.Object
 	for _, a := range l.Args {
 		if a.Object != nil {
 			passed = append(passed, a.Object)
 			l.Reads = append(l.Reads, a.Object.Whole())
 		}
-		if a.Object != nil && !s.Has("writes") && !a.Object.Flags.Any(device.ReadOnly) {
+		if a.Object != nil && !s.Has("writes") && !isOnlyInput(memory, *l, a.Object) {
 			written = append(written, a.Object)
 		}
 	}

@@ -19,9 +19,24 @@ type kernelMemory struct {
 	program kernelsource.Program
 	name    string
 	kernel  command.Kernel
-	// onlyStores tells which of its parameters the kernel takes no input from.
-	onlyStores []bool
-	outputs    map[string]output
+	// uses tells what the kernel does with each parameter.
+	uses []kernelsource.Use
+	// outputs and latest are for prove-writes.
+	outputs map[string]output
+	latest  pastLaunch
+}
+
+// onlyUses reports whether the kernel plainly has just one use for an object, in every argument that it is.
+func (m *kernelMemory) onlyUses(use kernelsource.Use, args []command.Arg, object *command.Object) bool {
+	if len(m.uses) != len(args) {
+		return false
+	}
+	for i, a := range args {
+		if a.Object == object && m.uses[i] != use {
+			return false
+		}
+	}
+	return true
 }
 
 var kernelHeader = regexp.MustCompile(`\b(?:__)?kernel\s+(?:__attribute__\s*\(\([^;{]*?\)\)\s*)*void\s+(\w+)\s*\(`)
@@ -50,10 +65,10 @@ func ownKernel(s *lower.Step, memory *kernelMemory) command.Kernel {
 		if s.Failed() {
 			return k
 		}
-		*memory = kernelMemory{program: program, name: name, kernel: k, outputs: map[string]output{}}
-		if s.ProveWrites {
-			memory.onlyStores = kernelsource.OnlyStores(k.Source, k.Options, k.Name)
-		}
+		memory.program = program
+		memory.name = name
+		memory.kernel = k
+		memory.uses = kernelsource.Uses(k.Source, k.Options, k.Name)
 	}
 	return memory.kernel
 }

@@ -70,12 +70,40 @@ static void need_format(cl_mem_flags access, cl_mem_object_type type, cl_channel
 }
 
 //@ build
+static char build_log[1 << 16];
 static cl_int build(cl_program *program, const char *source, const char *options) {
-    static char log[1 << 16];
     CHECK((*program = clCreateProgramWithSource(context, 1, &source, NULL, &status), status));
     cl_int code = clBuildProgram(*program, DEVICES, devices, options, NULL, NULL);
-    if (code && !clGetProgramBuildInfo(*program, devices[0], CL_PROGRAM_BUILD_LOG, sizeof log, log, NULL)) puts(log);
+    if (code && !clGetProgramBuildInfo(*program, devices[0], CL_PROGRAM_BUILD_LOG, sizeof build_log, build_log, NULL)) puts(build_log);
     return code;
+}
+
+//@ need_extensions
+// A failed build is a skip if its log complains of an extension or a limit that the device does not have.
+static void need_extension(const char *name) {
+    static char all[1 << 16];
+    CHECK(clGetDeviceInfo(devices[0], CL_DEVICE_EXTENSIONS, sizeof all, all, NULL));
+    if (!strstr(all, name)) skip("the kernel needs an extension that the device lacks");
+}
+static void need_extensions(void) {
+    char name[100];
+    for (const char *at = build_log; *at; at++)
+        if (sscanf(at, "requires cl_%96[a-z0-9_]", name) || sscanf(at, "unsupported OpenCL extension 'cl_%96[a-z0-9_]", name)) need_extension(name);
+    if (strstr(build_log, "'double") || strstr(build_log, " double'")) need_extension("cl_khr_fp64");
+    if (strstr(build_log, "'half") || strstr(build_log, " half'")) need_extension("cl_khr_fp16");
+    const char *limits[] = {"uses too much ", "parameter space overflowed", "local memory limit exceeded", "exceeds limit"};
+    for (int i = 0; i < 4; i++) if (strstr(build_log, limits[i])) skip("the kernel needs more than the device has");
+}
+
+//@ need_features
+// Likewise for the optional features of OpenCL C 3.0. A device has one if its answer to the query has any of the bits.
+struct feature { const char *complaint, *reason; cl_device_info query; cl_long bits; };
+static void need_features(const struct feature *f) {
+    for (; f->complaint; f++) {
+        cl_long answer = 0;
+        clGetDeviceInfo(devices[0], f->query, sizeof answer, &answer, NULL);
+        if (strstr(build_log, f->complaint) && !(answer & f->bits)) skip(f->reason);
+    }
 }
 
 //@ WORDS
