@@ -36,12 +36,17 @@ func (v *Value) compile(key string) error {
 		if v.kind == mapping {
 			inner = v.keys[i].written
 		}
-		if key != "kernel" || inner != "source" {
+		if !holdsCode(key, inner) {
 			mistakes = append(mistakes, v.items[i].compile(inner))
 			v.dynamic = v.dynamic || v.items[i].dynamic
 		}
 	}
 	return errors.Join(mistakes...)
+}
+
+// holdsCode reports whether a verb's argument is OpenCL C, in which a dollar is plain.
+func holdsCode(verb, argument string) bool {
+	return verb == "kernel" && argument == "source" || verb == "build" && (argument == "source" || argument == "headers")
 }
 
 // parseTemplate cuts a scalar into its parts.

@@ -38,6 +38,7 @@ const (
 	Event
 	Sampler
 	Kernel
+	Program
 	// Types counts the above.
 	Types
 )

@@ -36,7 +36,7 @@ func (left Leftovers) Instructions() []Instruction {
 			l.await(mapping.Queue, unmapCall(mapping))
 		}
 	}
-	for _, t := range []Type{Image, Buffer, SVM, Host, Sampler, Queue} {
+	for _, t := range []Type{Image, Buffer, SVM, Host, Sampler, Program, Queue} {
 		l.freeAll(left.Live[t])
 	}
 	return l.list

@@ -86,6 +86,8 @@ type (
 		isAction
 		Handle *Handle
 		Kernel command.Kernel
+		// Program is set if the plan has built it.
+		Program *Handle
 	}
 	// Lend keeps host memory from being freed until the driver has destroyed the USE_HOST_PTR object over it.
 	Lend struct {

@@ -21,7 +21,7 @@ func (l *Lowerer) launch(launch *command.Launch) {
 			l.sampler(*arg.Sampler) // so that nothing else comes between the calls whose status is expected
 		}
 	}
-	l.add(Build{Handle: currentKernel, Kernel: launch.Kernel})
+	l.build(launch.Kernel)
 	if !launch.Bundled {
 		l.add(JudgeArguments{Launch: launch})
 	}

@@ -26,6 +26,7 @@ type Lowerer struct {
 	objects  map[*command.Object]*Handle
 	queues   map[*command.Queue]*Handle
 	ops      map[*command.Op]*pendingOp
+	programs map[*command.Program]*Handle
 	samplers []sampler
 	spares   spares
 	// unset lists the user events that have not been set, and held lists the releases that wait for them.
@@ -45,6 +46,7 @@ func NewLowerer(devices []device.Info, carryOut func([]Instruction) error) *Lowe
 		objects:  map[*command.Object]*Handle{},
 		queues:   map[*command.Queue]*Handle{},
 		ops:      map[*command.Op]*pendingOp{},
+		programs: map[*command.Program]*Handle{},
 	}
 }
 
@@ -112,7 +114,11 @@ func (l *Lowerer) lower(action command.Action) {
 	case command.Unmap:
 		l.unmap(a)
 	case command.Build:
-		l.add(Build{Handle: currentKernel, Kernel: a.Kernel})
+		l.build(a.Kernel)
+	case command.MakeProgram:
+		l.makeProgram(a.Program)
+	case command.ReleaseProgram:
+		l.releaseProgram(a.Program)
 	case command.Launch:
 		l.launch(&a)
 	case command.CheckKernelResult:

@@ -123,6 +123,7 @@ func (l *Lowerer) imageDescription(image *command.Object) Struct {
 
 var releaseFunctions = [Types]string{
 	Buffer: "clReleaseMemObject", Image: "clReleaseMemObject", Queue: "clReleaseCommandQueue", Event: "clReleaseEvent", Sampler: "clReleaseSampler",
+	Program: "clReleaseProgram",
 }
 
 // Release is the call that releases an OpenCL object, or frees SVM.
@@ -179,6 +180,9 @@ func (l *Lowerer) freeAll(handles []*Handle) {
 }
 
 func (l *Lowerer) releaseNow(h *Handle) {
+	if h.Type == Program {
+		l.add(ReleaseKernels{Program: h})
+	}
 	l.add(Invoke{Call: Release(h)})
 	l.dropHandle(h)
 }

@@ -15,6 +15,8 @@ type Kernel struct {
 	Arguments int
 	// Origin is set for a plan's own kernel. It has no part in which kernels are equal.
 	Origin *KernelOrigin
+	// Program is set if the plan has built the kernel's program. Source and Options then only describe the kernel, and may be empty.
+	Program *Program
 }
 
 // KernelOrigin is where a plan gives its kernel.

@@ -24,6 +24,8 @@ type slot struct {
 	// An event has an op, or is a user event, which may be unset.
 	op    *operation
 	unset bool
+	// program holds the kernels that have been made from one of the plan's programs.
+	program *program
 }
 
 // caller makes calls that are given as data. It works out their arguments beforehand, so that little but the call is timed.
@@ -43,6 +45,8 @@ type caller struct {
 	status *int32
 	// group is the work-group that FitGroup chose, or zeros for the driver's choice.
 	group [3]int64
+	// binaries are those that the current MakeProgram has fetched, one for each device.
+	binaries [][]byte
 }
 
 func newCaller(context *device.Context) caller {
@@ -177,6 +181,8 @@ func (c *caller) resolve(arg call.Arg) uintptr {
 			address += uintptr(a.Row**c.pitch(call.RowPitch(a.Memory)) + a.Slice*c.slot(a.Memory).pitch[1])
 		}
 		return address
+	case call.ProgramArg:
+		return c.resolveProgramArg(a)
 	case call.Pitch:
 		return uintptr(*c.pitch(a))
 	case call.PointerToPitch:

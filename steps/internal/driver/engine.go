@@ -142,6 +142,10 @@ func (e *Engine) do(action call.Action) error {
 		return e.await(&a)
 	case call.Build:
 		return e.build(a)
+	case call.MakeProgram:
+		return e.makeProgram(&a)
+	case call.ReleaseKernels:
+		return e.releaseKernelsOf(a.Program)
 	case call.Lend:
 		return e.lend(a)
 	case call.NoteLag:

@@ -48,6 +48,9 @@ func (e *Engine) judgeArguments(l *command.Launch) error {
 
 // explainArgument finds out who is wrong if the driver refuses the size of a plan's argument.
 func (e *Engine) explainArgument(err error, made *call.Call) error {
+	if mistake := e.explainUnknownArgument(err, made); mistake != nil {
+		return mistake
+	}
 	if l := e.ownLaunch(); l != nil && isStatus(err, invalidArgSize) {
 		return e.explainArgSize(err, l, int(made.Args[1].(call.Number)))
 	}

@@ -44,7 +44,7 @@ type kernel struct {
 func cString(text string) *byte { return unsafe.SliceData(append([]byte(text), 0)) }
 
 func (e *Engine) build(a call.Build) error {
-	found, err := e.program(a.Kernel)
+	found, err := e.programOf(a)
 	if err != nil {
 		return err
 	}
@@ -53,7 +53,7 @@ func (e *Engine) build(a call.Build) error {
 	if found.kernels[key] == nil {
 		handle, err := e.create("clCreateKernel", found.handle, uintptr(unsafe.Pointer(cString(name))))
 		if isStatus(err, invalidKernelName) && a.Kernel.Origin != nil && e.expectsSuccess() {
-			return fmt.Errorf("the source has no kernel named %q", name)
+			return fmt.Errorf("the %s has no kernel named %q", map[bool]string{true: "source", false: "program"}[a.Program == nil], name)
 		}
 		if err != nil {
 			return err

@@ -69,6 +69,8 @@ func (p *Program) argument(arg call.Arg) code {
 		return p.pointerToStruct(a)
 	case call.Address:
 		return p.address(a)
+	case call.ProgramArg:
+		return p.programArgument(a)
 	case call.Pitch:
 		if a.Slice {
 			return form("$.slice_pitch", p.variable(a.Mapping))

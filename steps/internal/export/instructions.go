@@ -30,6 +30,10 @@ func (p *Program) write(action call.Action) {
 		p.dropVariable(a.Ends)
 	case call.Build:
 		p.build(a)
+	case call.MakeProgram:
+		p.makeProgram(a)
+	case call.ReleaseKernels:
+		p.releaseKernels(a.Program)
 	case call.Lend:
 		p.features["WITH_LOANS"] = ""
 		p.minor(form("lend($, $);", p.variable(a.Host), p.variable(a.Object)))

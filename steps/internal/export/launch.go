@@ -10,6 +10,10 @@ import (
 
 // build builds a kernel the first time that it is asked for.
 func (p *Program) build(a call.Build) {
+	if a.Program != nil {
+		p.kernelOfProgram(a)
+		return
+	}
 	k := a.Kernel
 	bundled := k.Origin == nil
 	k.Origin = nil

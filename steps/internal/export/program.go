@@ -48,6 +48,7 @@ type Program struct {
 	mostRepeats  int64
 	programs     map[[2]string]string
 	kernels      map[command.Kernel]string
+	kernelsOf    map[*call.Handle]map[string]string
 	fittedGroup  code
 	askedFormats map[string]bool
 
@@ -69,6 +70,7 @@ func New(c Case) *Program {
 		repeats:      map[int]int64{},
 		programs:     map[[2]string]string{},
 		kernels:      map[command.Kernel]string{},
+		kernelsOf:    map[*call.Handle]map[string]string{},
 		askedFormats: map[string]bool{},
 		rowIndex:     map[row]int{},
 		features:     map[string]string{},

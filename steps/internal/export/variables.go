@@ -20,6 +20,7 @@ var cTypes = [call.Types]struct{ suffix, declaration string }{
 	call.Event:   {"event", "cl_event"},
 	call.Sampler: {"sampler", "cl_sampler"},
 	call.Kernel:  {"kernel", "cl_kernel"},
+	call.Program: {"program", "cl_program"},
 }
 
 // variables gives each handle a place in the C program.

@@ -38,8 +38,18 @@ var (
 
 // Inline returns the source with its headers in it, and the options to build that with. Drivers
 // differ in where they look for a header, and in whether their caches notice that one has changed.
-func (p Program) Inline() (source, options string, err error) {
-	in := inliner{folder: p.Folder}
+func (p Program) Inline() (source, options string, err error) { return p.InlineWith(Headers{}) }
+
+// Headers are those that the plan itself holds. They hide files of the same name.
+type Headers struct {
+	Texts map[string]string
+	// Embedded is set if the driver is given them, so that their #include lines stay.
+	Embedded bool
+}
+
+// InlineWith is Inline for a program that has headers of its own.
+func (p Program) InlineWith(headers Headers) (source, options string, err error) {
+	in := inliner{folder: p.Folder, headers: headers}
 	for _, found := range includeOption.FindAllStringSubmatch(p.Options, -1) {
 		in.searched = append(in.searched, found[1]+found[2]+found[3])
 	}
@@ -67,6 +77,7 @@ func (p Program) Inline() (source, options string, err error) {
 type inliner struct {
 	folder   string
 	searched []string
+	headers  Headers
 	// open are the files that are being added, the outermost first.
 	open []string
 	out  strings.Builder
@@ -133,9 +144,19 @@ func (in *inliner) include(written, from string) error {
 		return nil
 	}
 	path, found := in.find(name, from)
+	bare := name[1 : len(name)-1]
+	text, inPlan := in.headers.Texts[bare]
 	switch {
+	case inPlan && in.headers.Embedded:
+		in.out.WriteString("#include " + name)
+	case inPlan:
+		return in.addHeader(bare, text)
 	case found:
-		return in.addHeader(path)
+		content, err := os.ReadFile(in.onDisk(path))
+		if err != nil {
+			return err
+		}
+		return in.addHeader(path, string(content))
 	case name[0] == '<': // it may be the compiler's own
 		in.out.WriteString("#include " + name)
 	default: // only the compiler knows whether this line is reached
@@ -167,15 +188,10 @@ func (in *inliner) find(name, from string) (string, bool) {
 	return "", false
 }
 
-func (in *inliner) addHeader(path string) error {
+func (in *inliner) addHeader(path, text string) error {
 	if slices.Contains(in.open, path) {
 		return nil // headers that include each other have guards, which would leave this one out
 	}
-	content, err := os.ReadFile(in.onDisk(path))
-	if err != nil {
-		return err
-	}
-	text := string(content)
 	once := pragmaOnce.FindStringIndex(WithoutComments(text))
 	if once == nil {
 		return in.add(path, text+"\n")

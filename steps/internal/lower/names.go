@@ -14,9 +14,10 @@ type NameKind string
 
 // The kinds of names, as messages call them.
 const (
-	ObjectName NameKind = "object name"
-	QueueName  NameKind = "queue name"
-	EventName  NameKind = "event name"
+	ObjectName  NameKind = "object name"
+	QueueName   NameKind = "queue name"
+	EventName   NameKind = "event name"
+	ProgramName NameKind = "program name"
 )
 
 type name struct {
@@ -27,9 +28,10 @@ type name struct {
 // Definition is what a name stands for. Only a mapping has both an Object and a Queue.
 type Definition struct {
 	name
-	Object *command.Object
-	Queue  *command.Queue
-	Op     *command.Op
+	Object  *command.Object
+	Queue   *command.Queue
+	Op      *command.Op
+	Program *command.Program
 	// supplied are the scratch objects that the object lies in.
 	supplied []*command.Object
 	// unmap is set on a mapping whose unmap a user event is holding back.
@@ -130,6 +132,8 @@ func (s *Step) releaseNames(onlyLoop bool) {
 		case d.unmap != nil:
 		case d.Op != nil:
 			s.spent = append(s.spent, d.Op)
+		case d.Program != nil:
+			s.ReleaseProgram(command.Row{}, d.Program)
 		case d.Object == nil:
 			s.releaseQueue(d.Queue)
 		case d.Object.Kind == command.Mapping:
@@ -182,9 +186,9 @@ func (n *names) namesToRelease(onlyLoop bool) []*Definition {
 // Event finds the op that has an id, or a user event. It is nil after a mistake.
 func (s *Step) Event(v plan.Value) *command.Op { return s.lookUp(EventName, v).Op }
 
-// LookUpAny finds an object, or else a queue, or else an event. The result is empty after a mistake.
+// LookUpAny finds an object, or else a queue, or else an event, or else a program. The result is empty after a mistake.
 func (s *Step) LookUpAny(v plan.Value) *Definition {
-	for _, kind := range []NameKind{ObjectName, QueueName, EventName} {
+	for _, kind := range []NameKind{ObjectName, QueueName, EventName, ProgramName} {
 		if s.defined[name{kind, v.String()}] != nil {
 			return s.lookUp(kind, v)
 		}

@@ -88,4 +88,5 @@ const (
 	Mapping    Kind = "mapping"
 	Queue      Kind = "queue"
 	Event      Kind = "event"
+	Program    Kind = "program"
 )

@@ -2,7 +2,6 @@ package verbs
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/clplan/clplan/device"
 	"github.com/clplan/clplan/steps/internal/command"
@@ -18,6 +17,7 @@ var kernel = lower.Verb{
 		Args: []syntax.Arg{
 			{Name: "source", Role: syntax.Source, Doc: "OpenCL C. `$name` is not expanded here; pass values in with `defines`."},
 			{Name: "file", Role: syntax.SourceFile, Doc: "A file of OpenCL C, in place of `source`, relative to the plan. Headers are found beside the source, and through `-I` from the plan's folder."},
+			{Name: "program", Role: syntax.Reads, Doc: "A program from `build`, in place of `source`."},
 			{Name: "name", Role: syntax.Option, Doc: "The kernel. Default: the only one in the source."},
 			{Name: "defines", Role: syntax.Option, Doc: "A mapping of macros to their values."},
 			optionsArg,
@@ -36,7 +36,6 @@ var kernel = lower.Verb{
 }
 
 func lowerKernel(s *lower.Step, memory *kernelMemory) {
-	requireCompiler(s)
 	l := command.Launch{Kernel: ownKernel(s, memory), Times: 1}
 	for _, v := range s.Arg("args").Items() {
 		l.Args = append(l.Args, readArgument(s, v))
@@ -82,7 +81,7 @@ func shapeOwnLaunch(s *lower.Step, l *command.Launch) {
 	l.Uneven = unevenGroups(s, l.Kernel.Options)
 	l.GroupPos = s.Arg("global").Pos()
 	// A step that expects an error makes its call as it is written.
-	l.MayRequireGroup = !s.ExpectedToFail() && strings.Contains(l.Kernel.Source+l.Kernel.Options, "reqd_work_group_size")
+	l.MayRequireGroup = !s.ExpectedToFail() && mayHold(l.Kernel, "reqd_work_group_size")
 	if !s.Has("local") {
 		return
 	}

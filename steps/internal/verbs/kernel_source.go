@@ -41,9 +41,9 @@ func (m *kernelMemory) onlyUses(use kernelsource.Use, args []command.Arg, object
 
 var kernelHeader = regexp.MustCompile(`\b(?:__)?kernel\s+(?:__attribute__\s*\(\([^;{]*?\)\)\s*)*void\s+(\w+)\s*\(`)
 
-func ownKernel(s *lower.Step, memory *kernelMemory) command.Kernel {
+// readSource reads the source that key gives, and its defines and options.
+func readSource(s *lower.Step, key string) kernelsource.Program {
 	program := kernelsource.Program{Folder: filepath.Dir(s.Plan().File()), File: kernelsource.InPlan}
-	key := s.OneOf(s.Args, []string{"source", "file"})
 	switch key {
 	case "source":
 		program.Text = s.Text(s.Arg(key))
@@ -53,6 +53,16 @@ func ownKernel(s *lower.Step, memory *kernelMemory) command.Kernel {
 	}
 	program.Defines = readDefines(s)
 	program.Options = readOptions(s)
+	return program
+}
+
+func ownKernel(s *lower.Step, memory *kernelMemory) command.Kernel {
+	key := s.OneOf(s.Args, []string{"source", "file", "program"})
+	if key == "program" {
+		return kernelOfProgram(s, memory)
+	}
+	requireCompiler(s)
+	program := readSource(s, key)
 	var name string
 	if s.Has("name") {
 		name = s.Text(s.Arg("name"))
@@ -82,6 +92,11 @@ func assemble(s *lower.Step, program kernelsource.Program, name string, written 
 	if name == "" {
 		name = onlyKernel(s, program.Text, source)
 	}
+	return command.Kernel{Source: source, Options: strings.TrimSpace(options + " " + argumentInfo), Name: name, Origin: originOf(s, written)}
+}
+
+// originOf says where the step gives its code, which is written, and its options.
+func originOf(s *lower.Step, written plan.Value) *command.KernelOrigin {
 	origin := &command.KernelOrigin{Source: written.Pos(), Options: written.Pos()}
 	if s.Has("options") {
 		origin.Options = s.Arg("options").Pos()
@@ -89,8 +104,7 @@ func assemble(s *lower.Step, program kernelsource.Program, name string, written 
 	if s.Has("source") {
 		origin.Lines = linesInPlan(s.Plan(), written)
 	}
-	// Argument information lets a mistake in args be told from a fault in the driver.
-	return command.Kernel{Source: source, Options: strings.TrimSpace(options + " -cl-kernel-arg-info"), Name: name, Origin: origin}
+	return origin
 }
 
 // onlyKernel names the kernel in the first of the texts that has exactly one.

@@ -9,8 +9,8 @@ import (
 var release = lower.Verb{
 	Verb: syntax.Verb{
 		Name:    "release",
-		Summary: "Releases an object, a queue or an event at once, even if commands on it are pending, where OpenCL allows that. Whatever is left is released when its loop or the case ends.",
-		Operand: &syntax.Arg{Doc: "The name of an object, a queue or an event.", Role: syntax.Uses},
+		Summary: "Releases an object, a queue, an event or a program at once, even if commands on it are pending, where OpenCL allows that. Whatever is left is released when its loop or the case ends.",
+		Operand: &syntax.Arg{Doc: "The name of an object, a queue, an event or a program.", Role: syntax.Uses},
 	},
 	Lower: lowerRelease,
 }
@@ -35,6 +35,8 @@ func lowerRelease(s *lower.Step) {
 		s.Refuse(v, "%s is a mapping; end it with unmap", v)
 	case s.Model.HasBlockedCommands() && (d.Object == nil || d.Object.Kind != command.Host):
 		s.RefuseStep("a release is undefined while a command waits for an unset user event; set that first")
+	case d.Program != nil:
+		s.ReleaseProgram(command.Row{Call: "clReleaseProgram"}, d.Program)
 	case d.Object == nil:
 		s.Emit(command.Row{Call: "clReleaseCommandQueue"}, command.ReleaseQueue{Queue: d.Queue})
 	default:

@@ -28,6 +28,7 @@ var Table = []*lower.Verb{
 	&migrate,
 	&kernelWrite,
 	&kernelReadVerify,
+	&build,
 	&kernel,
 	&verify,
 	&group,

@@ -1,0 +1,43 @@
+//@ log_of
+static const char *log_of(cl_program program) {
+    static char *log;
+    size_t size;
+    for (int d = 0; program && d < DEVICES; d++) {
+        if (clGetProgramBuildInfo(program, devices[d], CL_PROGRAM_BUILD_LOG, 0, NULL, &size)) continue;
+        free(log), log = calloc(size + 1, 1);
+        clGetProgramBuildInfo(program, devices[d], CL_PROGRAM_BUILD_LOG, size, log, NULL);
+        for (size = strlen(log); size && strchr(" \t\r\n", log[size - 1]);) log[--size] = 0;
+        if (size) return log + strspn(log, " \t\r\n");
+    }
+    return "";
+}
+
+//@ MATCH_LOG
+#include <regex.h>
+#define MATCH_LOG(program, pattern) match_log(log_of(program), pattern, __LINE__)
+static void match_log(const char *log, const char *pattern, int line) {
+    regex_t compiled;
+    if (regcomp(&compiled, pattern, REG_EXTENDED | REG_NEWLINE | REG_NOSUB)) skip("the C library does not take the log's pattern");
+    if (regexec(&compiled, log, 0, NULL, 0)) FAIL(line, "the build log does not match %s:\n%s\n", pattern, log);
+    regfree(&compiled);
+}
+
+//@ fetch_binaries
+// Gets a program's binaries, in the order of the context's devices.
+static unsigned char *binaries[DEVICES];
+static size_t binary_sizes[DEVICES];
+static void fetch_binaries(cl_program program) {
+    cl_device_id ids[DEVICES];
+    size_t sizes[DEVICES];
+    unsigned char *places[DEVICES] = {0};
+    CHECK(clGetProgramInfo(program, CL_PROGRAM_DEVICES, sizeof ids, ids, NULL));
+    CHECK(clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof sizes, sizes, NULL));
+    for (int i = 0; i < DEVICES; i++) {
+        if (!sizes[i]) skip("the driver gives no binary for the program");
+        for (int d = 0; d < DEVICES; d++) if (devices[d] == ids[i]) places[i] = binaries[d] = realloc(binaries[d], binary_sizes[d] = sizes[i]);
+    }
+    CHECK(clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof places, places, NULL));
+}
+
+//@ RELEASE_KERNEL
+#define RELEASE_KERNEL(kernel) (CHECK(kernel ? clReleaseKernel(kernel) : CL_SUCCESS), kernel = NULL)
