@@ -62,11 +62,17 @@ func (p *Program) rowTable() string {
 
 // budgetChecks take a step's time as the sum of its OpenCL calls' medians.
 func (p *Program) budgetChecks() (checks string) {
+	var skips string
 	for _, step := range p.budgets {
 		medians := []string{"0.0"}
+		// A row's bytes become 0 if it turns out to have no rate.
+		rated := []string{"1"}
 		for i, r := range p.rows {
 			if r.place == step.Pos.String() && !strings.HasPrefix(r.call, "host") && !slices.ContainsFunc(p.rows[:i], func(o row) bool { return o.place == r.place && o.call == r.call }) {
 				medians = append(medians, fmt.Sprintf("median(rows[%d])", i))
+				if r.bytes > 0 {
+					rated = append(rated, fmt.Sprintf("rows[%d].bytes", i))
+				}
 			}
 		}
 		took := strings.Join(medians, " + ")
@@ -75,8 +81,10 @@ func (p *Program) budgetChecks() (checks string) {
 		}
 		// The program cannot tell whether a map or an unmap alone has a rate.
 		if step.Budget.MinRate != 0 && step.Verb != "map" && step.Verb != "unmap" {
-			checks += fmt.Sprintf("    BUDGET(%s, %e);\n", took, 1e9*float64(step.Bytes)/step.Budget.MinRate)
+			hasRate := strings.Join(rated, " && ")
+			checks += fmt.Sprintf("    if (%s) BUDGET(%s, %e);\n", hasRate, took, 1e9*float64(step.Bytes)/step.Budget.MinRate)
+			skips += fmt.Sprintf("    if (!(%s)) skip(\"min-rate cannot be tested, since the step has no rate here\");\n", hasRate)
 		}
 	}
-	return checks
+	return checks + skips
 }
