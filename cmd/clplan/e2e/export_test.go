@@ -98,6 +98,7 @@ func TestExportOfEachBundledPlan(t *testing.T) {
 		"partialcopy": sets("width=301", "height=77"), "scenarios/02-blocking-write": sets("side=64"), "scenarios/04-fill-3d": sets("size=[16, 16, 4]"),
 		"scenarios/12-misaligned-read": sets("size=1MiB"), "scenarios/13-untouched-pages": sets("size=[60, 40]"),
 		"scenarios/14-shared-input": sets("size=64KiB"), "scenarios/03-offset-copy": {"--loops", "20"},
+		"peak": sets("side=32", "repeats=2"), "formats/codes": sets("format=RGBA/SNORM_INT8"), "found/finish-after-flush": {"--loops", "5"},
 	}
 	for _, name := range imagePlans {
 		small[name] = oddRegion

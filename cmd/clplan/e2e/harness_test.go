@@ -124,8 +124,8 @@ type ending struct {
 	call string
 }
 
-// mustEnd runs all the plans with one command, and returns their cases. The name of each file ends in plan.yaml.
-func (e environment) mustEnd(t *testing.T, endings ...ending) []report.Case {
+// mustEnd runs all the plans with one command. The name of each file ends in plan.yaml.
+func (e environment) mustEnd(t *testing.T, endings ...ending) {
 	t.Helper()
 	folder := t.TempDir()
 	var paths []string
@@ -149,7 +149,6 @@ func (e environment) mustEnd(t *testing.T, endings ...ending) []report.Case {
 				c.Status, first.Kind, first.Call, c.Reason, want.status, want.kind, want.call, want.reason)
 		}
 	}
-	return cases
 }
 
 // mustPass also takes Oclgrind's silence as part of passing, since it complains only on stderr.
