@@ -111,7 +111,7 @@ func TestExportOfEachBundledPlan(t *testing.T) {
 				optimise = "-O3"
 				needsMemory(t)
 			}
-			if name == "copycompute" { // it writes from a mapping
+			if name == "copycompute" || name == "peak" { // they write from a mapping
 				mustExportSo(t, sameButForAddress, optimise, append([]string{name}, small[name]...)...)
 				return
 			}
