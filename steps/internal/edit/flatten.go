@@ -151,13 +151,18 @@ func (f *flattener) arguments(verb *syntax.Verb, written plan.Value) Node {
 		return f.value(operandOf(verb), written)
 	}
 	var args Node
+	var searchingOptions string
 	for key, value := range written.Fields() {
 		arg := syntax.Find(verb.Args, key.String())
 		if source, found := f.sourceIn(arg, value); found {
+			source, searchingOptions = f.withHeaders(written, source)
 			args = args.With(verb.ArgsWith(syntax.Source)[0].Name, Text(source))
 		} else {
 			args = args.With(key.String(), f.value(arg, value))
 		}
+	}
+	if searchingOptions != "" {
+		args = args.With("options", escaped(searchingOptions))
 	}
 	return args
 }
