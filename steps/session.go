@@ -29,7 +29,8 @@ func Cases(p *plan.Plan, settings plan.Settings, on device.Info) ([]*plan.Case, 
 // Session runs cases in this process, which a faulty driver or kernel can
 // kill. Cases share a context and built programs until one of them fails.
 type Session struct {
-	// OnStep hears of each step before the driver is called for it. It must be quick.
+	// OnStep hears of each step before the driver is called for it. It must be quick. The steps of
+	// a plan's threads are heard on those threads, at the same time.
 	OnStep func(Activity)
 	// OnProgress sees the result so far, after each loop and each finding.
 	OnProgress func(*report.Case)
@@ -50,6 +51,8 @@ type Activity struct {
 	Section, Verb, Label string
 	Pos                  plan.Pos
 	Loop                 int64
+	// Thread is the number of the plan's thread that the step is on, from 1, or else 0.
+	Thread int
 	// HostWork is "host read", "host write" or "host copy" as the CPU starts on that.
 	HostWork string
 	// Gated is set while a user event is unset.
@@ -100,10 +103,10 @@ func (s *Session) Run(c *plan.Case, on device.Info) (result report.Case) {
 	s.engine.Poll = s.Poll
 	s.engine.Begin(recorder, func(step *command.Step, hostWork string) {
 		s.OnStep(Activity{
-			Section: step.Section, Verb: step.Verb, Label: step.Label, Pos: step.Pos, Loop: step.Loop,
+			Section: step.Section, Verb: step.Verb, Label: step.Label, Pos: step.Pos, Loop: step.Loop, Thread: step.Thread,
 			HostWork: hostWork, Gated: s.engine.HasUnsetUserEvent(), Unclear: step.Unclear,
 		})
-	})
+	}, func(err error) { recordEnding(recorder, &result, err) })
 	recordEnding(recorder, &result, s.perform(rehearsal, recorder, &result))
 	recorder.JudgeBudgets()
 	s.OnStep(Activity{Section: "teardown", Label: "Clean-up"})

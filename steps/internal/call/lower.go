@@ -54,18 +54,22 @@ func NewLowerer(devices []device.Info, carryOut func([]Instruction) error) *Lowe
 // so that none of its own work falls between their calls.
 func (l *Lowerer) Lower(commands []command.Command) error {
 	for i := 0; i < len(commands) && l.stopped == nil; i++ {
-		l.current = &commands[i]
-		l.when = Always
-		if l.current.Attempt != nil {
-			l.when = Attempted
-		}
-		l.lower(l.current.Action)
+		l.lowerCommand(&commands[i])
 		if len(l.list) >= longestList {
 			l.flush()
 		}
 	}
 	l.flush()
 	return l.stopped
+}
+
+func (l *Lowerer) lowerCommand(c *command.Command) {
+	l.current = c
+	l.when = Always
+	if c.Attempt != nil {
+		l.when = Attempted
+	}
+	l.lower(c.Action)
 }
 
 // End releases what clplan has kept for the length of the case. It does nothing after an error.
@@ -75,13 +79,17 @@ func (l *Lowerer) End() error {
 	}
 	l.current = cleanUp
 	l.when = Always
+	l.releaseKept()
+	l.flush()
+	return l.stopped
+}
+
+func (l *Lowerer) releaseKept() {
 	l.catchUp(nil)
 	l.freeAll(l.spares.drain())
 	for _, s := range l.samplers {
 		l.free(s.handle)
 	}
-	l.flush()
-	return l.stopped
 }
 
 func (l *Lowerer) flush() {
@@ -123,6 +131,8 @@ func (l *Lowerer) lower(action command.Action) {
 		l.launch(&a)
 	case command.CheckKernelResult:
 		l.checkKernelResult(&a)
+	case command.Threads:
+		l.threads(a)
 	case command.Mark:
 		l.add(Mark{Mark: a})
 	case command.Elapsed:

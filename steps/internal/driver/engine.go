@@ -5,6 +5,7 @@ package driver
 import (
 	"errors"
 	"runtime/debug"
+	"sync/atomic"
 
 	"github.com/clplan/clplan/device"
 	"github.com/clplan/clplan/steps/internal/call"
@@ -26,7 +27,10 @@ type Engine struct {
 
 	recorder *record.Recorder
 	onStep   func(step *command.Step, hostWork string)
-	lowerer  *call.Lowerer
+	// onFailure records what has stopped a thread, and stopping is set once that has happened to another thread of its team.
+	onFailure func(error)
+	stopping  *atomic.Bool
+	lowerer   *call.Lowerer
 	// current is the command that is being carried out.
 	current *command.Command
 	// refusal is the error of its Attempted instructions, and accepted is set if the last ones had none.
@@ -58,8 +62,9 @@ func (e *Engine) Devices() []device.Info { return e.context.Devices() }
 func (e *Engine) HasUnsetUserEvent() bool { return e.unset > 0 }
 
 // Begin starts a case. onStep hears of each step before the driver is called
-// for it, and of the CPU's work, in which a driver's bad mapping faults.
-func (e *Engine) Begin(recorder *record.Recorder, onStep func(step *command.Step, hostWork string)) {
+// for it, and of the CPU's work, in which a driver's bad mapping faults. Both functions are called on the plan's threads too.
+func (e *Engine) Begin(recorder *record.Recorder, onStep func(step *command.Step, hostWork string), onFailure func(error)) {
+	e.onFailure = onFailure
 	e.recorder = recorder
 	e.onStep = onStep
 	e.lowerer = call.NewLowerer(e.Devices(), e.carryOut)
@@ -90,6 +95,9 @@ func (e *Engine) carryOut(list []call.Instruction) error {
 	defer e.pause()
 	var step *command.Step
 	for len(list) > 0 {
+		if e.stopping != nil && e.stopping.Load() {
+			return errStopped
+		}
 		e.current = list[0].Command
 		if e.current.Step != step {
 			step = e.current.Step
@@ -150,6 +158,8 @@ func (e *Engine) do(action call.Action) error {
 		return e.lend(a)
 	case call.NoteLag:
 		return e.noteLag(a.Event)
+	case call.Threads:
+		return e.runThreads(a)
 	case call.CatchUp:
 		return e.catchUp()
 	}

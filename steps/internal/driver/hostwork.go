@@ -82,7 +82,7 @@ func (e *Engine) onCPU(work func()) {
 	}
 	e.countMoved(c.Row, 1)
 	row.AddCaveat(c.Step, c.Interval.Caveat)
-	row.Add(c.Step, record.Sample{HostNS: took})
+	row.Add(c.Step, record.Sample{HostNS: took, NoRate: c.Interval.NoRate})
 }
 
 func (e *Engine) store(a call.Store) {

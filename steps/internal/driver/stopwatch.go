@@ -56,6 +56,8 @@ func (w *stopwatch) resume() {
 // a read or a launch shares that call's row, but not its time.
 func isTimed(c *command.Command) bool {
 	switch c.Action.(type) {
+	case command.Threads:
+		return true
 	case command.CheckKernelResult:
 		return false
 	case command.Check:

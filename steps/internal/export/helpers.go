@@ -57,9 +57,9 @@ func allHelpers(features map[string]string) []helper {
 	}
 	places.text = "enum { " + places.text + "};\n"
 	all = append(all, places)
-	for _, name := range []string{"basics", "timing", "memory", "data", "programs"} {
+	for _, name := range []string{"basics", "timing", "memory", "data", "threads", "programs"} {
 		file, _ := helperFiles.ReadFile("c/" + name + ".c") // embedded files cannot fail
-		for _, paragraph := range strings.Split(resolveConditions(string(file), maps.Clone(features)), "//@ ")[1:] {
+		for _, paragraph := range strings.Split(resolveConditions(perThread(string(file), features), maps.Clone(features)), "//@ ")[1:] {
 			name, text, _ := strings.Cut(paragraph, "\n")
 			h := helper{[]string{name}, strings.TrimSpace(text) + "\n"}
 			for _, found := range macro.FindAllStringSubmatch(text, -1) {

@@ -39,6 +39,8 @@ func (p *Program) write(action call.Action) {
 		p.minor(form("lend($, $);", p.variable(a.Host), p.variable(a.Object)))
 	case call.NoteLag:
 		p.minor(form("note_lag($);", p.variable(a.Event)))
+	case call.Threads:
+		p.threads(a)
 	case call.CatchUp:
 		p.minor(text("catch_up();"))
 	default:

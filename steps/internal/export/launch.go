@@ -66,7 +66,6 @@ func (p *Program) fitGroup(a call.FitGroup) {
 	}
 }
 
-// releasePrograms ends the program's calls.
 func (p *Program) releasePrograms() {
 	for _, kernel := range slices.Sorted(maps.Values(p.kernels)) {
 		p.minor(text("CHECK(clReleaseKernel($));", kernel))
@@ -74,5 +73,4 @@ func (p *Program) releasePrograms() {
 	for _, program := range slices.Sorted(maps.Values(p.programs)) {
 		p.minor(text("CHECK(clReleaseProgram($));", program))
 	}
-	p.minor(text("CHECK(clReleaseContext(context));"))
 }

@@ -8,8 +8,10 @@ import (
 
 // loopBody is one list of statements that holds those of every loop, in their order.
 type loopBody struct {
-	merged []*mergedStatement
-	loops  int64
+	// ofThread is set if the loops are the rounds of a thread's function.
+	ofThread bool
+	merged   []*mergedStatement
+	loops    int64
 	// tables are the numbers that follow no rule, by loop.
 	tables []string
 }
@@ -19,6 +21,14 @@ type mergedStatement struct {
 	// values has the statement's numbers for each of the loops that it is in.
 	loops  []int64
 	values [][]int64
+}
+
+// counter is the variable that holds the number of the loop.
+func (b *loopBody) counter() string {
+	if b.ofThread {
+		return "round_number"
+	}
+	return "loop"
 }
 
 func (b *loopBody) add(statements []statement) {
@@ -70,15 +80,15 @@ func (b *loopBody) condition(loops []int64) string {
 	case count == b.loops:
 		return ""
 	case count == 1:
-		return fmt.Sprintf("loop == %d", first)
+		return fmt.Sprintf("%s == %d", b.counter(), first)
 	case last-first+1 == count && first == 0:
-		return fmt.Sprintf("loop <= %d", last)
+		return fmt.Sprintf("%s <= %d", b.counter(), last)
 	case last-first+1 == count && last == b.loops-1:
-		return fmt.Sprintf("loop >= %d", first)
+		return fmt.Sprintf("%s >= %d", b.counter(), first)
 	}
 	period := loops[1] - first
 	if first < period && last+period >= b.loops && !slices.ContainsFunc(loops, func(l int64) bool { return l%period != first }) && count == (last-first)/period+1 {
-		return fmt.Sprintf("loop %% %d == %d", period, first)
+		return fmt.Sprintf("%s %% %d == %d", b.counter(), period, first)
 	}
 	return b.table(loops, func(int) int64 { return 1 })
 }
@@ -102,18 +112,18 @@ func (b *loopBody) expression(m *mergedStatement, k int) string {
 		case step == 0:
 			return literal(start), true
 		case step < 0:
-			return fmt.Sprintf("(%s - %s * loop)", literal(start), literal(-step)), true
+			return fmt.Sprintf("(%s - %s * %s)", literal(start), literal(-step), b.counter()), true
 		case start < 0 && start > -1<<40:
-			return fmt.Sprintf("(%s * loop - %d)", literal(step), -start), true
+			return fmt.Sprintf("(%s * %s - %d)", literal(step), b.counter(), -start), true
 		}
-		return fmt.Sprintf("(%s + %s * loop)", literal(start), literal(step)), true
+		return fmt.Sprintf("(%s + %s * %s)", literal(start), literal(step), b.counter()), true
 	}
 	if rule, found := even(0); found {
 		return rule
 	}
 	// The first loop often finds what the setup left.
 	if rule, found := even(1); found {
-		return fmt.Sprintf("(loop == %d ? %s : %s)", m.loops[0], literal(value(0)), rule)
+		return fmt.Sprintf("(%s == %d ? %s : %s)", b.counter(), m.loops[0], literal(value(0)), rule)
 	}
 	return b.table(m.loops, value)
 }
@@ -129,5 +139,5 @@ func (b *loopBody) table(loops []int64, value func(i int) int64) string {
 		at = len(b.tables)
 		b.tables = append(b.tables, table)
 	}
-	return fmt.Sprintf("by_loop_%d[loop]", at)
+	return fmt.Sprintf("by_loop_%d[%s]", at, b.counter())
 }

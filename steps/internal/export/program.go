@@ -31,9 +31,10 @@ type Program struct {
 	Case
 	lowerer *call.Lowerer
 	// pending are the statements since the setup, or since the last loop.
-	setup, pending []statement
-	body           loopBody
-	size           int
+	setup, pending  []statement
+	body            loopBody
+	size            int
+	threadFunctions []*threadFunction
 	// current is the instruction that is being written, and labelled the last step that got a comment.
 	current  call.Instruction
 	labelled *command.Step
@@ -150,7 +151,8 @@ func (p *Program) Finish() (string, error) {
 	}
 	p.current = call.Instruction{Command: &command.Command{Step: &command.Step{}}}
 	p.releasePrograms()
-	main := p.mainFunction()
+	p.minor(text("CHECK(clReleaseContext(context));"))
+	main := p.defineThreads() + p.mainFunction()
 	globals := p.declarations + p.declareVariables()
 	for i, table := range p.body.tables {
 		globals += wrap(fmt.Sprintf("static const uint64_t by_loop_%d[] = {%s};", i, table), "", ", ")
@@ -176,7 +178,7 @@ func (p *Program) mainFunction() string {
 func (p *Program) heading() string {
 	const usage = "Build with: cc repro.c -lOpenCL. It exits with 0 for a pass, 1 for a failure and 3 for a skip. An argument picks a device by its number."
 	var out strings.Builder
-	for _, line := range append(slices.Clone(p.Heading), usage) {
+	for _, line := range append(slices.Clone(p.Heading), p.withThreadsOption(usage)) {
 		out.WriteString(remark(line) + "\n")
 	}
 	fmt.Fprintf(&out, "#define _POSIX_C_SOURCE 200809L\n#define CL_TARGET_OPENCL_VERSION %d\n", p.version)
@@ -186,8 +188,9 @@ func (p *Program) heading() string {
 	for _, header := range []string{"CL/cl", "stdio", "stdlib", "string", "time"} {
 		fmt.Fprintf(&out, "#include <%s.h>\n", header)
 	}
+	out.WriteString(p.threadsHeading())
 	fmt.Fprintf(&out, "\n#define DEVICE_NAME %s\n#define SEED %#xu\nenum { DEVICES = %d, EVENTS = %d };\n",
 		quoted(printable(p.Devices[0].Name())), uint32(p.Seed), len(p.Devices), max(p.lengths[call.Event], 1))
-	out.WriteString("cl_device_id devices[DEVICES]; cl_context context; cl_event event[EVENTS]; cl_int status;\nsize_t loop; int timed = 1;\n")
+	out.WriteString(perThread("cl_device_id devices[DEVICES]; cl_context context; cl_event event[EVENTS]; PER_THREAD cl_int status;\nsize_t loop; int timed = 1;\n", p.features))
 	return out.String()
 }

@@ -31,6 +31,8 @@ type variables struct {
 	inUse map[string]bool
 	// lengths are those of the arrays that hold events and clplan's own memory.
 	lengths [call.Types]int
+	// ofThread ends the names of the variables that a thread makes, so that no other has them.
+	ofThread string
 }
 
 // variable names a handle when it is first met. One that the plan has not named lies in an array, at its slot.
@@ -52,6 +54,7 @@ func (v *variables) variable(h *call.Handle) code {
 
 // newName reserves an identifier, which a later loop gets again once it is free.
 func (v *variables) newName(wanted, suffix, cType string) string {
+	suffix += v.ofThread
 	name := cName(wanted, suffix)
 	for n := 2; v.inUse[name]; n++ {
 		name = fmt.Sprintf("%s%d", cName(wanted, suffix), n)

@@ -123,6 +123,9 @@ func (s *Step) attempt(c command.Command) {
 		return
 	}
 	invalid := s.invalidity != nil || s.Model.Judge(c.Action) != nil
+	if s.OnThread() && !s.judgeAttemptOnThread(c, invalid) {
+		return
+	}
 	c.Attempt = &command.Attempt{Codes: s.ExpectedCodes, Invalid: invalid, Accepted: !invalid && slices.Contains(s.ExpectedCodes, Success)}
 	c.Row.Untimed = !c.Attempt.Accepted
 	s.attempted = true

@@ -30,11 +30,19 @@ func (s *Step) runNested(nodes []*node, prefix string, defaults *timing) {
 	s.ofLoop = nil
 	s.runNodes(nodes, defaults)
 	if s.halt == nil {
-		// The plan did not ask for these calls, so the step's expect is not about them.
-		end := &Step{interpreter: s.interpreter, Origin: s.Origin, usesUnknown: s.mistakes != nil}
+		end := s.closingStep()
 		end.setRemainingEvents(true)
 		end.releaseNames(true)
 	}
 	s.nesting = around
 	s.ofLoop = namesAround
+}
+
+// closingStep is for the calls that clplan adds around the steps inside this one.
+func (s *Step) closingStep() *Step {
+	end := s.ownStep(s.Origin.Section, s.nesting.prefix+"Clean-up", s.Origin.Number)
+	end.Origin.Verb = s.Origin.Verb
+	end.Origin.Pos = s.Origin.Pos
+	end.usesUnknown = s.mistakes != nil
+	return end
 }

@@ -30,7 +30,8 @@ type interpreter struct {
 	schedule
 	intervals
 	unclearUses
-	nesting nesting
+	nesting   nesting
+	threading *threading
 
 	// specialValueMask suits every image that the case has, as far as is known, since any pattern may be copied into one.
 	specialValueMask data.SpecialValueMask
@@ -118,7 +119,7 @@ func (in *interpreter) ownStep(section, label string, number int) *Step {
 }
 
 func (in *interpreter) newOrigin(section string, number int, label string) *command.Step {
-	return &command.Step{Number: number, Label: label, Section: section, Loop: in.loop, Timed: section == "steps" && in.loop >= in.Warmup}
+	return &command.Step{Number: number, Label: label, Section: section, Thread: in.threadNumber(), Loop: in.loop, Timed: section == "steps" && in.loop >= in.Warmup}
 }
 
 func (in *interpreter) flush() {
@@ -211,7 +212,9 @@ func (in *interpreter) execute(n *node, index int64, outer *timing) bool {
 	}
 	if !s.InOverlap() {
 		s.finish()
-		if len(in.batch) >= batchSize || in.heldRuns >= batchRuns {
+		if in.OnThread() {
+			s.refuseLongThread()
+		} else if len(in.batch) >= batchSize || in.heldRuns >= batchRuns {
 			in.flush()
 		}
 	}

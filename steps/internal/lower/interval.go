@@ -26,6 +26,8 @@ type intervals struct {
 	firstLaunches int
 	// uncounted counts the commands that move bytes which no row shows.
 	uncounted int
+	// forks counts the executions of threads steps.
+	forks int
 }
 
 // launchShape is what a driver may compile a kernel anew for.
@@ -42,7 +44,9 @@ func (s *Step) describeInterval(c *command.Command) {
 	}
 	if c.Row.Bytes > 0 && !c.Row.Untimed && c.Row.NoRate == "" {
 		op := command.OpOf(c.Action)
-		if op != nil && s.Model.WouldWait(op) {
+		if s.OnThread() {
+			c.Interval.NoRate = onThread
+		} else if op != nil && s.Model.WouldWait(op) {
 			c.Interval.NoRate = queuedBehind
 		} else if s.Model.Pending() > 0 {
 			c.Interval.Caveat = competing
@@ -101,13 +105,13 @@ const programsSureToBeCached = 32
 
 // spanStart is how things stand as a loop or an overlap begins.
 type spanStart struct {
-	instant                  *command.Instant
-	behind                   bool
-	firstLaunches, uncounted int
+	instant                         *command.Instant
+	behind                          bool
+	firstLaunches, uncounted, forks int
 }
 
 func (s *Step) startSpan() spanStart {
-	return spanStart{instant: s.markInstant(true), behind: s.Model.Pending() > 0, firstLaunches: s.firstLaunches, uncounted: s.uncounted}
+	return spanStart{instant: s.markInstant(true), behind: s.Model.Pending() > 0, firstLaunches: s.firstLaunches, uncounted: s.uncounted, forks: s.forks}
 }
 
 // emitLoopTime ends a loop's time. Only a loop that holds all its own work, and no other, has a rate.
@@ -117,7 +121,9 @@ func (s *Step) emitLoopTime(start spanStart) {
 		elapsed.Delivers = s.RankBytes
 	}
 	c := command.Command{Step: s.Origin, Row: command.Row{Call: "loop"}, Action: elapsed}
-	if s.Model.Pending() > 0 {
+	if s.forks > start.forks {
+		c.Interval.NoRate = holdsThreads
+	} else if s.Model.Pending() > 0 {
 		c.Interval.NoRate = endsAhead
 	} else if start.behind {
 		c.Interval.NoRate = beginsBehind

@@ -54,6 +54,9 @@ func (s *Step) apply(list *[]command.Command, c command.Command) {
 		return
 	}
 	err := s.Model.Judge(c.Action)
+	if err == nil && s.OnThread() {
+		err = s.Model.JudgeOnThread(c)
+	}
 	if err == nil {
 		s.noteUnclear(c)
 		err = s.Model.Apply(c)
@@ -87,6 +90,9 @@ func (s *Step) Emit(row command.Row, action command.Action) {
 
 // Prepare adds a command that touches only clplan's own objects, and so may be moved ahead of an overlap.
 func (s *Step) Prepare(action command.Action) {
+	if s.OnThread() && s.prepareForAllThreads(action) {
+		return
+	}
 	list := &s.batch
 	if s.overlapping != nil {
 		list = &s.overlapping.preparations

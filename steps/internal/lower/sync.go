@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/clplan/clplan/device"
@@ -52,6 +53,9 @@ func (s *Step) Queue() *command.Queue {
 // PrivateQueue carries clplan's own uploads and read-backs, which must not wait behind the plan's commands.
 func (s *Step) PrivateQueue() *command.Queue {
 	private := command.Queue{Name: "private"}
+	if s.OnThread() {
+		private.Name = fmt.Sprintf("private %d", s.threadNumber())
+	}
 	if s.named != nil {
 		private.Device = s.named.Device
 	}
@@ -103,6 +107,7 @@ func (s *Step) nameEvent() {
 	if earlier := s.defined[d.name]; earlier != nil && earlier.Op.Queue == nil {
 		s.Refuse(s.id, "%q names a user event, since line %d", d.text, earlier.line)
 	} else if earlier != nil {
+		s.RequireOwnName(earlier, s.id)
 		s.spent = append(s.spent, earlier.Op)
 		earlier.Op = d.Op
 	} else {

@@ -44,6 +44,11 @@ func (m *Model) touch(who actor, at command.Place, writes bool) error {
 
 func (m *Model) touchState(state *state, who actor, at command.Place, writes bool) error {
 	own := use{who, at, writes}
+	if m.fork != nil {
+		if err := m.fork.share(state, own); err != nil {
+			return err
+		}
+	}
 	index := m.order.indexOf(state)
 	// The index only says whether there is a race. The list names the first.
 	if index == nil || index.races(&m.order, own) {

@@ -18,6 +18,8 @@ type Model struct {
 	order    order
 	history  []*command.Event
 	promises []promise
+	// fork is set while the commands are those of threads.
+	fork *fork
 	// allocated sums the objects' sizes by kind, and runs their stores' pieces beyond the first.
 	allocated map[command.Kind]int64
 	runs      int

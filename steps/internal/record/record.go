@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/clplan/clplan/report"
 	"github.com/clplan/clplan/steps/internal/command"
@@ -14,11 +15,13 @@ import (
 // and the first finding of each kind is always kept.
 const maxFindings = 50
 
-// Recorder adds to a report.Case.
+// Recorder adds to a report.Case. Threads may share it, though not a Row.
 type Recorder struct {
 	// OnRow is called when a row has appeared, or has gained a sample or a check.
 	OnRow func(result *report.Case, untimed bool, index int)
 
+	// lock guards all below, and the calls of OnRow and onFinding.
+	lock   sync.Mutex
 	result *report.Case
 	rows   map[rowKey]*Row
 	spent  []*spending
@@ -43,6 +46,8 @@ func (r *Recorder) Row(c *command.Command) *Row {
 	if c.Row.Call == "" {
 		return nil
 	}
+	r.lock.Lock()
+	defer r.lock.Unlock()
 	key := rowKey{c.Step.Number, c.Step.Section, c.Step.Label, c.Row}
 	row := r.rows[key]
 	if row == nil {
@@ -58,6 +63,12 @@ func (r *Recorder) Row(c *command.Command) *Row {
 
 // Conclude records a finding about a step, which may be nil, and gives the case its gravest status so far.
 func (r *Recorder) Conclude(step *command.Step, finding report.Finding) {
+	r.lock.Lock()
+	defer r.lock.Unlock()
+	r.conclude(step, finding)
+}
+
+func (r *Recorder) conclude(step *command.Step, finding report.Finding) {
 	if step != nil {
 		finding.Label = step.Label
 		finding.Position = step.Pos.String()

@@ -65,6 +65,8 @@ func (r *Row) Add(step *command.Step, s Sample) {
 	if r == nil {
 		return
 	}
+	r.recorder.lock.Lock()
+	defer r.recorder.lock.Unlock()
 	if s.Early && s.NoRate == "" {
 		s.NoRate = "the blocking write returned before its data had arrived"
 	}
@@ -98,6 +100,8 @@ func (r *Row) AddCaveat(step *command.Step, caveat string) {
 	if r == nil || caveat == "" || !step.Timed || r.untimed(step) {
 		return
 	}
+	r.recorder.lock.Lock()
+	defer r.recorder.lock.Unlock()
 	row := r.entry()
 	if row.Caveat == "" {
 		row.Caveat = caveat
@@ -123,13 +127,24 @@ func (r *Row) countMove(moved bool) {
 }
 
 // HasFailed reports whether one of the row's checks has failed already.
-func (r *Row) HasFailed() bool { return r.list != nil && r.entry().Failures > 0 }
+func (r *Row) HasFailed() bool {
+	r.recorder.lock.Lock()
+	defer r.recorder.lock.Unlock()
+	return r.list != nil && r.entry().Failures > 0
+}
 
 // Check records a check. describe is called only for the row's first failure.
 func (r *Row) Check(step *command.Step, passed bool, describe func() report.Finding) {
 	if passed && r.spec.Silent {
 		return
 	}
+	// describe may call the driver, so it runs outside the lock.
+	var finding report.Finding
+	if !passed && !r.HasFailed() {
+		finding = describe()
+	}
+	r.recorder.lock.Lock()
+	defer r.recorder.lock.Unlock()
 	result := r.recorder.result
 	if r.list == nil {
 		r.addTo(&result.Untimed, step)
@@ -137,12 +152,12 @@ func (r *Row) Check(step *command.Step, passed bool, describe func() report.Find
 	result.Checks++
 	r.entry().Checks++
 	if !passed {
-		r.fail(step, describe)
+		r.fail(step, finding)
 	}
 	r.changed()
 }
 
-func (r *Row) fail(step *command.Step, describe func() report.Finding) {
+func (r *Row) fail(step *command.Step, finding report.Finding) {
 	result := r.recorder.result
 	result.Failures++
 	r.entry().Failures++
@@ -153,7 +168,6 @@ func (r *Row) fail(step *command.Step, describe func() report.Finding) {
 		r.failedLoop = step.Loop
 		return
 	}
-	finding := describe()
 	finding.Call = r.spec.Call
 	finding.Kind = cmp.Or(finding.Kind, report.KindWrongData)
 	if step.Section == "steps" {
@@ -161,7 +175,7 @@ func (r *Row) fail(step *command.Step, describe func() report.Finding) {
 	}
 	r.failedLoop = step.Loop
 	r.finding = len(result.Findings)
-	r.recorder.Conclude(step, finding)
+	r.recorder.conclude(step, finding)
 	if r.finding == len(result.Findings) {
 		r.finding = -1
 	}

@@ -18,6 +18,7 @@ var release = lower.Verb{
 func lowerRelease(s *lower.Step) {
 	v := s.OperandName()
 	d := s.LookUpAny(v)
+	s.RequireOwnName(d, v)
 	if s.InOverlap() {
 		s.RefuseStep("an overlap cannot hold a release")
 	}

@@ -33,6 +33,7 @@ var Table = []*lower.Verb{
 	&verify,
 	&group,
 	&overlap,
+	&threads,
 	&wait,
 	&flush,
 	&finish,

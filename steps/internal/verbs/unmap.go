@@ -20,6 +20,7 @@ func lowerUnmap(s *lower.Step) {
 	if mapping == nil {
 		return
 	}
+	s.RequireOwnName(s.LookUpAny(s.Args), s.Args)
 	emitUnmap(s, mapping)
 	s.UndefineMapping(mapping)
 }

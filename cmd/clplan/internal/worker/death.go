@@ -1,6 +1,7 @@
 package worker
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
@@ -27,6 +28,8 @@ func interruption() *Death {
 // postMortem is what is known about a dead worker.
 type postMortem struct {
 	state *sharedState
+	// thread is the marker of the thread that is to blame, if that is known.
+	thread *marker
 	// printed is the end of what the driver printed, and dump the start of Go's dump.
 	printed, dump string
 	// exitStatus is in words. signal names the one that ended the process, if one did.
@@ -60,15 +63,22 @@ func (r postMortem) killedFromOutside() bool {
 	return signalled && !slices.Contains(faultSignals, r.signalOrStatus())
 }
 
+// at is the marker that says where the worker died.
+func (r postMortem) at() *marker {
+	return cmp.Or(r.thread, r.state.faultingThread(r.dump), &r.state.marker)
+}
+
 // place is the call or the CPU's work that the worker was in, if any, and a phrase for it.
 func (r postMortem) place() (call, phrase string) {
-	call = r.state.call.String()
-	work := r.state.hostWork.String()
+	call = r.at().call.String()
+	work := r.at().hostWork.String()
 	switch {
 	case call == exitCall:
 		return call, "in exit, as the driver's destructors and exit handlers ran"
-	case r.state.inCall():
+	case r.at().inCall():
 		return call, "in " + call
+	case r.at() == &r.state.marker && r.state.threaded.Load():
+		return "", "while the plan's threads ran"
 	case work != "":
 		return work, "in " + work + ", as the CPU used mapped or host memory"
 	}
@@ -99,25 +109,26 @@ func (r postMortem) hang(timeout time.Duration) *Death {
 		return r.death(report.KindTimeout, fmt.Sprintf("the process hung for %s %s", timeout, where))
 	}
 	message := fmt.Sprintf("%s did not return within %s", call, timeout)
-	if r.state.gated {
+	if r.at().gated {
 		return r.death(report.KindStall, message+"; a user event was still unset, and a correct driver may stall behind one")
 	}
 	return r.death(report.KindTimeout, message)
 }
 
 func (r postMortem) death(kind report.Kind, message string) *Death {
-	finding := report.Finding{Kind: kind, Message: message, Label: r.state.label.String(), When: r.state.section.String(), Log: r.printed}
+	finding := report.Finding{Kind: kind, Message: message, Label: r.at().label.String(), When: r.at().section.String(), Log: r.printed}
 	finding.Call, _ = r.place()
+	finding.Message += r.state.describeThreads(r.at())
 	if finding.When == "steps" {
 		finding.When = fmt.Sprintf("loop %d", r.state.loop.Load())
 	}
 	if kind != report.KindInternal {
-		finding.Unclear = r.state.unclear.String()
-		if r.state.ownKernel {
+		finding.Unclear = r.at().unclear.String()
+		if r.state.ownKernel.Load() {
 			finding.Message += "; a correct driver does this too if the plan's own kernel goes out of bounds or never ends"
 		}
 	}
-	return &Death{finding: finding, line: r.state.line, column: r.state.column}
+	return &Death{finding: finding, line: r.at().line, column: r.at().column}
 }
 
 // Blame adds an error from this package to the findings of a case from the given plan file, and judges

@@ -152,7 +152,7 @@ func (s *server) answer(r request) reply {
 func (s *server) run(r request) (*report.Case, error) {
 	s.onStep(steps.Activity{Label: "Reading the plan"})
 	s.state.loop.Store(0)
-	s.state.ownKernel = false
+	s.state.ownKernel.Store(false)
 	s.journal.reset()
 	if r.Batch != nil {
 		err := s.expand(r.Batch)

@@ -15,15 +15,25 @@ import (
 // sharedState says what a worker is doing. It lies in a file that the worker and its supervisor
 // both map, because writing to a pipe around each call would show in the timings.
 type sharedState struct {
+	// marker is the main thread's. threaded is set while the plan's own threads run.
+	marker
+	threads  [maxThreads]threadMarker
+	threaded atomic.Bool
+	loop     atomic.Int64
+	// ownKernel is set once the case has launched a kernel of the plan's.
+	ownKernel atomic.Bool
+	rows      rowLog
+}
+
+// marker says what one thread is doing.
+type marker struct {
 	// callStartsAndEnds is odd during a driver call.
 	callStartsAndEnds atomic.Uint64
-	loop              atomic.Int64
 	// The rest is read only once the worker is dead.
 	line, column int
-	// ownKernel is set once the case has launched a kernel of the plan's, and gated while a user event is unset.
-	ownKernel, gated                        bool
+	// gated is set while a user event is unset.
+	gated                                   bool
 	call, section, label, hostWork, unclear text
-	rows                                    rowLog
 }
 
 // text is a string that holds no pointer.
@@ -55,26 +65,30 @@ func mapState(folder string) (*sharedState, mmap.MMap, error) {
 	return (*sharedState)(unsafe.Pointer(&mapped[0])), mapped, nil
 }
 
-func (s *sharedState) inCall() bool { return s.callStartsAndEnds.Load()%2 == 1 }
+func (m *marker) inCall() bool { return m.callStartsAndEnds.Load()%2 == 1 }
 
 // onCall hears a call's name as it starts, and "" as it returns.
 func (s *sharedState) onCall(call string) {
+	m := s.callersMarker()
 	if call != "" {
-		s.call.set(call)
-		s.hostWork.set("")
+		m.call.set(call)
+		m.hostWork.set("")
 	}
-	s.callStartsAndEnds.Add(1)
+	m.callStartsAndEnds.Add(1)
 }
 
 func (s *sharedState) onStep(a steps.Activity) {
-	s.line = a.Pos.Line
-	s.column = a.Pos.Column
-	s.ownKernel = s.ownKernel || a.Verb == "kernel"
-	s.gated = a.Gated
-	s.hostWork.set(a.HostWork)
-	s.section.set(a.Section)
-	s.label.set(a.Label)
-	s.unclear.set(a.Unclear)
+	m := s.enterThread(a.Thread)
+	m.line = a.Pos.Line
+	m.column = a.Pos.Column
+	m.gated = a.Gated
+	m.hostWork.set(a.HostWork)
+	m.section.set(a.Section)
+	m.label.set(a.Label)
+	m.unclear.set(a.Unclear)
+	if a.Verb == "kernel" {
+		s.ownKernel.Store(true)
+	}
 	if a.Section == "steps" {
 		s.loop.Store(a.Loop)
 	}

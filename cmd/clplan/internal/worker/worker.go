@@ -94,8 +94,7 @@ func (w *Worker) await(ctx context.Context, timeout time.Duration, onLoop func(i
 	replies := w.process.replies
 	// The exit is looked at only after the last reply.
 	var exited chan struct{}
-	var seenEdges uint64
-	var stuck time.Duration
+	watch := newHangWatch(w.state)
 	for {
 		select {
 		case r, open := <-replies:
@@ -111,15 +110,10 @@ func (w *Worker) await(ctx context.Context, timeout time.Duration, onLoop func(i
 			return reply{}, interruption()
 		case <-ticker.C:
 			onLoop(w.state.loop.Load())
-			edges := w.state.callStartsAndEnds.Load()
-			if edges != seenEdges || !w.state.inCall() {
-				seenEdges = edges
-				stuck = 0
-			} else if !w.process.isStopped() {
-				stuck += pollInterval
-			}
-			if stuck > 0 && stuck >= timeout {
-				return reply{}, w.kill().hang(timeout)
+			if hung := watch.poll(timeout, w.process.isStopped); hung != nil {
+				evidence := w.kill()
+				evidence.thread = hung
+				return reply{}, evidence.hang(timeout)
 			}
 		}
 	}

@@ -1,11 +1,15 @@
 // Each paragraph goes into a program only if the name after its //@ is used there.
-// Conditions on the WITH_ features are resolved as it does.
+// Conditions on the WITH_ features are resolved as it does. PER_THREAD marks a variable that threads must not share.
 
 //@ V
 #define V(...) (size_t[3]){__VA_ARGS__}
 
 //@ failures
+#ifdef WITH_THREADS
+static _Atomic int failures;
+#else
 static int failures;
+#endif
 
 //@ FAIL
 #define FAIL(line, ...) (void)(failures++ < 20 && printf("line %d, loop %zu: ", line, loop) && printf(__VA_ARGS__) && fflush(stdout))
@@ -70,7 +74,7 @@ static void need_format(cl_mem_flags access, cl_mem_object_type type, cl_channel
 }
 
 //@ build
-static char build_log[1 << 16];
+static PER_THREAD char build_log[1 << 16];
 static cl_int build(cl_program *program, const char *source, const char *options) {
     CHECK((*program = clCreateProgramWithSource(context, 1, &source, NULL, &status), status));
     cl_int code = clBuildProgram(*program, DEVICES, devices, options, NULL, NULL);
@@ -81,7 +85,7 @@ static cl_int build(cl_program *program, const char *source, const char *options
 //@ need_extensions
 // A failed build is a skip if its log complains of an extension or a limit that the device does not have.
 static void need_extension(const char *name) {
-    static char all[1 << 16];
+    static PER_THREAD char all[1 << 16];
     CHECK(clGetDeviceInfo(devices[0], CL_DEVICE_EXTENSIONS, sizeof all, all, NULL));
     if (!strstr(all, name)) skip("the kernel needs an extension that the device lacks");
 }
@@ -111,7 +115,7 @@ static void need_features(const struct feature *f) {
 
 //@ fit
 // Halves a work-group until the device can run it.
-static size_t group[3];
+static PER_THREAD size_t group[3];
 static void fit(cl_kernel kernel, cl_device_id device, const size_t *wanted) {
     size_t most, longest[16];
     CHECK(clGetKernelWorkGroupInfo(kernel, device, CL_KERNEL_WORK_GROUP_SIZE, sizeof most, &most, NULL));
@@ -128,9 +132,9 @@ static void need_group(cl_kernel kernel, cl_device_id device, const size_t *want
 
 //@ find_required
 // The work-group size that a kernel requires, or NULL.
-static const size_t *required_group;
+static PER_THREAD const size_t *required_group;
 static void find_required(cl_kernel kernel, cl_device_id device) {
-    static size_t size[3];
+    static PER_THREAD size_t size[3];
     CHECK(clGetKernelWorkGroupInfo(kernel, device, CL_KERNEL_COMPILE_WORK_GROUP_SIZE, sizeof size, size, NULL));
     required_group = size[0] ? size : NULL;
     if (required_group) need_group(kernel, device, required_group);

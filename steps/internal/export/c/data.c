@@ -40,7 +40,7 @@ struct data {
 // Word w of the 4 KiB block b of a pattern is mix(w) ^ mix(key + b).
 static uint32_t mix(uint32_t x) { return x *= 0x9E3779B1u, x = (x ^ x >> 15) * 0x85EBCA77u, x ^ x >> 16; }
 static void pattern(const struct data *d, uint8_t *to, size_t position, size_t size) {
-    static uint32_t mixed[1024], block[1024];
+    static PER_THREAD uint32_t mixed[1024], block[1024];
     for (uint32_t w = 0; !mixed[1023]; w++) mixed[w] = mix(w);
     for (size_t n, at; size; to += n, position += n, size -= n) {
         uint32_t k = mix(KEY(d->number) + (uint32_t)(position / 4096));
@@ -126,7 +126,7 @@ static void forgive(const struct data *d, const struct rule *r, uint8_t *want, c
 //@ generate
 // Makes `size` bytes of the data, from `offset` on.
 #ifdef WITH_LOOSE
-static const uint8_t *forgiven; // what arrived, while it is being compared
+static PER_THREAD const uint8_t *forgiven; // what arrived, while it is being compared
 #endif
 static void generate(const struct data *d, uint8_t *to, size_t offset, size_t size) {
     for (; d->make; d++)
@@ -155,7 +155,7 @@ static void poison(struct place p, const struct data *d, size_t offset) {
 
 //@ tolerate
 // Lets floats of `size` bytes be some representable values or some amount off, and ignores the padding of vectors of three.
-static struct { size_t size, lanes; uint64_t ulp; double abs; } tolerance;
+static PER_THREAD struct { size_t size, lanes; uint64_t ulp; double abs; } tolerance;
 static double to_double(uint64_t bits) {
     union { uint64_t u; double f; } wide = {bits};
     union { uint32_t u; float f; } narrow = {(uint32_t)bits};
@@ -176,7 +176,7 @@ static void tolerate(uint8_t *want, const uint8_t *got, size_t offset, size_t si
 //@ COMPARE
 #define COMPARE(place, data, offset) compare(place, data, offset, __LINE__)
 static void compare(struct place p, const struct data *d, size_t offset, int line) {
-    static uint8_t want[1 << 16];
+    static PER_THREAD uint8_t want[1 << 16];
     EACH_ROW(p, i)
         for (size_t done = 0, n, at = 0; done < p.width; done += n, offset += n) {
             const uint8_t *got = ROW(p, i) + done;
@@ -198,7 +198,7 @@ static void compare(struct place p, const struct data *d, size_t offset, int lin
 }
 
 //@ add_to_crc
-static uint32_t crc;
+static PER_THREAD uint32_t crc;
 static void add_to_crc(struct place p) {
     EACH_ROW(p, i)
         for (size_t x = 0; x < p.width; x++) {

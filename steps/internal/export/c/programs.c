@@ -1,6 +1,6 @@
 //@ log_of
 static const char *log_of(cl_program program) {
-    static char *log;
+    static PER_THREAD char *log;
     size_t size;
     for (int d = 0; program && d < DEVICES; d++) {
         if (clGetProgramBuildInfo(program, devices[d], CL_PROGRAM_BUILD_LOG, 0, NULL, &size)) continue;
@@ -24,8 +24,8 @@ static void match_log(const char *log, const char *pattern, int line) {
 
 //@ fetch_binaries
 // Gets a program's binaries, in the order of the context's devices.
-static unsigned char *binaries[DEVICES];
-static size_t binary_sizes[DEVICES];
+static PER_THREAD unsigned char *binaries[DEVICES];
+static PER_THREAD size_t binary_sizes[DEVICES];
 static void fetch_binaries(cl_program program) {
     cl_device_id ids[DEVICES];
     size_t sizes[DEVICES];

@@ -15,7 +15,7 @@ static void sample(int row, double ns) {
 // A command is timed from its enqueue to the end of its flush, or of its own wait. A blocking one has no queue to flush.
 static struct { int row, timed; double start, end; } command[EVENTS];
 // behind is set while a blocking write that returned early may hold up the next command. Neither of them has a rate.
-static int latest_row, behind;
+static PER_THREAD int latest_row, behind;
 static void give_no_rate(void) { if (timed && latest_row >= 0) rows[latest_row].bytes = 0; }
 #define BEGIN(e, r) (command[e].row = latest_row = r, behind ? give_no_rate() : (void)0, command[e].timed = timed, command[e].start = now())
 #define SUBMIT(e, queue, call) (CHECK(call), (queue) ? CHECK(clFlush(queue)) : (void)0, command[e].end = now())
@@ -40,12 +40,12 @@ static void outcome(cl_event over, int waited, int line) {
 
 //@ AWAIT
 // For the commands that only put data in place, or fetch it to be checked.
-static cl_event own;
+static PER_THREAD cl_event own;
 #define AWAIT(call) (CHECK(call), CHECK(clWaitForEvents(1, &own)), outcome(own, 1, __LINE__), CHECK(clReleaseEvent(own)))
 
 //@ note_lag
 // Older specifications let a blocking write return before its data has arrived.
-static cl_event lagging;
+static PER_THREAD cl_event lagging;
 static void note_lag(cl_event write) {
     cl_int state;
     CHECK(clGetEventInfo(write, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, NULL));
