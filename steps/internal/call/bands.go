@@ -60,27 +60,35 @@ func (l *Lowerer) store(s command.Store) {
 }
 
 func (l *Lowerer) check(k command.Check) {
-	if k.At.Object.OnHost() {
+	switch {
+	case k.Want.Peer != nil:
+		l.compareWithPeer(&k)
+	case k.At.Object.OnHost():
 		row := l.current.Row
 		l.add(Compare{At: l.rows(k.At), Want: &k.Want, Timed: row.Call == command.HostRead && !row.Untimed})
-	} else {
+	default:
 		l.readBack(k.Queue, k.At, &k.Want)
 	}
 	l.add(Verdict{Want: &k.Want})
 }
 
+// fetch reads a band into its host memory.
+func (l *Lowerer) fetch(b band) {
+	if command.HostMayRead(b.part.Object.Flags) {
+		l.awaitTransfer(b, b.part, b.host)
+	} else {
+		l.throughRelay(b, func(relay command.Place) {
+			l.awaitTransfer(b, b.part, relay)
+			l.awaitTransfer(b, relay.Object.Whole(), b.host)
+		})
+	}
+}
+
 func (l *Lowerer) readBack(queue *command.Queue, at command.Place, want *command.Expectation) {
 	l.inBands(queue, at, func(b band) {
 		host := l.rows(b.host)
-		l.add(Poison{At: host, Want: want.Content, Offset: b.offset})
-		if command.HostMayRead(at.Object.Flags) {
-			l.awaitTransfer(b, b.part, b.host)
-		} else {
-			l.throughRelay(b, func(relay command.Place) {
-				l.awaitTransfer(b, b.part, relay)
-				l.awaitTransfer(b, relay.Object.Whole(), b.host)
-			})
-		}
+		l.add(Poison{At: host, Want: want.ToPoison(), Offset: b.offset})
+		l.fetch(b)
 		l.add(Compare{At: host, Want: want, Offset: b.offset})
 		l.add(CheckGuards{Memory: host.Memory})
 	})

@@ -99,7 +99,7 @@ func TestTolerances(t *testing.T) {
 		{0, math.Copysign(0, -1), 0, 0, false},
 	} {
 		encode := func(f float64) []byte { return float.Encode([]uint64{float.FromFloat(f)}) }
-		comparison := New(Want{Content: shadow.Of(data.Repeat(encode(c.want)), 4), Type: float, ULP: c.ulp, Abs: c.abs}, Layout{4, 1, 1, 1})
+		comparison := New(Want{Content: shadow.Of(data.Repeat(encode(c.want)), 4), Type: float, Tolerance: Tolerance{ULP: c.ulp, Abs: c.abs}}, Layout{4, 1, 1, 1})
 		if comparison.Add(encode(c.got), 0); comparison.Passed() != c.passes {
 			t.Errorf("%+v", c)
 		}

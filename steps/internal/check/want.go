@@ -2,8 +2,6 @@
 package check
 
 import (
-	"math"
-
 	"github.com/clplan/clplan/steps/internal/data"
 	"github.com/clplan/clplan/steps/internal/shadow"
 )
@@ -14,15 +12,15 @@ type Want struct {
 	CRC32   uint32
 	// Type is the plan's own type for the data, if it gave one.
 	Type data.Type
-	// ULP and Abs let floats be off by so much. Meeting either is enough.
-	ULP uint64
-	Abs float64
+	Tolerance
 	// Modelled is what the shadow holds, where the plan wants something of its own.
 	Modelled shadow.Content
 }
 
 // Exact reports whether only one sequence of bytes can pass, and it is known.
-func (w Want) Exact() bool { return w.Content != nil && w.ULP == 0 && w.Abs == 0 && w.Type.Lanes != 3 }
+func (w Want) Exact() bool {
+	return w.Content != nil && w.Tolerance == Tolerance{} && w.Type.Lanes != 3
+}
 
 // FirstUndefined finds a byte that would be compared, although the shadow says that it may hold anything.
 func (w Want) FirstUndefined() (offset int64, found bool) {
@@ -52,7 +50,7 @@ func (w Want) tolerates(wanted, seen []byte) bool {
 	for lane := range int64(len(seen)) / t.ScalarSize {
 		want := t.Lane(wanted, lane)
 		got := t.Lane(seen, lane)
-		if !t.IsPadding(lane) && want != got && !w.near(want, got) {
+		if !t.IsPadding(lane) && want != got && !w.near(t, want, got) {
 			return false
 		}
 	}
@@ -60,23 +58,3 @@ func (w Want) tolerates(wanted, seen []byte) bool {
 }
 
 // near reports whether two floats are within the tolerance. Any NaN is near any other.
-func (w Want) near(wantBits, gotBits uint64) bool {
-	t := w.Type
-	if w.ULP == 0 && w.Abs == 0 {
-		return false
-	}
-	want := t.ToFloat(wantBits)
-	got := t.ToFloat(gotBits)
-	if math.IsNaN(want) || math.IsNaN(got) || math.IsInf(want, 0) || math.IsInf(got, 0) {
-		return math.IsNaN(want) && math.IsNaN(got)
-	}
-	// Without its sign, a float's bits count the floats between it and zero.
-	sign := uint64(1) << (8*t.ScalarSize - 1)
-	a := wantBits &^ sign
-	b := gotBits &^ sign
-	apart := max(a, b) - min(a, b)
-	if (wantBits^gotBits)&sign != 0 {
-		apart = a + b
-	}
-	return apart <= w.ULP || math.Abs(want-got) <= w.Abs
-}

@@ -39,6 +39,8 @@ type Expectation struct {
 	check.Want
 	// Stated is set if the plan gave the want, rather than the shadow.
 	Stated bool
+	// Peer is set if what is wanted has to be read back from another place.
+	Peer *Peer
 	// Check is the check's own event, and History the events before it.
 	Check   *Event
 	History []*Event

@@ -32,6 +32,8 @@ func Comparison(want command.Expectation, c *check.Comparison, poisoned bool) re
 	at := want.Check.At
 	var finding report.Finding
 	switch {
+	case want.Peer != nil && c.Wrong > 0:
+		return disagreement(want, &c.Errors)
 	case want.Content == nil:
 		finding.Message = fmt.Sprintf("the CRC-32 of %s is %08x, not %08x", at.Object.Name, c.CRC32, want.CRC32)
 	case c.Wrong == 0:

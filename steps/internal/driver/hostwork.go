@@ -39,6 +39,8 @@ func (e *Engine) doHostWork(action call.Action) error {
 		}
 	case call.Copy:
 		e.copyOnHost(a)
+	case call.ShowPeer:
+		*a.Peer.Bytes = data.Window{Bytes: e.linesOf(a.At).line(0), Start: a.Offset}
 	case call.Compare:
 		e.compare(a)
 	case call.Verdict:
@@ -144,7 +146,11 @@ func (e *Engine) verdict(want *command.Expectation) {
 	c := e.current
 	comparison := e.comparison
 	e.comparison = nil
-	want.Check.Right = comparison.Passed()
+	// Two objects that agree may both be wrong.
+	want.Check.Right = comparison.Passed() && want.Peer == nil
+	if want.Peer != nil {
+		*want.Peer.Bytes = data.Window{} // its memory may have been freed
+	}
 	e.recorder.Row(c).Check(c.Step, comparison.Passed(), func() report.Finding {
 		return diagnose.Comparison(*want, comparison, c.Row.Call != command.HostRead)
 	})

@@ -100,6 +100,8 @@ func (p *Program) source(source data.Source) code {
 			return form("$, .is_float = 1, .x = $, .y = $", fields, float(s.Floats[0]), float(s.Floats[1]))
 		}
 		return form("$, .first = $, .second = $", fields, number(int64(s.Ints[0])), number(int64(s.Ints[1])))
+	case *data.Window:
+		return text("from_peer")
 	case pixel.TolerantSource:
 		return form("$, $", p.source(pixel.Strict(s)), p.toleranceFields(s))
 	}
@@ -166,6 +168,8 @@ func (p *Program) compare(at code, want command.Expectation, offset int64) code 
 		return check
 	}
 	p.features["WITH_TOLERANCE"] = ""
-	return form("tolerance.size = $, tolerance.lanes = $, tolerance.ulp = $, tolerance.abs = $, $, tolerance.size = 0",
-		number(want.Type.ScalarSize), number(want.Type.Lanes), number(int64(want.ULP)), float(want.Abs), check)
+	t := want.Type
+	fields := form(".size = $, .lanes = $, .is_float = $, .is_signed = $, .ulp = $, .abs = $, .rel = $", number(t.ScalarSize), number(t.Lanes),
+		truth(t.Class == data.Float), truth(t.Class == data.Signed), number(int64(want.ULP)), float(want.Abs), float(want.Rel))
+	return form("tolerance = (struct tolerance){$}, $, tolerance.size = 0", fields, check)
 }

@@ -29,6 +29,8 @@ func (p *Program) writeHostWork(action call.Action) {
 		p.sayTimedIf(false, form("poison($, $, $)", p.place(a.At), p.content(a.Want), number(a.Offset)))
 	case call.Copy:
 		p.say(p.timed(form("copy_rows($, $)", p.rowsOf(a.To), p.rowsOf(a.From))))
+	case call.ShowPeer:
+		p.minor(form("peer = $, peer_start = $;", p.place(a.At), number(a.Offset)))
 	case call.Compare:
 		p.sayTimedIf(a.Timed, p.compare(p.place(a.At), *a.Want, a.Offset))
 	case call.Verdict:

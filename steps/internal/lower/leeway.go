@@ -19,7 +19,8 @@ type placedRule struct {
 
 // allowChangesLike lets the content that a plan wants change in the ways that are open to
 // the bytes which are there: those of the images and kernels that they came through.
-func (s *Step) allowChangesLike(wanted, there shadow.Content, t data.Type) shadow.Content {
+// extra is added to each rule that lets a number change.
+func (s *Step) allowChangesLike(wanted, there shadow.Content, t data.Type, extra pixel.Leeway) shadow.Content {
 	var tolerantOf shadow.Content
 	for len(there) > 0 {
 		// Neighbours with the same rules go together, since there may be one for each row.
@@ -32,6 +33,9 @@ func (s *Step) allowChangesLike(wanted, there shadow.Content, t data.Type) shado
 		last := there[alike-1]
 		part := wanted.Part(offset, last.Offset+last.Length-offset)
 		for _, rule := range rules {
+			if rule.Leeway != 0 {
+				rule.Leeway |= extra
+			}
 			part = rule.AllowChanges(part, rule.start-offset)
 		}
 		tolerantOf = tolerantOf.Append(part)

@@ -2,7 +2,6 @@ package lower
 
 import (
 	"fmt"
-	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -10,14 +9,13 @@ import (
 	"github.com/clplan/clplan/plan"
 	"github.com/clplan/clplan/steps/internal/check"
 	"github.com/clplan/clplan/steps/internal/command"
-	"github.com/clplan/clplan/steps/internal/data"
 	"github.com/clplan/clplan/steps/internal/pixel"
 	"github.com/clplan/clplan/steps/internal/shadow"
 	"github.com/clplan/clplan/steps/internal/syntax"
 )
 
 var wantForms = slices.Concat(dataForms, []syntax.Arg{
-	{Name: "same-as", Role: syntax.Reads, Doc: "An object's name. Expect the bytes that this object should hold at the same place."},
+	{Name: "same-as", Role: syntax.Reads, Doc: "An object's name. Expect the bytes that this object should hold at the same place. If the plan's own kernel wrote them, they are read back."},
 	{Name: "crc32", Doc: "The CRC-32 of the bytes in hexadecimal, as zip and gzip compute it."},
 })
 
@@ -28,7 +26,8 @@ var WantArg = syntax.Arg{
 	Fields: slices.Concat(wantForms, []syntax.Arg{
 		typeArg,
 		{Name: "ulp", Doc: "Floats may be this many representable values off."},
-		{Name: "abs", Doc: "Floats may be this much off."},
+		{Name: "abs", Doc: "Numbers may be this much off."},
+		{Name: "rel", Doc: "Numbers may be off by this fraction of the wanted one. Meeting one of the three tolerances is enough."},
 	}),
 }
 
@@ -52,15 +51,18 @@ func (s *Step) wantOf(at command.Place, inKernel bool) command.Expectation {
 		return command.Expectation{Want: check.Want{Content: shadow.Of(Zeros, max(at.Size(), 1))}}
 	}
 	s.checks++
-	w := s.statedWant(v, at)
+	w, peer := s.statedWant(v, at)
 	stated := w.Content != nil
 	format := at.Underlying().Object.Format
 	modelled := format.AllowChanges(s.Content(at), false)
 	switch {
 	case s.failed:
+	case peer != nil:
+		w.Modelled = modelled
+		w.Content = s.wantOfPeer(at, peer, w, inKernel)
 	case stated:
 		w.Modelled = modelled
-		w.Content = format.AllowChanges(s.allowChangesLike(w.Content, modelled, w.Type), false)
+		w.Content = format.AllowChanges(s.allowChangesLike(w.Content, modelled, w.Type, 0), false)
 		s.acceptStated(at, w, inKernel)
 	case !v.Field("crc32").IsNull():
 		w.Modelled = modelled
@@ -73,6 +75,7 @@ func (s *Step) wantOf(at command.Place, inKernel bool) command.Expectation {
 	}
 	expectation := s.Model.Expect(s.Origin, at, w)
 	expectation.Stated = stated
+	expectation.Peer = peer
 	return expectation
 }
 
@@ -99,74 +102,34 @@ func (s *Step) refuseUndefined(at command.Place, offset int64) {
 }
 
 // statedWant reads the argument want. The result has no Content if the want means what earlier steps wrote.
-func (s *Step) statedWant(v plan.Value, at command.Place) check.Want {
+// peer is set if what is wanted has to be read back from another object.
+func (s *Step) statedWant(v plan.Value, at command.Place) (w check.Want, peer *command.Peer) {
 	if IsNumber(v) {
-		return check.Want{Content: s.Data(v, at), Type: defaultType(at)}
+		return check.Want{Content: s.Data(v, at), Type: defaultType(at)}, nil
 	}
 	if !v.IsMapping() {
 		s.Choice(v, "want", WantArg.Choices)
-		return check.Want{}
+		return w, nil
 	}
 	if !s.NoError(v.Only(syntax.Names(WantArg.Fields)...)) {
-		return check.Want{}
+		return w, nil
 	}
-	w := check.Want{Type: s.DataType(v, at)}
+	w.Type = s.DataType(v, at)
 	s.readTolerance(&w, v, at)
 	switch form := s.OneOf(v, syntax.Names(wantForms)); form {
 	case "", "random": // fresh data cannot be written down again, so it means what was written
 	case "same-as":
-		w.Content = s.sameAs(v.Field(form), at)
+		w.Content, peer = s.sameAs(v.Field(form), at)
 	case "crc32":
 		sum, err := strconv.ParseUint(strings.TrimPrefix(strings.ToLower(s.Text(v.Field(form))), "0x"), 16, 32)
 		w.CRC32 = uint32(sum)
-		if err != nil || w.ULP != 0 || w.Abs != 0 {
+		if err != nil || w.Tolerance != (check.Tolerance{}) {
 			s.Refuse(v.Field(form), "crc32 takes up to eight hexadecimal digits, and no tolerance")
 		}
 	default:
 		w.Content = shadow.Of(s.source(v, form, w.Type, at), at.Size())
 	}
-	return w
-}
-
-func (s *Step) readTolerance(w *check.Want, v plan.Value, at command.Place) {
-	ulp := v.Field("ulp")
-	abs := v.Field("abs")
-	w.ULP = uint64(s.Int(ulp, 0, 0, math.MaxInt64))
-	if !abs.IsNull() {
-		w.Abs = s.float(abs)
-		if !(w.Abs >= 0) || math.IsInf(w.Abs, 0) {
-			s.Refuse(abs, "abs must be finite, and not negative")
-		}
-	}
-	loose := !ulp.IsNull() || !abs.IsNull()
-	switch {
-	case s.failed:
-	case loose && w.Type.Class != data.Float:
-		s.Refuse(v, "ulp and abs are for floats, and this is %s; give type: float", w.Type.Name)
-	case (loose || w.Type.Lanes == 3) && at.Span().Width%w.Type.Size() != 0:
-		s.Refuse(v, "rows of %d bytes are not a whole number of %s", at.Span().Width, w.Type.Name)
-	}
-}
-
-// sameAs is what another object should hold: at the same place if it is laid out alike, and otherwise in its
-// first bytes or all its pixels.
-func (s *Step) sameAs(v plan.Value, at command.Place) shadow.Content {
-	other := s.Object(v)
-	if other == nil {
-		return nil
-	}
-	there := command.Place{Object: other, Box: at.Box}
-	if other.Format != at.Object.Format || other.Size() == at.Size() && other.Extent != at.Object.Extent {
-		there = other.Whole()
-		if !other.HasPixels() {
-			there.Region[0] = at.Size()
-		}
-	}
-	s.RequireInside(there)
-	if !s.failed && there.Size() != at.Size() {
-		s.Refuse(v, "%s has %d bytes, but %d are being checked", other.Name, there.Size(), at.Size())
-	}
-	return s.requireKnown(there, s.Content(there))
+	return w, peer
 }
 
 // Content is what the model expects a place to hold. It is nil after a mistake.

@@ -66,7 +66,7 @@ func (m *Model) Apply(c command.Command) error {
 		}
 		return cmp.Or(m.awaitQueue(a.To, a.Queue), m.write(m.actor(c, nil), event, a.Data))
 	case command.Check:
-		return cmp.Or(m.awaitQueue(a.At, a.Queue), m.access(m.actor(c, nil), a.At, false))
+		return cmp.Or(m.awaitQueue(a.At, a.Queue), m.access(m.actor(c, nil), a.At, false), m.readPeer(c, a.Want.Peer))
 	case command.Transfer:
 		return cmp.Or(m.transfer(m.actor(c, a.Op), a), m.block(a.Op))
 	case command.Fill:

@@ -19,6 +19,8 @@ const (
 	EitherZero
 	// EitherMinusOne lets the two lowest SNORM codes, which both mean -1, stand for each other.
 	EitherMinusOne
+	// Reversed says that the wanted number may be the one that was flushed, since it was read back too.
+	Reversed
 )
 
 // Rule says what may change in elements of Size bytes: the bits that are set
@@ -85,6 +87,8 @@ func (r Rule) allows(want, got uint64) bool {
 		return true
 	case wanted > infinity:
 		return r.Leeway&AnyNaN != 0 && seen > infinity
+	case wanted == 0 && r.Leeway&Reversed != 0 && r.Leeway&FlushedDenormal != 0:
+		return seen&infinity == 0
 	case wanted == 0:
 		return r.Leeway&EitherZero != 0 && seen == 0
 	}

@@ -21,7 +21,7 @@ func TestMistakesInArguments(t *testing.T) {
 		"write: {to: buffer, data: {hex: abc}}":                     "two to a byte",
 		"write: {to: buffer, data: {file: absent.bin}}":             "absent.bin",
 		"write: {to: buffer, data: patern}":                         `did you mean "pattern"`,
-		"read: {from: buffer, want: {value: 1, ulp: 1}}":            "ulp and abs are for floats",
+		"read: {from: buffer, want: {value: 1, ulp: 1}}":            "ulp is for floats",
 		"kernel-read-verify: {from: buffer, want: {crc32: 1}}":      "a kernel compares exact bytes",
 		"{write: {to: host}, id: x}":                                "no event to name",
 		"{write: {to: buffer}, id: sent} ; wait: [snet]":            `unknown event name "snet"; did you mean "sent"?`,

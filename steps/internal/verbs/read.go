@@ -38,7 +38,7 @@ func lowerRead(s *lower.Step) {
 	if all := staging.Object.Whole(); gaps(staging) != nil {
 		s.Prepare(command.Store{To: all, Data: shadow.Of(s.FreshPattern(), all.Size()), Scramble: true})
 	}
-	s.Prepare(command.Poison{At: staging, Want: want.Content})
+	s.Prepare(command.Poison{At: staging, Want: want.ToPoison()})
 	row := emitTransfer(s, from, staging)
 	s.EmitAfter(s.LastOp, row, command.Check{At: staging, Want: want})
 	for _, gap := range gaps(staging) {

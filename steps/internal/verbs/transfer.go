@@ -74,5 +74,9 @@ func isComputed(content shadow.Content) bool {
 // checkOnHost has the CPU check host memory or a mapping.
 func checkOnHost(s *lower.Step, at command.Place) {
 	want := s.Want(at)
-	s.Emit(cpuRow(command.HostRead, at, !want.Exact() || isComputed(want.Content)), command.Check{At: at, Want: want})
+	row := cpuRow(command.HostRead, at, !want.Exact() || isComputed(want.Content))
+	if want.Peer != nil {
+		row.Untimed = true // the check reads the peer back too
+	}
+	s.Emit(row, command.Check{At: at, Want: want})
 }

@@ -2,7 +2,7 @@
 #ifdef WITH_LOOSE
 // What an image or a kernel may change in elements of `size` bytes, of which one starts at position `phase`:
 // the bits of `padding`, and each number of `lane` bytes as far as `leeway` allows.
-enum { ANY_NAN = 1, FLUSHED_DENORMAL = 2, EITHER_ZERO = 4, EITHER_MINUS_ONE = 8 };
+enum { ANY_NAN = 1, FLUSHED_DENORMAL = 2, EITHER_ZERO = 4, EITHER_MINUS_ONE = 8, REVERSED = 16 };
 struct rule {
     size_t size, phase, lane, leeway;
     uint64_t padding[2];
@@ -64,6 +64,15 @@ static void repeat(const struct data *d, uint8_t *to, size_t position, size_t si
     for (; done < size; done *= 2) memcpy(to + done, to, done < size - done ? done : size - done);
 }
 
+//@ from_peer
+// What another object was read back to hold, of which `peer` has the part from `peer_start` on.
+static PER_THREAD struct place peer;
+static PER_THREAD size_t peer_start;
+static void from_peer(const struct data *d, uint8_t *to, size_t position, size_t size) {
+    (void)d;
+    for (size_t i = 0, at = position - peer_start; i < size; i++, at++) to[i] = at < peer.width ? ROW(peer, 0)[at] : 0;
+}
+
 //@ to_half
 static uint64_t to_half(float f) {
     union { float f; uint32_t u; } v = {f}, tiny = {(f < 0 ? -f : f) + 0.5f};
@@ -100,6 +109,7 @@ static int allows(const struct rule *r, uint64_t want, uint64_t got) {
     uint64_t wanted = want & ~sign, seen = got & ~sign;
     if (r->leeway & EITHER_MINUS_ONE && (want | 1) == (sign | 1) && (got | 1) == (sign | 1)) return 1;
     if (wanted > infinity) return r->leeway & ANY_NAN && seen > infinity;
+    if (wanted == 0 && r->leeway & REVERSED && r->leeway & FLUSHED_DENORMAL) return !(seen & infinity);
     if (wanted == 0) return r->leeway & EITHER_ZERO && seen == 0;
     return r->leeway & FLUSHED_DENORMAL && !(wanted & infinity) && seen == 0;
 }
@@ -154,22 +164,33 @@ static void poison(struct place p, const struct data *d, size_t offset) {
 }
 
 //@ tolerate
-// Lets floats of `size` bytes be some representable values or some amount off, and ignores the padding of vectors of three.
-static PER_THREAD struct { size_t size, lanes; uint64_t ulp; double abs; } tolerance;
+// Lets numbers of `size` bytes be off by some representable floats, an amount or a fraction, and ignores the padding of vectors of three.
+static PER_THREAD struct tolerance { size_t size, lanes; int is_float, is_signed; uint64_t ulp; double abs, rel; } tolerance;
 static double to_double(uint64_t bits) {
     union { uint64_t u; double f; } wide = {bits};
     union { uint32_t u; float f; } narrow = {(uint32_t)bits};
     if (tolerance.size == 2) narrow.u = (bits & 0x8000) << 16 | (bits & 0x7FFF) << 13 | ((bits & 0x7C00) == 0x7C00 ? 0x7F800000 : 0);
     return tolerance.size == 8 ? wide.f : tolerance.size == 4 ? narrow.f : narrow.f * 0x1p112;
 }
+static uint64_t distance(uint64_t a, uint64_t b) { return a > b ? a - b : b - a; }
+static double around(double magnitude) { return tolerance.abs > tolerance.rel * magnitude ? tolerance.abs : tolerance.rel * magnitude; }
+static int near_integers(uint64_t want, uint64_t got, uint64_t sign) {
+    uint64_t zero = tolerance.is_signed ? sign : 0;
+    double allowed = around((double)distance(want ^ zero, zero));
+    return allowed >= 0x1p64 || distance(want ^ zero, got ^ zero) <= (uint64_t)allowed;
+}
+static int near_floats(uint64_t want, uint64_t got, uint64_t sign) {
+    uint64_t apart = (want ^ got) & sign ? (want & ~sign) + (got & ~sign) : distance(want, got);
+    double x = to_double(want), y = to_double(got);
+    if (x - x != 0 || y - y != 0) return x != x && y != y;
+    return apart <= tolerance.ulp || (x > y ? x - y : y - x) <= around(x < 0 ? -x : x);
+}
 static void tolerate(uint8_t *want, const uint8_t *got, size_t offset, size_t size) {
     for (size_t i = 0; tolerance.size && i < size; i += tolerance.size) {
         uint64_t w = 0, g = 0, sign = (uint64_t)1 << (8 * tolerance.size - 1);
         memcpy(&w, want + i, tolerance.size), memcpy(&g, got + i, tolerance.size);
-        uint64_t a = w & ~sign, b = g & ~sign, apart = (w ^ g) & sign ? a + b : a > b ? a - b : b - a;
-        double x = to_double(w), y = to_double(g);
-        int near = x - x != 0 || y - y != 0 ? x != x && y != y : apart <= tolerance.ulp || (x > y ? x - y : y - x) <= tolerance.abs;
-        if ((near && (tolerance.ulp || tolerance.abs)) || (tolerance.lanes == 3 && (offset + i) / tolerance.size % 4 == 3)) memcpy(want + i, got + i, tolerance.size);
+        int near = (tolerance.ulp || tolerance.abs || tolerance.rel) && (tolerance.is_float ? near_floats : near_integers)(w, g, sign);
+        if (near || (tolerance.lanes == 3 && (offset + i) / tolerance.size % 4 == 3)) memcpy(want + i, got + i, tolerance.size);
     }
 }
 
