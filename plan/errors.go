@@ -57,12 +57,12 @@ type Error struct {
 	Message string
 }
 
-func (e *Error) Error() string { return printable(e.Pos.String() + ": " + e.Message) }
+func (e *Error) Error() string { return Printable(e.Pos.String() + ": " + e.Message) }
 
 // Annotated is the error, then its line of the plan with a mark under the mistake.
 func (e *Error) Annotated() string {
 	const window = 90
-	line := []rune(printable(e.Pos.source.line(e.Pos.Line)))
+	line := []rune(Printable(e.Pos.source.line(e.Pos.Line)))
 	if len(line) == 0 {
 		return e.Error()
 	}
@@ -82,10 +82,11 @@ func (e *Error) Annotated() string {
 		strings.Repeat(" ", column), strings.Repeat("~", wordLength-1))
 }
 
-// printable replaces control characters with spaces, so that a plan's text cannot act on the terminal.
-func printable(text string) string {
+// Printable replaces with a space each character that could end a line, act on a terminal or reorder text.
+// It is for showing text that comes from a plan or a driver.
+func Printable(text string) string {
 	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) {
+		if !unicode.IsGraphic(r) {
 			return ' '
 		}
 		return r

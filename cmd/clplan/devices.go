@@ -12,6 +12,8 @@ import (
 
 	"github.com/clplan/clplan/cmd/clplan/internal/worker"
 	"github.com/clplan/clplan/device"
+
+	"github.com/clplan/clplan/plan"
 )
 
 func newDevicesCommand() *cobra.Command {
@@ -58,7 +60,7 @@ func listDevices(out io.Writer, devices []device.Info, preferred device.Info) er
 		}
 		version, _, _ := strings.Cut(strings.TrimPrefix(d.Properties.Texts["version"], "OpenCL "), " ")
 		fmt.Fprintf(table, "%d%s\t%d:%d\t%s\t%s\t%s\t%s\t%s\n",
-			d.Index, mark, d.PlatformIndex, d.DeviceIndex, d.Type(), plainText(d.Name()), plainText(d.Platform), plainText(d.Driver), plainText(version))
+			d.Index, mark, d.PlatformIndex, d.DeviceIndex, d.Type(), plan.Printable(d.Name()), plan.Printable(d.Platform), plan.Printable(d.Driver), plan.Printable(version))
 	}
 	fmt.Fprintln(table, "\n* is the default. --device takes an index, p:d, a type, or part of a name; clplan devices 0 shows more.")
 	return table.Flush()
@@ -67,7 +69,7 @@ func listDevices(out io.Writer, devices []device.Info, preferred device.Info) er
 func showDevice(out io.Writer, d device.Info, formats []worker.FormatList) error {
 	table := newTable(out)
 	numbers := d.Properties.Numbers
-	fmt.Fprintf(table, "%s\n\nLimits\n", plainText(fmt.Sprintf("Device %d: %s (%s, %s, driver %s)", d.Index, d.Name(), d.Type(), d.Platform, d.Driver)))
+	fmt.Fprintf(table, "%s\n\nLimits\n", plan.Printable(fmt.Sprintf("Device %d: %s (%s, %s, driver %s)", d.Index, d.Name(), d.Type(), d.Platform, d.Driver)))
 	svm := "coarse-grained"
 	if d.SharesMemory(device.SVMFineGrainBuffer) {
 		svm += " and fine-grained"
@@ -152,7 +154,7 @@ func showProperties(table io.Writer, p device.Properties) {
 	}
 	fmt.Fprintln(table, "\nIn expressions")
 	for _, name := range slices.Sorted(maps.Keys(values)) {
-		writeWrapped(table, "  device."+name, strings.Fields(strings.ReplaceAll(plainText(values[name]), ";", "; ")), 48)
+		writeWrapped(table, "  device."+name, strings.Fields(strings.ReplaceAll(plan.Printable(values[name]), ";", "; ")), 48)
 	}
 	fmt.Fprintln(table)
 }

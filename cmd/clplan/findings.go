@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/clplan/clplan/cmd/clplan/internal/trial"
+	"github.com/clplan/clplan/plan"
 	"github.com/clplan/clplan/report"
 	"github.com/clplan/clplan/steps/fuzz"
 )
@@ -105,7 +106,7 @@ func count(n int, noun string) string {
 func (f *findings) summarise(out io.Writer, s fuzz.Summary) {
 	f.status.clear()
 	on := f.Device
-	fmt.Fprintf(out, "%s (%s, driver %s), seed %d\n", plainText(on.Name()), plainText(on.Platform), plainText(on.Driver), f.Seed)
+	fmt.Fprintf(out, "%s (%s, driver %s), seed %d\n", plan.Printable(on.Name()), plan.Printable(on.Platform), plan.Printable(on.Driver), f.Seed)
 	fmt.Fprintf(out, "%s in %s: %d passed, %d skipped, %d failed\n", plansRun(s), time.Since(f.started).Round(100*time.Millisecond), s.Passed, s.Skipped, s.Failed)
 	if s.Stalls {
 		fmt.Fprintln(out, "The driver stalls behind unset user events, as it may, so those were left out.")

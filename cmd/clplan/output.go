@@ -161,7 +161,7 @@ func printRefusals(stderr io.Writer, cases []report.Case) {
 		for _, f := range c.Findings {
 			if isRefusedPlan(c) && !seen[f.Position] {
 				seen[f.Position] = true
-				fmt.Fprintln(stderr, strings.TrimSpace(plainText(f.Summary())+"\n"+f.Log))
+				fmt.Fprintln(stderr, strings.TrimSpace(plan.Printable(f.Summary())+"\n"+f.Log))
 			}
 		}
 	}

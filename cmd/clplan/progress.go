@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"github.com/schollz/progressbar/v3"
+
+	"github.com/clplan/clplan/plan"
 )
 
 const (
@@ -49,7 +51,7 @@ func (p *progress) show(job int, id string, fraction float64) {
 		p.bar = progressbar.NewOptions(len(p.units)*unitsPerJob, progressbar.OptionSetWriter(p.out), progressbar.OptionSetWidth(20),
 			progressbar.OptionThrottle(100*time.Millisecond), progressbar.OptionClearOnFinish(), progressbar.OptionSetPredictTime(false))
 	}
-	p.bar.Describe(fmt.Sprintf("%d/%d %-28.28s", job+1, len(p.units), plainText(id)))
+	p.bar.Describe(fmt.Sprintf("%d/%d %-28.28s", job+1, len(p.units), plan.Printable(id)))
 	_ = p.bar.Set(p.done)
 }
 

@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 	"time"
-	"unicode"
 
 	"github.com/spf13/cobra"
 
@@ -126,9 +125,7 @@ func commentedPlan(f fuzz.Failure, on device.Info, notes ...string) string {
 	}
 	var text strings.Builder
 	for _, line := range append(lines, notes...) {
-		// YAML ends a comment at more characters than a terminal acts on.
-		words := strings.FieldsFunc(line, func(r rune) bool { return !unicode.IsPrint(r) })
-		text.WriteString("# " + strings.Join(words, " ") + "\n")
+		text.WriteString("# " + plan.Printable(line) + "\n")
 	}
 	return text.String() + f.Plan
 }

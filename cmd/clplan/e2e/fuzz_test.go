@@ -73,9 +73,8 @@ func TestFuzzGroupsOneBugAndKeepsFiles(t *testing.T) {
 
 func TestFuzzKeepsBugsApart(t *testing.T) {
 	t.Parallel()
-	// Beside the planted one, PoCL has two faults of its own in these calls.
-	o := underLayer("CLPLAN_BUG=fill:drop").fuzz(t, "--verbs", "fill,copy,create-buffer", "--plans", "150")
-	for _, row := range []string{"wrong data +fill: buffer", "CL_MEM_COPY_OVERLAP +copy: .*within one object", "crash +copy: buffer, rectangle, view"} {
+	o := underLayer("CLPLAN_BUG=fill:drop,self-copy:overlap").fuzz(t, "--verbs", "fill,copy,create-buffer", "--plans", "150")
+	for _, row := range []string{"wrong data +fill: buffer", "CL_MEM_COPY_OVERLAP +copy: .*within one object"} {
 		if len(regexp.MustCompile(row).FindAllString(o.stdout, -1)) != 1 {
 			t.Errorf("want one row of %q in\n%s", row, o.stdout)
 		}

@@ -106,11 +106,12 @@ func (c *caller) makeFrame(made *call.Call, f frame) error {
 	if made.Makes == nil && !made.Void {
 		status = int32(result)
 	}
+	if made.Ends != nil {
+		c.slot(made.Ends).handle = nil // even if it failed, so that clean-up does not try again
+	}
 	switch {
 	case status != 0:
 		return &device.Error{Call: made.Function, Code: status}
-	case made.Ends != nil:
-		c.slot(made.Ends).handle = nil
 	case made.Makes == nil:
 	case result != 0:
 		c.keep(made.Makes, result)

@@ -3,6 +3,7 @@ package export
 import (
 	"fmt"
 
+	"github.com/clplan/clplan/plan"
 	"github.com/clplan/clplan/steps/internal/call"
 )
 
@@ -99,6 +100,6 @@ func (p *Program) judgeMapping(a call.JudgeMapping) {
 	if span.Slices > 1 {
 		holds = form("$ && $.slice_pitch == $", holds, p.variable(a.Mapping), number(span.SlicePitch))
 	}
-	complaint := fmt.Sprintf("the mapping of %s does not lie in its host memory", printable(of.Object.Name))
+	complaint := fmt.Sprintf("the mapping of %s does not lie in its host memory", plan.Printable(of.Object.Name))
 	p.say(form("REQUIRE($, $);", holds, text(quoted(complaint))))
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/clplan/clplan/device"
+	"github.com/clplan/clplan/plan"
 	"github.com/clplan/clplan/steps/internal/call"
 	"github.com/clplan/clplan/steps/internal/command"
 )
@@ -164,7 +165,7 @@ func (p *Program) mainFunction() string {
 	var out strings.Builder
 	out.WriteString("int main(int argc, char **argv) {\n    open_context(argc > 1 ? argv[1] : NULL);\n")
 	if p.Skip != "" {
-		fmt.Fprintf(&out, "    if (strstr(device_name, DEVICE_NAME)) skip(%s);\n", quoted(printable(p.Skip)))
+		fmt.Fprintf(&out, "    if (strstr(device_name, DEVICE_NAME)) skip(%s);\n", quoted(plan.Printable(p.Skip)))
 	}
 	out.WriteString(lines(p.setup, "    "))
 	if p.body.loops > 0 {
@@ -190,7 +191,7 @@ func (p *Program) heading() string {
 	}
 	out.WriteString(p.threadsHeading())
 	fmt.Fprintf(&out, "\n#define DEVICE_NAME %s\n#define SEED %#xu\nenum { DEVICES = %d, EVENTS = %d };\n",
-		quoted(printable(p.Devices[0].Name())), uint32(p.Seed), len(p.Devices), max(p.lengths[call.Event], 1))
+		quoted(plan.Printable(p.Devices[0].Name())), uint32(p.Seed), len(p.Devices), max(p.lengths[call.Event], 1))
 	out.WriteString(perThread("cl_device_id devices[DEVICES]; cl_context context; cl_event event[EVENTS]; PER_THREAD cl_int status;\nsize_t loop; int timed = 1;\n", p.features))
 	return out.String()
 }

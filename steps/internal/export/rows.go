@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/clplan/clplan/plan"
 	"github.com/clplan/clplan/steps/internal/command"
 )
 
@@ -55,7 +56,7 @@ func (p *Program) rowTable() string {
 	table := "static struct row { const char *step, *call; double bytes, launches, *ns; size_t count; } rows[] = {\n"
 	entries := make([]statement, len(p.rows))
 	for i, r := range p.rows {
-		entries[i] = statement{minor: true, code: text(fmt.Sprintf("{%s, %q, %d, .launches = %d},", quoted(printable(r.label)), r.call, r.bytes, r.launches))}
+		entries[i] = statement{minor: true, code: text(fmt.Sprintf("{%s, %q, %d, .launches = %d},", quoted(plan.Printable(r.label)), r.call, r.bytes, r.launches))}
 	}
 	return table + lines(append(entries, statement{minor: true, code: text("{.call = NULL}};")}), "    ") + "\n"
 }

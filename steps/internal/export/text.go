@@ -4,7 +4,8 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
-	"unicode"
+
+	"github.com/clplan/clplan/plan"
 )
 
 const lineWidth = 150
@@ -27,19 +28,9 @@ func quoted(text string) string {
 	return `"` + out.String() + `"`
 }
 
-// printable is text that can neither act on a terminal nor reorder a line.
-func printable(text string) string {
-	return strings.Map(func(r rune) rune {
-		if !unicode.IsPrint(r) {
-			return ' '
-		}
-		return r
-	}, text)
-}
-
 // remark is a comment that ends with its line, whatever the text.
 func remark(text string) string {
-	return "// " + strings.TrimSpace(strings.NewReplacer(`\`, "/", "??", "? ?", "*/", "* /", "/*", "/ *").Replace(printable(text)))
+	return "// " + strings.TrimSpace(strings.NewReplacer(`\`, "/", "??", "? ?", "*/", "* /", "/*", "/ *").Replace(plan.Printable(text)))
 }
 
 var unfitForC = regexp.MustCompile(`[^A-Za-z0-9]+`)
