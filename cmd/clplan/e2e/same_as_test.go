@@ -81,9 +81,9 @@ func TestSameAsGoesInBands(t *testing.T) {
 `
 	}
 	mustExportAlike(t, "-O1", writePlan(t, plan("-1")))
-	cases := on("pocl").mustEnd(t, ending{plan: plan("-1"), status: report.Pass}, ending{plan: plan("4399998"), status: report.Fail, reason: "in 1 of"})
-	if cases[1].Failures != 3 {
-		t.Errorf("%d of 3 checks failed", cases[1].Failures)
+	cases := on("pocl").run(t, writePlan(t, plan("-1")), writePlan(t, plan("4399998"))).Cases
+	if cases[0].Status != report.Pass || cases[1].Failures != 3 {
+		t.Errorf("%s with equal data, and %d of 3 checks fail with one wrong word", cases[0].Status, cases[1].Failures)
 	}
 }
 
