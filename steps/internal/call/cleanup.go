@@ -25,7 +25,7 @@ func (left Leftovers) Instructions() []Instruction {
 	}
 	l.add(CatchUp{})
 	for _, event := range left.Pending {
-		l.add(Settle{Call: WaitFor(event)})
+		l.add(Settle{Call: WaitFor(event), Event: event})
 	}
 	for _, event := range left.Live[Event] {
 		l.add(ReleaseEvent{Call: Release(event)})

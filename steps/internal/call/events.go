@@ -60,7 +60,7 @@ func (l *Lowerer) enqueueTimes(op *command.Op, c Call, times int64) *pendingOp {
 	queue := l.queues[op.Queue]
 	event := l.newHandle(Event, "")
 	after := l.events(op.After)
-	action := Enqueue{Call: onQueue(c, queue, after, event), Event: event, Op: op, Repeats: times - 1}
+	action := Enqueue{Call: onQueue(c, queue, after, event), Event: event, Op: op, Repeats: times - 1, LateChecks: l.lateChecks(op)}
 	if times > 1 {
 		if op.Queue.OutOfOrder {
 			after = Handles{event} // side by side, the repeats would race

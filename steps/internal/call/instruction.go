@@ -57,6 +57,8 @@ type (
 		Repeats int64
 		// Flush follows, unless the call is blocking.
 		Flush *Call
+		// LateChecks is nil unless checks wait for the op.
+		LateChecks LateChecks
 	}
 	// Wait is clWaitForEvents. The wait that follows an awaited op is its Own, and part of its time.
 	Wait struct {
@@ -65,10 +67,12 @@ type (
 		Events Handles
 		Own    bool
 	}
-	// Settle waits for a command of a case that has stopped, so that no memory is freed under it. Its status no longer matters.
+	// Settle waits for a command of a case that has stopped, so that no memory is freed under it. If the command
+	// succeeds, its LateChecks follow.
 	Settle struct {
 		isAction
 		Call
+		Event *Handle
 	}
 	// ReleaseEvent releases an op's events.
 	ReleaseEvent struct {

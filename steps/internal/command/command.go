@@ -45,6 +45,8 @@ type Op struct {
 	Blocking bool
 	// An op that IsMarker, and has no After, waits for everything before it in its queue.
 	IsMarker bool
+	// Checks are those that wait for an op which is not Awaited. A case that ends early still makes them.
+	Checks []Command
 }
 
 type (

@@ -142,8 +142,7 @@ func (e *Engine) do(action call.Action) error {
 	case call.Wait:
 		return e.wait(&a)
 	case call.Settle:
-		_ = e.makeCall(&a.Call) // the case has failed already
-		return nil
+		return e.settle(&a)
 	case call.ReleaseEvent:
 		return e.forget(&a.Call)
 	case call.Await:
@@ -195,6 +194,7 @@ func (e *Engine) doQuery(action call.Action) error {
 // End releases whatever the case has left, which after a failure may be anything.
 func (e *Engine) End() error {
 	failures := []error{e.lowerer.End()}
+	e.dropGatedChecks()
 	for _, next := range e.leftovers().Instructions() {
 		e.current = next.Command
 		failures = append(failures, e.do(next.Action))

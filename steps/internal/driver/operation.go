@@ -27,6 +27,9 @@ type operation struct {
 	early, behindLag bool
 	// busy is when each event ran, or empty where the timestamps are not credible.
 	busy []interval
+	// lateChecks are those of the Enqueue. gated is set if a user event was unset at that time.
+	lateChecks call.LateChecks
+	gated      bool
 }
 
 func (e *Engine) invoke(a *call.Invoke) error {
@@ -80,6 +83,7 @@ func (e *Engine) enqueue(a *call.Enqueue) error {
 	*o = operation{
 		op: a.Op, source: *e.current, row: e.recorder.Row(e.current),
 		events: slices.Grow(o.events[:0], int(a.Repeats+1)), busy: o.busy[:0], behindLag: e.lag.mayBePending(),
+		lateChecks: a.LateChecks, gated: e.HasUnsetUserEvent(),
 	}
 	profiled := a.Op.Queue.Profiling && e.Devices()[a.Op.Queue.Device].Profiles()
 	e.reset()

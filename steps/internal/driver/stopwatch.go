@@ -30,6 +30,8 @@ type sums struct {
 	movedBytes int64
 	// busyBuilds counts the builds during which some of the plan's ops were in flight.
 	busyBuilds int
+	// besideNS is clplan's own work on data while some were in flight. It cannot be left out, since they ran meanwhile.
+	besideNS int64
 }
 
 // mark is the clock and the sums at one moment.
@@ -73,17 +75,27 @@ func isOwnWork(c *command.Command) bool {
 	return !isMark && !isTimed(c)
 }
 
+// worksOnData reports whether a command writes or checks bytes, which may take long.
+func worksOnData(c *command.Command) bool {
+	switch c.Action.(type) {
+	case command.Store, command.Poison, command.Check:
+		return true
+	}
+	return false
+}
+
 // commandStart is when a command began, if its time may have to be left out.
 type commandStart struct {
-	at          int64
-	idle, aside bool
+	at                  int64
+	idle, aside, beside bool
 }
 
 func (w *stopwatch) startCommand(c *command.Command) (start commandStart) {
 	start.idle = w.inFlight == 0 || c.Interval.NothingPending
 	start.aside = start.idle && isOwnWork(c)
+	start.beside = !start.idle && isOwnWork(c) && worksOnData(c)
 	w.enqueuedAt = 0
-	if start.aside || c.Interval.MayBuild {
+	if start.aside || start.beside || c.Interval.MayBuild {
 		start.at = now()
 	}
 	return start
@@ -96,6 +108,10 @@ func (w *stopwatch) endCommand(c *command.Command, start commandStart) {
 		return
 	}
 	end := now()
+	if start.beside {
+		w.besideNS += end - start.at
+		return
+	}
 	if w.enqueuedAt != 0 && c.Row.Call != "" && !start.aside {
 		end = w.enqueuedAt
 	}
@@ -117,6 +133,7 @@ func (w *stopwatch) mark(instant *command.Instant, lagging bool) {
 
 func (e *Engine) elapsed(a call.Elapsed) {
 	const busyBuild = "a kernel was built while commands ran, and their time is left out with the build's; a warm-up loop avoids that"
+	const ownWork = "clplan wrote or checked data while commands were pending, and that time is in it"
 	c := e.current
 	from := e.marks[a.From]
 	to := e.marks[a.To]
@@ -129,6 +146,10 @@ func (e *Engine) elapsed(a call.Elapsed) {
 	if built {
 		row.AddCaveat(c.Step, busyBuild)
 	}
+	beside := to.besideNS - from.besideNS
+	if 10*beside > sample.HostNS {
+		row.AddCaveat(c.Step, ownWork)
+	}
 	switch {
 	case a.Overlap:
 		sample.DeviceNS, sample.Overlap = e.splitOverlap(a.Events, sample.HostNS, to.cpuNS-from.cpuNS)
@@ -138,6 +159,8 @@ func (e *Engine) elapsed(a call.Elapsed) {
 		sample.NoRate = "it begins or ends behind a blocking write that returned before its data had arrived"
 	case built && !a.FirstOfMany:
 		sample.NoRate = busyBuild
+	case 2*beside > sample.HostNS && beside > int64(time.Millisecond):
+		sample.NoRate = ownWork
 	case 2*(to.movedBytes-from.movedBytes) < a.Delivers:
 		// Half is enough, since a plan may count a copy as a read and a write.
 		sample.NoRate = "its timed calls do not move the bytes that rank gives"

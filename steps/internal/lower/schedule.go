@@ -153,6 +153,12 @@ func (s *Step) EmitAfter(op *command.Op, row command.Row, action command.Action)
 		return op
 	}
 	s.emitWhenUnblocked(blocker, row, action)
+	switch action.(type) {
+	case command.Check, command.CheckKernelResult:
+		if !s.failed && !op.Awaited {
+			op.Checks = append(op.Checks, command.Command{Step: s.Origin, Row: row, Action: action})
+		}
+	}
 }
 
 // emitWhenUnblocked adds a command once blocker gives nil.
