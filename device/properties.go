@@ -5,6 +5,7 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/clplan/clplan/device/internal/cl"
 )
@@ -23,6 +24,9 @@ func queryProperties(id uintptr, version int) Properties {
 	for _, q := range deviceQueries {
 		if q.name == "svm_capabilities" && !cl.SVMAlloc.Found() {
 			q.since = math.MaxInt // a loader from before 2.0 cannot reach it
+		}
+		if q.since == withUSM && strings.Contains(p.Texts["extensions"], "cl_intel_unified_shared_memory") {
+			q.since = version
 		}
 		var answer []byte
 		if q.since <= version {

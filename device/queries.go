@@ -1,5 +1,7 @@
 package device
 
+import "math"
+
 type answerKind int
 
 const (
@@ -9,6 +11,9 @@ const (
 	sizeList
 	deviceType
 )
+
+// withUSM stands in place of a version for the queries of cl_intel_unified_shared_memory.
+const withUSM = math.MaxInt - 1
 
 // deviceQueries are the CL_DEVICE_* queries whose answers mean something outside the process.
 var deviceQueries = []struct {
@@ -115,4 +120,7 @@ var deviceQueries = []struct {
 	{"device_enqueue_capabilities", 0x1070, numeric, 30},
 	{"pipe_support", 0x1071, boolean, 30},
 	{"latest_conformance_version_passed", 0x1072, textual, 30},
+	{"host_mem_capabilities_intel", 0x4190, numeric, withUSM},
+	{"device_mem_capabilities_intel", 0x4191, numeric, withUSM},
+	{"single_device_shared_mem_capabilities_intel", 0x4192, numeric, withUSM},
 }

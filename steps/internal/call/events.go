@@ -22,6 +22,9 @@ func (l *Lowerer) createQueue(queue *command.Queue) {
 		properties = append(properties, Constant{"CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE", 1})
 	}
 	c := newCall("clCreateCommandQueue", Context{}, Device(queue.Device), mask(properties), Status{})
+	if queue.OnDevice {
+		c = deviceQueueCall(Device(queue.Device), properties)
+	}
 	c.Makes = l.newHandle(Queue, queue.Name)
 	if l.invoke(c) {
 		l.queues[queue] = c.Makes

@@ -28,6 +28,7 @@ func (l *Lowerer) launch(launch *command.Launch) {
 	for index, arg := range launch.Args {
 		l.add(Invoke{Call: l.argumentCall(Number(index), arg)})
 	}
+	l.setIndirect(launch)
 	l.add(FitGroup{Kernel: currentKernel, Launch: launch})
 	r := launch.Range
 	offset := null
@@ -49,7 +50,7 @@ func (l *Lowerer) argumentCall(index Number, arg command.Arg) Call {
 	value := null
 	switch {
 	case arg.Object != nil && arg.Object.Kind == command.SVM:
-		return Call{Function: "clSetKernelArgSVMPointer", Args: []Arg{currentKernel, index, l.objects[arg.Object]}, Since: 200}
+		return l.pointerArgumentCall(index, arg)
 	case arg.Object != nil:
 		value = PointerTo{l.objects[arg.Object]}
 	case arg.Value != nil:

@@ -29,6 +29,8 @@ type Lowerer struct {
 	programs map[*command.Program]*Handle
 	samplers []sampler
 	spares   spares
+	// indirectSets has the sets of pointers that kernels have been given.
+	indirectSets map[indirectSet]bool
 	// unset lists the user events that have not been set, and held lists the releases that wait for them.
 	unset []*Handle
 	held  []*Handle
@@ -109,6 +111,8 @@ func (l *Lowerer) lower(action command.Action) {
 		l.release(a.Object)
 	case command.Store:
 		l.store(a)
+	case command.TakeAddresses:
+		l.takeAddresses(a.Table)
 	case command.Poison:
 		l.add(Poison{At: l.rows(a.At), Want: a.Want})
 	case command.Check:

@@ -15,6 +15,9 @@ func (l *Lowerer) mapObject(m command.Map) {
 		c.Args = []Arg{mapping.Parent, blocking, flags, Sizes(of.Origin), Sizes(of.Region), PointerToPitch{mapping, false}, PointerToPitch{mapping, true}}
 	case command.SVM:
 		c = Call{Function: m.Call(), Args: []Arg{blocking, flags, l.rows(of).Start(), Number(of.Region[0])}, Since: 200}
+		if of.Object.IsUSM() {
+			c = newCall(m.Call())
+		}
 	default:
 		c.Args = []Arg{mapping.Parent, blocking, flags, Number(of.Origin[0]), Number(of.Region[0])}
 	}
@@ -33,6 +36,9 @@ func (l *Lowerer) mapObject(m command.Map) {
 
 func unmapCall(mapping *Handle) Call {
 	function := command.Unmap{Mapping: mapping.Object}.Call()
+	if mapping.Object.Of.Object.IsUSM() {
+		return Call{Function: function, Ends: mapping}
+	}
 	if mapping.Parent.Type == SVM {
 		return Call{Function: function, Args: []Arg{Address{Memory: mapping}}, Ends: mapping, Since: 200}
 	}

@@ -80,6 +80,8 @@ func (l *Lowerer) createCall(object *command.Object) Call {
 		order, channelType := FormatConstants(object.Format.Format)
 		format := Struct{"cl_image_format", []Field{{"image_channel_order", 4, order}, {"image_channel_data_type", 4, channelType}}}
 		return newCall(function, Context{}, flags, format, l.imageDescription(object), host, Status{})
+	case object.IsUSM():
+		return allocateUSMCall(object)
 	case object.Kind == command.SVM:
 		return Call{Function: function, Args: []Arg{Context{}, flags, size, Number(0)}, Since: 200}
 	case object.Parent != nil:
@@ -128,6 +130,9 @@ var releaseFunctions = [Types]string{
 
 // Release is the call that releases an OpenCL object, or frees SVM.
 func Release(h *Handle) Call {
+	if h.Type == SVM && h.Object.IsUSM() {
+		return Call{Function: command.Release{Object: h.Object}.Call(), Args: []Arg{Context{}, h}, Ends: h}
+	}
 	if h.Type == SVM {
 		return Call{Function: "clSVMFree", Args: []Arg{Context{}, h}, Ends: h, Void: true, Since: 200}
 	}

@@ -19,6 +19,8 @@ func (t Transfer) Call() string {
 	switch {
 	case from.OnHost() && to.OnHost():
 		return HostCopy
+	case from.IsUSM() || to.IsUSM():
+		return usmCopyCall
 	case from.Kind == SVM || to.Kind == SVM:
 		return "clEnqueueSVMMemcpy"
 	case from.OnHost():
@@ -47,6 +49,9 @@ func HostPitch(on Place, pitch [2]int64) [2]int64 {
 
 // Call names the OpenCL function.
 func (f Fill) Call() string {
+	if f.To.Object.IsUSM() {
+		return usmFillCall
+	}
 	if f.To.Object.Kind == SVM {
 		return "clEnqueueSVMMemFill"
 	}
@@ -55,6 +60,9 @@ func (f Fill) Call() string {
 
 // Call names the OpenCL function.
 func (m Map) Call() string {
+	if m.Mapping.Of.Object.IsUSM() {
+		return usmMapCall
+	}
 	if m.Mapping.Of.Object.Kind == SVM {
 		return "clEnqueueSVMMap"
 	}
@@ -63,6 +71,9 @@ func (m Map) Call() string {
 
 // Call names the OpenCL function.
 func (u Unmap) Call() string {
+	if u.Mapping.Of.Object.IsUSM() {
+		return usmMapCall
+	}
 	if u.Mapping.Of.Object.Kind == SVM {
 		return "clEnqueueSVMUnmap"
 	}
@@ -74,6 +85,8 @@ func (a Allocate) Call() string {
 	switch o := a.Object; {
 	case o.Kind == Host:
 		return ""
+	case o.IsUSM():
+		return usmAllocateCalls[o.USM]
 	case o.Kind == SVM:
 		return "clSVMAlloc"
 	case o.Kind == Buffer && o.Parent != nil:
@@ -84,5 +97,8 @@ func (a Allocate) Call() string {
 
 // Call names the OpenCL function, if the object needs one.
 func (r Release) Call() string {
+	if r.Object.IsUSM() {
+		return usmFreeCall
+	}
 	return map[Kind]string{Buffer: "clReleaseMemObject", Image: "clReleaseMemObject", SVM: "clSVMFree"}[r.Object.Kind]
 }

@@ -33,6 +33,8 @@ type Queue struct {
 	Name                  string
 	Device                int
 	Profiling, OutOfOrder bool
+	// OnDevice is set on the device's default device-side queue, which only kernels enqueue to.
+	OnDevice bool
 }
 
 // Op is one enqueue and its event, or with no Queue, a user event.

@@ -41,6 +41,8 @@ const NoUnevenGroups = "the device has no non-uniform work-groups"
 // Arg is a kernel argument. One of its forms is set, or none for a null pointer.
 type Arg struct {
 	Object *Object
+	// Offset is how many bytes into SVM or USM the argument points.
+	Offset int64
 	Value  []byte
 	// Type is that of Value, if the plan states one.
 	Type data.Type
@@ -70,6 +72,9 @@ type (
 		Args   []Arg
 		Range  device.Range
 		Times  int64
+		// Indirect is the SVM and USM that the kernel reaches through pointers in memory, as the driver is told.
+		// Pointees has those, and the arguments that such a pointer leads to as well.
+		Indirect, Pointees []*Object
 		// Bundled kernels are known to fit their arguments.
 		Bundled bool
 		// Shrink lets the work-group be halved until the kernel can run it.

@@ -15,6 +15,9 @@ type Migrate struct {
 
 // Call names the OpenCL function.
 func (m Migrate) Call() string {
+	if len(m.Objects) > 0 && m.Objects[0].IsUSM() {
+		return usmMigrateCall
+	}
 	if len(m.Objects) > 0 && m.Objects[0].Kind == SVM {
 		return "clEnqueueSVMMigrateMem"
 	}

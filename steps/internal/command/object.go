@@ -21,7 +21,7 @@ const (
 )
 
 func (k Kind) String() string {
-	return [...]string{"a buffer", "an image", "host memory", "a mapping", "SVM"}[k]
+	return [...]string{"a buffer", "an image", "host memory", "a mapping", "SVM or USM"}[k]
 }
 
 // Object is memory that commands act on.
@@ -44,6 +44,10 @@ type Object struct {
 	// A sub-buffer, or an image over a buffer, starts Offset bytes into its Parent.
 	Parent *Object
 	Offset int64
+
+	// USM is set on an object of the kind SVM that is USM. Unless that is HostUSM, it belongs to Device.
+	USM    USMKind
+	Device int
 
 	// Host memory starts Misalign bytes past a multiple of Align.
 	Align, Misalign int64

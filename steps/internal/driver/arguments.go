@@ -117,6 +117,9 @@ func misfit(p device.Parameter, arg command.Arg) string {
 		return unless(arg.Sampler != nil, "{sampler: ...}")
 	case p.Space == "local":
 		return unless(arg.IsLocal, "{local: BYTES}")
+	case p.Space != "private" && arg.Offset != 0 && known:
+		fits := arg.Offset%t.Size() == 0 && arg.Offset+t.Size() <= arg.Object.Size()
+		return unless(fits, fmt.Sprintf("an offset that is a multiple of %d, with as many bytes after it", t.Size()))
 	case p.Space != "private" && pointer && known:
 		return unless(arg.Object.Whole().AlignedTo(t.Size()), fmt.Sprintf("host memory aligned to %d bytes", t.Size()))
 	case p.Space != "private":

@@ -163,6 +163,8 @@ func (c *caller) resolve(arg call.Arg) uintptr {
 		return c.placeHandles(a)
 	case call.Sizes:
 		return c.placeSizes(a)
+	case call.QueueProperties:
+		return c.placeSizes(a.Words())
 	case call.FittedGroup:
 		if c.group == [3]int64{} {
 			return 0

@@ -27,6 +27,8 @@ func (e *Engine) doHostWork(action call.Action) error {
 		return e.slot(a.Memory).block.checkGuards()
 	case call.Assign:
 		e.keep(a.Mapping, e.resolve(a.Address))
+	case call.TakeAddresses:
+		e.takeAddresses(a)
 	case call.Band:
 	case call.Store:
 		e.store(a)

@@ -13,6 +13,7 @@ import (
 // statusOf is an expression that makes a call and gives its status.
 func (p *Program) statusOf(c call.Call) code {
 	p.version = max(p.version, c.Since)
+	p.usesUSM = p.usesUSM || c.Makes != nil && c.Makes.Type == call.SVM && c.Makes.Object.IsUSM()
 	args := make([]code, len(c.Args))
 	for i, arg := range c.Args {
 		args[i] = p.argument(arg)
@@ -61,6 +62,8 @@ func (p *Program) argument(arg call.Arg) code {
 		return p.handles(a)
 	case call.Sizes:
 		return form("V($,$,$)", number(a[0]), number(a[1]), number(a[2]))
+	case call.QueueProperties:
+		return text("(cl_queue_properties[]){CL_QUEUE_PROPERTIES, $, 0}", a.Flags.Name)
 	case call.FittedGroup:
 		return p.fittedGroup
 	case call.Bytes:

@@ -92,6 +92,8 @@ func (p *Program) source(source data.Source) code {
 		unit := make([]byte, s.Period())
 		s.Fill(unit, 0)
 		return form("repeat, .bytes = $, .period = $", p.bytes(unit), number(s.Period()))
+	case *command.PointerTable:
+		return p.pointerSource(s)
 	case *data.Sequence:
 		p.features["WITH_SEQUENCE"] = ""
 		fields := form("sequence, .size = $, .lanes = $, .is_random = $, .number = $",

@@ -18,6 +18,8 @@ func (p *Program) writeHostWork(action call.Action) {
 		p.minor(form("INTACT($);", p.variable(a.Memory)))
 	case call.Assign:
 		p.minor(form("$ = $;", p.value(a.Mapping), p.address(a.Address)))
+	case call.TakeAddresses:
+		p.takeAddresses(a)
 	case call.Band:
 		p.label()
 		p.series = "band"

@@ -53,6 +53,8 @@ type Program struct {
 	kernelsOf    map[*call.Handle]map[string]string
 	fittedGroup  code
 	askedFormats map[string]bool
+	tables       pointerTables
+	usesUSM      bool
 
 	rows     []row
 	rowIndex map[row]int
@@ -154,7 +156,7 @@ func (p *Program) Finish() (string, error) {
 	p.releasePrograms()
 	p.minor(text("CHECK(clReleaseContext(context));"))
 	main := p.defineThreads() + p.mainFunction()
-	globals := p.declarations + p.declareVariables()
+	globals := p.declarations + p.declareVariables() + p.tables.declaration()
 	for i, table := range p.body.tables {
 		globals += wrap(fmt.Sprintf("static const uint64_t by_loop_%d[] = {%s};", i, table), "", ", ")
 	}
@@ -166,6 +168,9 @@ func (p *Program) mainFunction() string {
 	out.WriteString("int main(int argc, char **argv) {\n    open_context(argc > 1 ? argv[1] : NULL);\n")
 	if p.Skip != "" {
 		fmt.Fprintf(&out, "    if (strstr(device_name, DEVICE_NAME)) skip(%s);\n", quoted(plan.Printable(p.Skip)))
+	}
+	if p.usesUSM {
+		out.WriteString("    load_usm();\n")
 	}
 	out.WriteString(lines(p.setup, "    "))
 	if p.body.loops > 0 {

@@ -32,7 +32,7 @@ func (s *Step) touchUnused() {
 		return
 	}
 	for _, d := range s.namesToRelease(false) {
-		if object := d.Object; object != nil && !object.OnHost() && object.Size() >= leastWorthIt && s.Model.Unused(object) {
+		if object := d.Object; object != nil && !object.OnHost() && object.Device == 0 && object.Size() >= leastWorthIt && s.Model.Unused(object) {
 			s.Emit(command.Row{}, command.Store{To: object.Whole(), Data: shadow.Of(s.FreshPattern(), object.Size()), Queue: s.PrivateQueue(), Scramble: true})
 			s.Model.MarkUndefined(object)
 		}

@@ -20,6 +20,7 @@ var dataForms = []syntax.Arg{
 	{Name: "ramp", Doc: "`[start, step]`. Integers wrap around."},
 	{Name: "random", Doc: "`[low, high]`, inclusive. Fresh each time, from the seed."},
 	{Name: "hex", Doc: "Bytes in memory order, repeated to fill."},
+	pointersForm,
 	{Name: "file", Role: syntax.File, Doc: "A file's first bytes. The path is relative to the plan."},
 }
 
@@ -92,6 +93,8 @@ func (s *Step) source(v plan.Value, form string, t data.Type, at command.Place) 
 	switch {
 	case s.failed:
 		return nil
+	case form == "pointers":
+		return s.pointerTable(given, at)
 	case form == "hex":
 		return s.repeatToFit(given, s.HexBytes(given), at)
 	case form == "file":

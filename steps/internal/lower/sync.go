@@ -39,7 +39,20 @@ func (s *Step) namedQueue(v plan.Value) *command.Queue {
 	if v.IsNull() || v.String() == DefaultQueue {
 		return nil
 	}
-	return s.lookUp(QueueName, v).Queue
+	queue := s.lookUp(QueueName, v).Queue
+	if queue != nil && queue.OnDevice {
+		s.Refuse(v, "%s is a device-side queue, which only a kernel can use, through get_default_queue()", queue.Name)
+		return nil
+	}
+	return queue
+}
+
+// DeviceIndex is the number of the step's device in the context. Unlike Queue, it creates no queue.
+func (s *Step) DeviceIndex() int {
+	if s.named == nil {
+		return 0
+	}
+	return s.named.Device
 }
 
 // Queue is the step's queue.

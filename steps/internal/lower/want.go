@@ -67,6 +67,9 @@ func (s *Step) wantOf(at command.Place, inKernel bool) command.Expectation {
 	case !v.Field("crc32").IsNull():
 		w.Modelled = modelled
 		s.acceptStated(at, w, inKernel)
+		if !s.failed && holdsPointers(modelled) {
+			s.Refuse(v.Field("crc32"), "these bytes hold addresses, which differ from run to run; leave want out")
+		}
 		if !s.failed && (format.HasPadding() || !pixel.IsExact(modelled)) {
 			s.Refuse(v.Field("crc32"), "a crc32 needs exact bytes, and %s; give the values", MayHaveChanged)
 		}

@@ -26,6 +26,9 @@ func (m *Model) access(who actor, at command.Place, writes bool) error {
 	if m.isLent(at) {
 		return m.accessLent(who, at, writes)
 	}
+	if err := judgeUSMAccess(who, object); err != nil {
+		return err
+	}
 	if object.Kind == command.Mapping {
 		if err := m.judgeMapping(who, object, writes); err != nil {
 			return err
@@ -38,7 +41,7 @@ func (m *Model) access(who actor, at command.Place, writes bool) error {
 		if err := m.touchMapped(who, at, writes); err != nil {
 			return err
 		}
-	} else if mapping := m.objects[object].mappings.rivals(writes).oldestOf(object, anyMapping); mapping != nil {
+	} else if mapping := m.objects[object].mappings.rivals(writes || object.IsUSM()).oldestOf(object, anyMapping); mapping != nil {
 		return fmt.Errorf("%s is still mapped as %s, so this would be undefined; unmap it first", mapping.Of.Object.Name, mapping.Name)
 	}
 	if !writes {
@@ -102,7 +105,8 @@ func (m *Model) mapObject(who actor, mapping *command.Object) error {
 	writes := mapping.Access.Writes()
 	owner := m.objects[of.Object]
 	m.objects[mapping] = &state{mappedBy: who.node, shows: owner}
-	if err := m.touch(who, of, writes); err != nil {
+	// A device need not be able to use USM while the CPU does, even if both only read.
+	if err := m.touch(who, of, writes || of.Object.IsUSM()); err != nil {
 		return err
 	}
 	owner.mappings.all.add(mapping, who.node.number)

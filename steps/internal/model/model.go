@@ -23,6 +23,8 @@ type Model struct {
 	// allocated sums the objects' sizes by kind, and runs their stores' pieces beyond the first.
 	allocated map[command.Kind]int64
 	runs      int
+	// hasPointerTables is set once some memory may hold addresses.
+	hasPointerTables bool
 }
 
 // state is that of one allocation, which its views share, or of one mapping.
@@ -59,6 +61,8 @@ func (m *Model) Apply(c command.Command) error {
 		return m.allocate(m.actor(c, nil), a.Object)
 	case command.Release:
 		m.release(a.Object)
+	case command.TakeAddresses:
+		m.hasPointerTables = true
 	case command.Store:
 		event := command.Event{At: a.To, Source: a.Data[0].Source}
 		if a.Scramble {
@@ -76,7 +80,7 @@ func (m *Model) Apply(c command.Command) error {
 	case command.Unmap:
 		return m.unmap(m.actor(c, a.Op), a.Mapping)
 	case command.Launch:
-		return m.launch(m.actor(c, a.Op), a)
+		return cmp.Or(m.judgePointers(a), m.launch(m.actor(c, a.Op), a))
 	case command.Enqueue:
 		return m.enqueue(c, a.Effects())
 	default:
@@ -105,6 +109,9 @@ func (m *Model) synchronise(c command.Command) error {
 	case command.Finish:
 		return cmp.Or(o.await(o.queueState(a.Queue).last), o.await(o.queueState(a.Queue).open...))
 	case command.ReleaseQueue:
+		if err := m.judgeQueueRelease(a.Queue); err != nil {
+			return err
+		}
 		delete(o.queues, a.Queue)
 	case command.ReleaseEvent:
 		delete(m.objects, o.ops[a.Op].ends)
@@ -155,6 +162,9 @@ func (m *Model) block(op *command.Op) error {
 func (m *Model) awaitQueue(at command.Place, queue *command.Queue) error {
 	if at.Object.OnHost() {
 		return nil
+	}
+	if err := judgeUSMDevice(at.Object, queue); err != nil {
+		return err
 	}
 	return m.order.await(m.order.queueState(queue).last)
 }

@@ -199,6 +199,9 @@ func (m *Model) Pending() int { return m.order.pending }
 
 // PendingOn is one of a queue's pending ops, or nil.
 func (m *Model) PendingOn(queue *command.Queue) *command.Op {
+	if queue.OnDevice {
+		return m.pendingOnDevice(queue.Device)
+	}
 	l := m.order.queueState(queue)
 	l.open = trimDone(l.open)
 	if len(l.open) > 0 {

@@ -44,7 +44,11 @@ func lowerCopy(s *lower.Step) {
 	}
 	pixels := source.HasPixels() || target.HasPixels()
 	if either(command.SVM) && (pixels || either(command.Buffer)) {
-		s.RefuseStep("OpenCL copies SVM only to and from SVM and host memory")
+		s.RefuseStep("OpenCL copies SVM only to and from SVM and host memory, and USM likewise")
+		return
+	}
+	if source.Kind == target.Kind && source.IsUSM() != target.IsUSM() {
+		s.RefuseStep("no call copies between SVM and USM; go through host memory")
 		return
 	}
 	rect := !pixels && s.Has("region")

@@ -100,6 +100,8 @@ func judgeBacking(s *lower.Step, object *command.Object) {
 	case host == nil:
 	case host.Kind == command.Mapping && (host.HasPixels() || object.Flags.Any(device.UseHostPtr)):
 		s.Refuse(s.Arg("host"), "of mappings, only one of a buffer can be the host memory, and only for COPY_HOST_PTR")
+	case host.Kind == command.Mapping && host.Of.Object.IsUSM():
+		s.Refuse(s.Arg("host"), "%s is a mapping of USM, which only the CPU may use", host.Name)
 	case host.Size() < object.Footprint():
 		s.Refuse(s.Arg("host"), "%s has %d bytes, but %s needs %d", host.Name, host.Size(), object.Name, object.Footprint())
 	case !host.Whole().AlignedTo(object.Unit()):

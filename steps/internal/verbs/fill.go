@@ -54,7 +54,7 @@ func fillValue(s *lower.Step, to command.Place) []byte {
 	const longest = 256 // twice what is valid, for a step that expects an error
 	v := s.Arg("data")
 	widened := to
-	if !v.Field("ramp").IsNull() || !v.Field("file").IsNull() {
+	if !v.Field("ramp").IsNull() || !v.Field("file").IsNull() || !v.Field("pointers").IsNull() {
 		s.Refuse(v, "a fill repeats one value; write takes any data")
 	}
 	widened.Region = [3]int64{longest, 1, 1}

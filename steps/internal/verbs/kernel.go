@@ -22,6 +22,7 @@ var kernel = lower.Verb{
 			{Name: "defines", Role: syntax.Option, Doc: "A mapping of macros to their values."},
 			optionsArg,
 			{Name: "args", Role: syntax.Uses, Doc: "A list of objects' names, `null`, and mappings with one of the keys below.", Fields: argumentFields},
+			indirectArg,
 			{Name: "global", Role: syntax.Option, Doc: "The number of work-items, in one to three dimensions.", Required: true},
 			{Name: "local", Role: syntax.Option, Doc: "The work-group's size. Default: the size that the kernel requires, or else the driver chooses."},
 			{Name: "offset", Role: syntax.Option, Doc: "The first global id."},
@@ -41,6 +42,7 @@ func lowerKernel(s *lower.Step, memory *kernelMemory) {
 		l.Args = append(l.Args, readArgument(s, v))
 	}
 	l.Kernel.Arguments = len(l.Args)
+	readIndirect(s, &l)
 	shapeOwnLaunch(s, &l)
 	requireRoomForArguments(s, l.Args)
 	if s.Failed() {
@@ -124,14 +126,12 @@ func undefinedInput(s *lower.Step, memory *kernelMemory, l command.Launch) strin
 }
 
 func declareEffects(s *lower.Step, memory *kernelMemory, l *command.Launch) {
-	var passed, written []*command.Object
-	for _, a := range l.Args {
-		if a.Object != nil {
-			passed = append(passed, a.Object)
-			l.Reads = append(l.Reads, a.Object.Whole())
-		}
-		if a.Object != nil && !s.Has("writes") && !isOnlyInput(memory, *l, a.Object) {
-			written = append(written, a.Object)
+	passed := objectsOf(l)
+	var written []*command.Object
+	for _, object := range passed {
+		l.Reads = append(l.Reads, object.Whole())
+		if !s.Has("writes") && !isOnlyInput(memory, *l, object) {
+			written = append(written, object)
 		}
 	}
 	for _, v := range lower.Flatten(s.Arg("writes")) {

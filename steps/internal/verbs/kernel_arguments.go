@@ -31,6 +31,8 @@ var argumentFields = []syntax.Arg{
 	{Name: "local", Doc: "This many bytes of local memory."},
 	{Name: "sampler", Doc: "A sampler: `{filter: NEAREST, address: CLAMP_TO_EDGE, normalized: false}` are the defaults.", Fields: samplerFields},
 	{Name: "type", Doc: "The OpenCL C type of `value`.", Choices: lower.TypeNames},
+	lower.PointerFields[0],
+	lower.PointerFields[1],
 }
 
 // readArgument reads one of a kernel's args.
@@ -42,6 +44,10 @@ func readArgument(s *lower.Step, v plan.Value) command.Arg {
 		s.Refuse(v, "a number needs its type, as in {type: int, value: %s}", v)
 	case !v.IsMapping():
 		a.Object = s.Object(v, onDevice...)
+	case !v.Field("object").IsNull() || !v.Field("offset").IsNull():
+		pointer := s.Pointer(v)
+		a.Object = pointer.Object
+		a.Offset = pointer.Offset
 	case s.NoError(v.Only(syntax.Names(argumentFields)...)):
 		switch form := s.OneOf(v, syntax.Names(argumentFields[:4])); form {
 		case "value":

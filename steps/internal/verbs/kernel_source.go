@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/clplan/clplan/plan"
@@ -27,11 +28,11 @@ type kernelMemory struct {
 }
 
 // onlyUses reports whether the kernel plainly has just one use for an object, in every argument that it is.
-func (m *kernelMemory) onlyUses(use kernelsource.Use, args []command.Arg, object *command.Object) bool {
-	if len(m.uses) != len(args) {
+func (m *kernelMemory) onlyUses(use kernelsource.Use, l command.Launch, object *command.Object) bool {
+	if len(m.uses) != len(l.Args) || slices.Contains(l.Pointees, object) {
 		return false
 	}
-	for i, a := range args {
+	for i, a := range l.Args {
 		if a.Object == object && m.uses[i] != use {
 			return false
 		}

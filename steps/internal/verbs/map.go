@@ -50,6 +50,7 @@ func mapPlace(s *lower.Step, at command.Place, as string, access device.MapFlags
 		row.Bytes = at.Size()
 	}
 	m.Op.Awaited = awaited
+	adaptMapToUSM(s, at.Object, m.Op, &row)
 	s.Submit(row, m.Op, m)
 	if s.Failed() {
 		return nil

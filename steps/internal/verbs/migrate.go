@@ -16,7 +16,7 @@ var migrate = lower.Verb{
 		Name:    "migrate",
 		Summary: "`clEnqueueMigrateMemObjects`, or `clEnqueueSVMMigrateMem`: moves objects to the queue's device. Nothing else may use them meanwhile.",
 		Args: []syntax.Arg{
-			{Name: "objects", Doc: "A list of images and buffers, or of SVM.", Required: true, Role: syntax.Uses},
+			{Name: "objects", Doc: "A list of images and buffers, or of SVM, or one allocation of USM.", Required: true, Role: syntax.Uses},
 			{Name: "flags", Doc: "`HOST` moves them to the host instead. `CONTENT_UNDEFINED` discards their bytes.", Choices: migrationFlagNames, Role: syntax.Flags},
 		},
 	},
@@ -35,7 +35,7 @@ func lowerMigrate(s *lower.Step) {
 		switch {
 		case isSVM != (m.Objects[0].Kind == command.SVM):
 			s.Refuse(v, "SVM has a call of its own, so migrate it in another step than images and buffers")
-		case isSVM && !s.Device().AtLeast(2, 1):
+		case isSVM && !object.IsUSM() && !s.Device().AtLeast(2, 1):
 			s.SkipCase("migrating SVM needs OpenCL 2.1")
 		case object.Immutable && m.Flags&command.MigrateContentUndefined != 0:
 			s.Refuse(v, "%s is %s, so its bytes cannot be discarded", object.Name, immutableName)
@@ -44,6 +44,7 @@ func lowerMigrate(s *lower.Step) {
 	if len(m.Objects) == 0 && !s.Failed() {
 		s.RefuseUnlessExpected(s.Arg("objects"), "migrate needs at least one object")
 	}
+	judgeUSMMigration(s, m)
 	m.Op = s.NewOp(false)
 	s.Submit(command.Row{Call: m.Call()}, m.Op, m)
 }

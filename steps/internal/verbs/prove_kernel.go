@@ -27,6 +27,7 @@ type output struct {
 type pastLaunch struct {
 	command.Launch
 	// inputs has an entry for each argument, which is zero unless the kernel may read an object through it.
+	// The Pointees follow.
 	inputs []input
 }
 
@@ -87,12 +88,12 @@ func statedInputs(s *lower.Step, l command.Launch) []*command.Object {
 
 // isOnlyOutput reports whether the kernel is known to take no input from the object.
 func isOnlyOutput(memory *kernelMemory, l command.Launch, object *command.Object) bool {
-	return object.Flags.Any(device.WriteOnly) || memory.onlyUses(kernelsource.OnlyStores, l.Args, object)
+	return object.Flags.Any(device.WriteOnly) || memory.onlyUses(kernelsource.OnlyStores, l, object)
 }
 
 // isOnlyInput reports whether the kernel is known to leave the object as it is.
 func isOnlyInput(memory *kernelMemory, l command.Launch, object *command.Object) bool {
-	return object.Flags.Any(device.ReadOnly) || memory.onlyUses(kernelsource.OnlyLoads, l.Args, object)
+	return object.Flags.Any(device.ReadOnly) || memory.onlyUses(kernelsource.OnlyLoads, l, object)
 }
 
 func withInputs(s *lower.Step, memory *kernelMemory, l command.Launch) pastLaunch {
@@ -102,6 +103,9 @@ func withInputs(s *lower.Step, memory *kernelMemory, l command.Launch) pastLaunc
 			inputs[i] = input{s.Model.LastWrite(a.Object.Whole()), s.Content(a.Object.Whole())}
 		}
 	}
+	for _, object := range l.Pointees {
+		inputs = append(inputs, input{s.Model.LastWrite(object.Whole()), s.Content(object.Whole())})
+	}
 	return pastLaunch{l, inputs}
 }
 
@@ -110,7 +114,7 @@ func (l pastLaunch) likenessTo(last pastLaunch) likeness {
 		return different
 	}
 	sameValue := func(a, b command.Arg) bool {
-		return bytes.Equal(a.Value, b.Value) && reflect.DeepEqual(a.Sampler, b.Sampler)
+		return bytes.Equal(a.Value, b.Value) && a.Offset == b.Offset && reflect.DeepEqual(a.Sampler, b.Sampler)
 	}
 	// From OpenCL C 2.0 on, a program's variables can carry anything from one launch to the next.
 	mayRemember := language(l.Kernel.Options) >= "2.0"

@@ -15,6 +15,7 @@ var Table = []*lower.Verb{
 	&createBuffer,
 	&createHost,
 	&createSVM,
+	&createUSM,
 	&createQueue,
 	&release,
 	&mapWrite,

@@ -31,5 +31,6 @@ func emitUnmap(s *lower.Step, mapping *command.Object) {
 	if mapping.Access.Writes() {
 		row.Bytes = mapping.Size()
 	}
+	adaptMapToUSM(s, mapping.Of.Object, u.Op, &row)
 	s.Submit(row, u.Op, u)
 }
