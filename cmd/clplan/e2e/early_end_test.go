@@ -13,7 +13,7 @@ func TestAnEarlyEndStillMakesPendingChecks(t *testing.T) {
 	}
 	const mistaken = "kernel: {source: 'kernel void k(global uint *p, uint x) { p[get_global_id(0)] = x; }', global: 1, args: [b]}"
 	// A read that is still held back when the case ends must not hang it.
-	const gated = "create-event: gate\n  - create-queue: other\n  - create-buffer: {name: c, size: 64, data: 0}\n" +
+	const gated = "create-event: gate\n  - create-queue: {name: other}\n  - create-buffer: {name: c, size: 64, data: 0}\n" +
 		"  - {read: {from: c}, sync: none, queue: other, wait-for: gate}\n  - "
 	mustEndSo(t, "pocl", []verdictCase{
 		{"read", pending("read", "1") + tooMuchLocalMemory, report.Fail, "wrong data in 16 of 16", ""},
@@ -40,7 +40,7 @@ steps:
 `))
 	rows := o.Cases[0].Rows
 	whole := rows[len(rows)-1]
-	if !strings.Contains(whole.Caveat, "clplan wrote or checked data while commands were pending") {
+	if !strings.Contains(whole.Caveat, "clplan prepared or checked data while commands were pending") {
 		t.Errorf("%+v", whole)
 	}
 }

@@ -75,10 +75,10 @@ func isOwnWork(c *command.Command) bool {
 	return !isMark && !isTimed(c)
 }
 
-// worksOnData reports whether a command writes or checks bytes, which may take long.
+// worksOnData reports whether a command allocates, frees, writes or checks memory, which may take long.
 func worksOnData(c *command.Command) bool {
 	switch c.Action.(type) {
-	case command.Store, command.Poison, command.Check:
+	case command.Allocate, command.Release, command.Store, command.Poison, command.Check:
 		return true
 	}
 	return false
@@ -133,7 +133,7 @@ func (w *stopwatch) mark(instant *command.Instant, lagging bool) {
 
 func (e *Engine) elapsed(a call.Elapsed) {
 	const busyBuild = "a kernel was built while commands ran, and their time is left out with the build's; a warm-up loop avoids that"
-	const ownWork = "clplan wrote or checked data while commands were pending, and that time is in it"
+	const ownWork = "clplan prepared or checked data while commands were pending, and that time is in it"
 	c := e.current
 	from := e.marks[a.From]
 	to := e.marks[a.To]

@@ -103,7 +103,7 @@ func (p *Program) source(source data.Source) code {
 		}
 		return form("$, .first = $, .second = $", fields, number(int64(s.Ints[0])), number(int64(s.Ints[1])))
 	case *data.Window:
-		return text("from_peer")
+		return text(".make = from_peer")
 	case pixel.TolerantSource:
 		return form("$, $", p.source(pixel.Strict(s)), p.toleranceFields(s))
 	}

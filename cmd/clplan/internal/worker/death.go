@@ -124,7 +124,12 @@ func (r postMortem) death(kind report.Kind, message string) *Death {
 	}
 	if kind != report.KindInternal {
 		finding.Unclear = r.at().unclear.String()
-		if r.state.ownKernel.Load() {
+		compiling := finding.Call == "clBuildProgram" || finding.Call == "clCreateKernel"
+		switch {
+		case !r.state.ownKernel.Load():
+		case compiling && kind == report.KindTimeout:
+			finding.Message += "; a correct compiler may need longer than this for a large kernel"
+		default:
 			finding.Message += "; a correct driver does this too if the plan's own kernel goes out of bounds or never ends"
 		}
 	}
