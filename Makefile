@@ -2,7 +2,7 @@ COMMIT := $(shell git describe --always --dirty 2>/dev/null)
 
 TARGETS := linux/amd64 linux/arm64 windows/amd64 darwin/amd64 darwin/arm64
 
-.PHONY: build run test race lint generate dist bench
+.PHONY: build run test race lint generate spirv dist bench
 
 build:
 	CGO_ENABLED=0 go build -ldflags "-X main.commit=$(COMMIT)" -o bin/clplan ./cmd/clplan
@@ -35,6 +35,15 @@ lint:
 # Rewrites the schema and docs/steps.md from the table of verbs.
 generate:
 	go test ./steps -run TestGenerated -update
+
+# Rewrites the bundled SPIR-V modules from the OpenCL C beside them. They are committed, so that `go install` needs no compiler.
+spirv:
+	@.ci/install spirv
+	mkdir -p bin
+	for source in plans/*/*.cl; do \
+		clang-15 -c -target spir64 -cl-std=CL1.2 -O1 -emit-llvm -o bin/module.bc $$source && \
+		llvm-spirv-15 --spirv-max-version=1.0 -o $${source%.cl}.spv bin/module.bc || exit; \
+	done
 
 bench: build
 	@.ci/install driver

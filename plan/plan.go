@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -14,6 +15,8 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/clplan/clplan/plans"
 )
 
 // Limits on the size of a plan, and of a file that it names.
@@ -121,11 +124,18 @@ func (p *Plan) Steps() (setup, steps, teardown []Value) {
 	return p.root.Field("setup").Items(), p.root.Field("steps").Items(), p.root.Field("teardown").Items()
 }
 
-// ReadFile reads the file that name gives, relative to the plan.
+// ReadFile reads the file that name gives, relative to the plan. A name that starts with "bundled:" is one of clplan's own files.
 func (p *Plan) ReadFile(name Value) ([]byte, error) {
 	path, err := name.Text()
 	if err != nil {
 		return nil, err
+	}
+	if inside, isBundled := strings.CutPrefix(path, "bundled:"); isBundled {
+		content, err := fs.ReadFile(plans.Files(), inside)
+		if err != nil {
+			return nil, name.Errorf("clplan has no bundled file %q", inside)
+		}
+		return content, nil
 	}
 	if !filepath.IsAbs(path) {
 		path = filepath.Join(filepath.Dir(p.file), path)

@@ -93,7 +93,7 @@ func filesNamedBy(c *plan.Case) []string {
 	return paths
 }
 
-// fileFields finds the values of the key "file", at any depth.
+// fileFields finds the values of the keys that name files, at any depth.
 func fileFields(values []plan.Value) []plan.Value {
 	var found []plan.Value
 	for _, value := range values {
@@ -104,7 +104,7 @@ func fileFields(values []plan.Value) []plan.Value {
 			continue
 		}
 		for key, field := range value.Fields() {
-			if key.String() == "file" {
+			if slices.Contains([]string{"file", "il", "binary"}, key.String()) {
 				found = append(found, field)
 			}
 			found = append(found, fileFields([]plan.Value{field})...)

@@ -186,6 +186,9 @@ func (f *flattener) value(arg syntax.Arg, v plan.Value) Node {
 	if arg.Role == syntax.Steps && !v.IsNull() {
 		return f.steps(v.Items())
 	}
+	if arg.Role == syntax.Source && v.IsMapping() { // headers, in which a dollar is plain
+		return collection(arg, v, func(_ syntax.Arg, text plan.Value) Node { return Text(text.String()) })
+	}
 	if v.IsList() || v.IsMapping() {
 		return collection(arg, v, f.value)
 	}
@@ -239,7 +242,7 @@ func word(v plan.Value, choices []string, prefixes ...string) Node {
 
 // anchored makes a file's path absolute, since the new plan may be saved anywhere.
 func (f *flattener) anchored(arg syntax.Arg, value Node) Node {
-	if arg.Role != syntax.File && arg.Role != syntax.SourceFile || filepath.IsAbs(value.Text) {
+	if arg.Role != syntax.File && arg.Role != syntax.SourceFile || filepath.IsAbs(value.Text) || strings.HasPrefix(value.Text, "bundled:") {
 		return value
 	}
 	return Text(escaped(f.folder).Text + string(filepath.Separator) + value.Text)

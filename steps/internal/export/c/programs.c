@@ -41,3 +41,38 @@ static void fetch_binaries(cl_program program) {
 
 //@ RELEASE_KERNEL
 #define RELEASE_KERNEL(kernel) (CHECK(kernel ? clReleaseKernel(kernel) : CL_SUCCESS), kernel = NULL)
+
+//@ start_printing
+// Gives what has been printed since the last time, and passes it on.
+static char *take_printed(void) {
+    static char *text;
+    static off_t taken;
+    fflush(NULL);
+    size_t size = lseek(1, 0, SEEK_END) - taken;
+    free(text), text = calloc(size + 1, 1);
+    taken += pread(1, text, size, taken);
+    return printf("%s", text), text;
+}
+static void pass_on_printed(void) { take_printed(); }
+static void start_printing(void) {
+    if (terminal == 1) {
+        FILE *file = tmpfile();
+        if (!file) skip("no temporary file could be made");
+        fflush(NULL), terminal = dup(1), dup2(fileno(file), 1), atexit(pass_on_printed);
+    }
+    take_printed();
+}
+
+//@ PRINTS
+#define PRINTS(want, any_order) (void)(has_lines(take_printed(), want, any_order) || (FAIL(__LINE__, "the kernel should have printed:\n%s\n", want), 0))
+static size_t line_length(const char *text) { return strcspn(text, "\n") + !!strchr(text, '\n'); }
+static size_t count_line(const char *text, const char *line) {
+    size_t count = 0;
+    for (; *text; text += line_length(text)) count += line_length(text) == line_length(line) && !memcmp(text, line, line_length(line));
+    return count;
+}
+static int has_lines(const char *got, const char *want, int any_order) {
+    if (!any_order || strlen(got) != strlen(want)) return !strcmp(got, want);
+    for (const char *line = want; *line; line += line_length(line)) if (count_line(got, line) != count_line(want, line)) return 0;
+    return 1;
+}
