@@ -103,7 +103,7 @@ var deviations = map[string]string{
 		`^errors-images/fault=(no-|too-|wider)|fault=(writer|image-no-height|image-slice-pitch)`,
 	"pocl7": `view=1d-buffer|^interleaved-rect|order=R/channel=(UN)?SIGNED.*kernel-read|` +
 		`^errors-images/fault=(no-|too-|wider)|fault=(writer|image-no-height|image-slice-pitch)`,
-	"intel": `fault=(map-(no-size|read-barred|write-barred)|rect-(past-end|odd-slice-pitch)|image-(no-height|slice-pitch)|pointer-without-flag)`,
+	"intel": `^indirect-pointers/memory=(host|device|shared)|fault=(map-(no-size|read-barred|write-barred)|rect-(past-end|odd-slice-pitch)|image-(no-height|slice-pitch)|pointer-without-flag)`,
 	"rusticl": `(kind|from|to|view)=1d-(buffer|array)|^edges-backed/kind=1d/flag=USE|^struct-argument|` +
 		`fault=(sub-misaligned-use|writer|image-(write-past-end|no-height|overlap|past-buffer))`,
 	"oclgrind": `^edges-backed/kind=[^/]*/flag=[^/]*/padding=[1-9]`,

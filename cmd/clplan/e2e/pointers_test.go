@@ -93,6 +93,13 @@ func TestUSM(t *testing.T) {
 		mustPass(t, driver, on(driver).run(t, "flags/usm"), 18)
 		mustPassOrDeviate(t, driver, on(driver).run(t, indirectPlan), 1)
 		mustExportAlikeOn(t, driver, "flags/usm", "--case", "kind=shared/other=host/sync=blocking")
+		// A driver that follows an older version of the extension refuses this.
+		migration := writePlan(t, "steps: [{create-usm: {name: u, size: 8, data: 1}}, {migrate: {objects: u}}, {read: {from: u}}]")
+		o := on(driver).run(t, migration)
+		code, output := on(driver).export(t, "-O0", migration).run(on(driver))
+		if c := o.Cases[0]; code != o.code || c.Status != report.Pass && c.Status != report.Skip {
+			t.Errorf("%s: %s; the export exits with %d:\n%s", c.Status, c.Reason, code, output)
+		}
 		on(driver).mustEnd(t, ending{plan: "steps: [{create-usm: {name: u, size: 0}, expect: {error: INVALID_BUFFER_SIZE}}]", status: report.Pass})
 	})
 }

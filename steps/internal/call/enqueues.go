@@ -26,7 +26,7 @@ func (l *Lowerer) migrateCall(m command.Migrate) Call {
 	}
 	flags := namedMask(m.Flags, "CL_MIGRATE_MEM_OBJECT_HOST", "CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED")
 	if len(objects) > 0 && m.Objects[0].IsUSM() {
-		return newCall(m.Call(), objects[0], Number(m.Objects[0].Size()), flags)
+		return l.migrateUSMCall(m, flags)
 	}
 	if len(objects) > 0 && objects[0].Type == SVM {
 		return Call{Function: m.Call(), Args: []Arg{Number(len(objects)), objects, null, flags}, Since: 210}

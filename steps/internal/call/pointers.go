@@ -33,6 +33,14 @@ func allocateUSMCall(object *command.Object) Call {
 	return newCall(function, Context{}, Device(object.Device), null, size, defaultAlignment, Status{})
 }
 
+func (l *Lowerer) migrateUSMCall(m command.Migrate, flags Constant) Call {
+	c := newCall(m.Call(), l.objects[m.Objects[0]], Number(m.Objects[0].Size()), flags)
+	if m.Flags == 0 && l.current.Attempt == nil {
+		c.SkipIfInvalid = "the driver migrates USM only with flags, as the extension required before its version 1.2.0"
+	}
+	return c
+}
+
 func (l *Lowerer) pointerArgumentCall(index Number, arg command.Arg) Call {
 	args := []Arg{currentKernel, index, Address{Memory: l.objects[arg.Object], Offset: arg.Offset}}
 	if arg.Object.IsUSM() {

@@ -110,6 +110,8 @@ func (c *caller) makeFrame(made *call.Call, f frame) error {
 		c.slot(made.Ends).handle = nil // even if it failed, so that clean-up does not try again
 	}
 	switch {
+	case status == invalidValue && made.SkipIfInvalid != "":
+		return &command.Skip{Reason: made.SkipIfInvalid}
 	case status != 0:
 		return &device.Error{Call: made.Function, Code: status}
 	case made.Makes == nil:

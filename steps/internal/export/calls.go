@@ -24,6 +24,8 @@ func (p *Program) statusOf(c call.Call) code {
 	}
 	_, givesStatus := c.Args[len(c.Args)-1].(call.Status)
 	switch {
+	case c.SkipIfInvalid != "":
+		return form("(status = $, status == CL_INVALID_VALUE ? skip($) : (void)0, status)", made, text(quoted(c.SkipIfInvalid)))
 	case c.Void:
 		return form("($, CL_SUCCESS)", made)
 	case c.Makes == nil:

@@ -71,15 +71,9 @@ func adaptMapToUSM(s *lower.Step, object *command.Object, op *command.Op, row *c
 // judgeUSMMigration follows the extension, whose call takes one allocation.
 func judgeUSMMigration(s *lower.Step, m command.Migrate) {
 	for _, object := range m.Objects {
-		if !object.IsUSM() {
-			continue
-		}
-		if len(m.Objects) > 1 {
+		if object.IsUSM() && len(m.Objects) > 1 {
 			s.Refuse(s.Arg("objects"), "the call for USM takes one allocation, so migrate %s in a step of its own", object.Name)
 			return
-		}
-		if m.Flags == 0 {
-			s.Origin.UnclearRefusal = "before version 1.2.0 of " + usmExtension + ", a migration with no flags was invalid"
 		}
 	}
 }
