@@ -164,8 +164,10 @@ func stepReference() string {
 		"[Plans](plans.md#expecting-errors-and-speed) has the details.\n\n")
 	for _, v := range verbs.Table {
 		fmt.Fprintf(&page, "## %s\n\n%s\n\n", v.Name, v.Summary)
-		if v.Args == nil {
+		if v.Operand != nil {
 			fmt.Fprintf(&page, "Its value: %s\n\n", strings.ToLower(v.Operand.Doc[:1])+v.Operand.Doc[1:])
+		}
+		if v.Args == nil {
 			continue
 		}
 		table(v.Args)

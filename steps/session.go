@@ -109,9 +109,12 @@ func (s *Session) Run(c *plan.Case, on device.Info) (result report.Case) {
 	}, func(err error) { recordEnding(recorder, &result, err) })
 	recordEnding(recorder, &result, s.perform(rehearsal, recorder, &result))
 	recorder.JudgeBudgets()
-	s.OnStep(Activity{Section: "teardown", Label: "Clean-up"})
+	failedEvent, doubt := s.engine.FailedEvent()
+	s.OnStep(Activity{Section: "teardown", Label: "Clean-up", Unclear: doubt})
 	recordEnding(recorder, &result, s.engine.End())
-	if result.Alarming() && result.Status != report.Slow && !s.KeepContext {
+	if failedEvent {
+		_ = s.Close() // the specification lets the context be unusable by now
+	} else if result.Alarming() && result.Status != report.Slow && !s.KeepContext {
 		recordEnding(recorder, &result, s.Close())
 	}
 	result.Judge(func(status report.Status) bool { return rehearsal.Tolerates(string(status)) })

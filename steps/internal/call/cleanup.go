@@ -21,7 +21,7 @@ func (left Leftovers) Instructions() []Instruction {
 	l := NewLowerer(nil, nil)
 	l.current = cleanUp
 	for _, event := range left.Unset {
-		l.add(Invoke{Call: setCall(event)})
+		l.add(Invoke{Call: setCall(event, command.Complete)})
 	}
 	l.add(CatchUp{})
 	for _, event := range left.Pending {

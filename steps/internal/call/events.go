@@ -1,7 +1,7 @@
 package call
 
 import (
-	"slices"
+	"strconv"
 
 	"github.com/clplan/clplan/steps/internal/command"
 )
@@ -11,6 +11,9 @@ type pendingOp struct {
 	event *Handle
 	// writes is host memory whose guards are checked when the op is over, and unmaps is the mapping that it ends.
 	writes, unmaps *Handle
+	// callbacks are the numbers of those on its event.
+	callbacks          []int
+	releasedByCallback bool
 }
 
 func (l *Lowerer) createQueue(queue *command.Queue) {
@@ -98,6 +101,9 @@ func WaitFor(events ...*Handle) Call {
 }
 
 func (l *Lowerer) wait(w command.Wait) {
+	if l.waitForFailure(w) {
+		return
+	}
 	events := l.events(w.Ops)
 	l.add(Wait{Call: WaitFor(events...), Events: events, Own: w.Own})
 	l.takesEffect()
@@ -106,7 +112,7 @@ func (l *Lowerer) wait(w command.Wait) {
 func (l *Lowerer) retire(op *command.Op) {
 	pending := l.ops[op]
 	l.unretired--
-	l.add(Retire{Event: pending.event, WaitedFor: op.Awaited && !op.Blocking, Unmaps: pending.unmaps})
+	l.add(l.retireAction(op))
 	if pending.writes != nil {
 		l.add(CheckGuards{Memory: pending.writes})
 	}
@@ -118,8 +124,11 @@ func (l *Lowerer) retire(op *command.Op) {
 
 func (l *Lowerer) forget(op *command.Op) {
 	event := l.ops[op].event
+	l.noteFate(op)
+	if !l.ops[op].releasedByCallback {
+		l.add(ReleaseEvent{Call: Release(event)})
+	}
 	delete(l.ops, op)
-	l.add(ReleaseEvent{Call: Release(event)})
 	l.dropHandle(event)
 }
 
@@ -134,21 +143,21 @@ func (l *Lowerer) createEvent(op *command.Op) {
 	l.unset = append(l.unset, c.Makes)
 }
 
-func setCall(event *Handle) Call {
-	c := newCall("clSetUserEventStatus", event, complete)
+func setCall(event *Handle, status int32) Call {
+	value := complete
+	if status != command.Complete {
+		value = Constant{strconv.Itoa(int(status)), uint64(status)}
+	}
+	c := newCall("clSetUserEventStatus", event, value)
 	c.Sets = event
 	return c
 }
 
-func (l *Lowerer) setEvent(op *command.Op) {
-	event := l.ops[op].event
-	if !l.invoke(setCall(event)) {
-		return
-	}
-	l.unset = slices.DeleteFunc(l.unset, func(other *Handle) bool { return other == event })
-	if len(l.unset) == 0 {
-		l.freeAll(l.held)
-		l.held = nil
+func (l *Lowerer) setEvent(set command.SetEvent) {
+	event := l.ops[set.Op].event
+	if l.invoke(setCall(event, set.Status)) {
+		l.noteTermination(set)
+		l.noteSet(event)
 	}
 }
 

@@ -1,7 +1,6 @@
 package call
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/clplan/clplan/device"
@@ -38,6 +37,9 @@ type Lowerer struct {
 	unretired int
 	// lagging is the queue of a blocking write that may not be complete.
 	lagging *command.Queue
+	// terminated is set once a failed user event has terminated a command.
+	terminated bool
+	callbacks
 }
 
 // NewLowerer starts a case on the devices of a context.
@@ -160,7 +162,7 @@ func (l *Lowerer) lowerOrdering(action command.Action) {
 	case command.CreateEvent:
 		l.createEvent(a.Op)
 	case command.SetEvent:
-		l.setEvent(a.Op)
+		l.setEvent(a)
 	case command.Wait:
 		l.wait(a)
 	case command.Flush:
@@ -172,7 +174,7 @@ func (l *Lowerer) lowerOrdering(action command.Action) {
 	case command.ReleaseEvent:
 		l.forget(a.Op)
 	default:
-		panic(fmt.Sprintf("no calls for the command %T", a))
+		l.lowerEventCheck(action)
 	}
 }
 

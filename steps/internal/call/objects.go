@@ -140,6 +140,7 @@ func Release(h *Handle) Call {
 }
 
 func (l *Lowerer) release(object *command.Object) {
+	l.checkUndestroyed(object)
 	handle := l.objects[object]
 	if object.Kind == command.SVM {
 		l.catchUp(nil)

@@ -47,6 +47,8 @@ type Op struct {
 	Blocking bool
 	// An op that IsMarker, and has no After, waits for everything before it in its queue.
 	IsMarker bool
+	// Fate changes only while the op is pending.
+	Fate Fate
 	// Checks are those that wait for an op which is not Awaited. A case that ends early still makes them.
 	Checks []Command
 }
@@ -109,8 +111,11 @@ type (
 
 	// CreateEvent creates a user event.
 	CreateEvent struct{ Op *Op }
-	// SetEvent completes a user event.
-	SetEvent struct{ Op *Op }
+	// SetEvent completes a user event, or with a negative Status, fails it.
+	SetEvent struct {
+		Op     *Op
+		Status int32
+	}
 
 	// Wait blocks until the ops are complete. Own marks the wait that follows an awaited op.
 	Wait struct {

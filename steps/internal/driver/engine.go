@@ -43,6 +43,9 @@ type Engine struct {
 	unset   int
 	awaited []device.Event
 	lag     laggingWrite
+	// callbacks are the plan's, by their numbers.
+	callbacks []*callback
+	failedEvents
 	stopwatch
 }
 
@@ -101,6 +104,9 @@ func (e *Engine) carryOut(list []call.Instruction) error {
 		e.current = list[0].Command
 		if e.current.Step != step {
 			step = e.current.Step
+			if e.doubt != "" {
+				step.Unclear = e.doubt
+			}
 			e.onStep(step, "")
 		}
 		count := 1
@@ -111,7 +117,7 @@ func (e *Engine) carryOut(list []call.Instruction) error {
 		err := e.doAll(list[:count])
 		e.endCommand(e.current, started)
 		if err != nil {
-			return &StepError{step, err}
+			return &StepError{step, e.excuse(err)}
 		}
 		list = list[count:]
 	}
@@ -193,11 +199,11 @@ func (e *Engine) doQuery(action call.Action) error {
 
 // End releases whatever the case has left, which after a failure may be anything.
 func (e *Engine) End() error {
-	failures := []error{e.lowerer.End()}
+	failures := []error{e.lowerer.End(), e.abandonCallbacks()}
 	e.dropGatedChecks()
 	for _, next := range e.leftovers().Instructions() {
 		e.current = next.Command
-		failures = append(failures, e.do(next.Action))
+		failures = append(failures, e.excuse(e.do(next.Action)))
 	}
 	failures = append(failures, e.releaseKernels(e.programs), e.freeReturned())
 	*e = Engine{context: e.context, caller: newCaller(e.context), stopwatch: newStopwatch(), programs: e.programs, lent: e.lent}

@@ -1,7 +1,6 @@
 package driver
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/clplan/clplan/steps/internal/call"
@@ -54,7 +53,7 @@ func (e *Engine) doHostWork(action call.Action) error {
 	case call.Elapsed:
 		e.elapsed(a)
 	default:
-		return fmt.Errorf("the driver cannot carry out %T", a)
+		return e.doEventCheck(action)
 	}
 	return nil
 }

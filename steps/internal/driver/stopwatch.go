@@ -155,6 +155,8 @@ func (e *Engine) elapsed(a call.Elapsed) {
 		sample.DeviceNS, sample.Overlap = e.splitOverlap(a.Events, sample.HostNS, to.cpuNS-from.cpuNS)
 		sample.Timeline = e.timeline(a.Events, from.at, to.at)
 	case sample.NoRate != "":
+	case e.doubt != "":
+		sample.NoRate = "a failed user event has terminated commands"
 	case from.lagging || to.lagging:
 		sample.NoRate = "it begins or ends behind a blocking write that returned before its data had arrived"
 	case built && !a.FirstOfMany:

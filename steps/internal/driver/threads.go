@@ -77,7 +77,7 @@ func firstOf(failures []error) (first error) {
 func (e *Engine) forThread(list call.Thread) *Engine {
 	own := &Engine{
 		Poll: e.Poll, context: e.context.ForThread(), caller: newCaller(e.context), stopwatch: newStopwatch(),
-		recorder: e.recorder, onStep: e.onStep, onFailure: e.onFailure, unset: e.unset,
+		recorder: e.recorder, onStep: e.onStep, onFailure: e.onFailure, unset: e.unset, failedEvents: e.failedEvents,
 	}
 	maps.Copy(own.functions, e.functions)
 	for kind, count := range list.Slots {

@@ -48,7 +48,7 @@ func (p *Program) writeHostWork(action call.Action) {
 			p.minor(form("sample($, overlap_ns);", p.row()))
 		}
 	default:
-		panic(fmt.Sprintf("no C for the instruction %T", a))
+		p.writeEventCheck(action)
 	}
 }
 

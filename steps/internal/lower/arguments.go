@@ -32,7 +32,7 @@ func (s *Step) FirstOf(keys ...string) plan.Value {
 
 // OperandName is a verb's plain value, which may also be written {name: x}, as the create- verbs have it.
 func (s *Step) OperandName() plan.Value {
-	if s.Args.IsMapping() && s.Args.Only("name") == nil {
+	if s.Args.IsMapping() && (s.node.verb.Args != nil || s.Args.Only("name") == nil) {
 		return s.Arg("name")
 	}
 	return s.Args

@@ -30,6 +30,7 @@ type interpreter struct {
 	schedule
 	intervals
 	unclearUses
+	callbacks
 	nesting   nesting
 	threading *threading
 
@@ -77,6 +78,7 @@ func (in *interpreter) run() error {
 		end.awaitAll()
 		end.releaseNames(false)
 		end.finish()
+		end.checkCallbacks()
 		in.flush()
 	}
 	if in.mistakes != nil {

@@ -25,7 +25,8 @@ func (s *Step) readModifiers(outer *timing) {
 	if !v.Takes(syntax.Steps) {
 		s.Args = s.Expand(s.Args)
 	}
-	if !s.failed && v.Args != nil && s.NoError(s.Args.Only(syntax.Names(v.Args)...)) {
+	isShortForm := v.Operand != nil && !s.Args.IsMapping()
+	if !s.failed && v.Args != nil && !isShortForm && s.NoError(s.Args.Only(syntax.Names(v.Args)...)) {
 		var missing []string
 		for _, a := range v.Args {
 			if a.Required && !s.Has(a.Name) {

@@ -118,8 +118,8 @@ func (s *Step) Object(v plan.Value, kinds ...command.Kind) *command.Object {
 // setRemainingEvents sets the user events whose names are about to be released, so that nothing waits for ever.
 func (s *Step) setRemainingEvents(onlyLoop bool) {
 	for _, d := range s.namesToRelease(onlyLoop) {
-		if d.Op != nil && d.Op.Queue == nil && !s.Model.Complete(d.Op) {
-			s.SetEvent(command.Row{}, d.Op)
+		if d.Op != nil && s.Model.NeedsSetting(d.Op) {
+			s.SetEvent(command.Row{}, d.Op, command.Complete)
 		}
 	}
 }
@@ -156,9 +156,8 @@ func (s *Step) releaseNames(onlyLoop bool) {
 	}
 }
 
-// SetEvent completes a user event, and ends the mappings whose unmap may now start.
-func (s *Step) SetEvent(row command.Row, op *command.Op) {
-	s.Emit(row, command.SetEvent{Op: op})
+// endHeldUnmaps ends the mappings whose unmap may now start.
+func (s *Step) endHeldUnmaps() {
 	s.heldUnmaps = slices.DeleteFunc(s.heldUnmaps, func(d *Definition) bool {
 		if s.Model.BlockedByUserEvent(d.unmap) {
 			return false

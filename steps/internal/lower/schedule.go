@@ -46,6 +46,8 @@ type deferral struct {
 	// blocker gives one of the pending ops that it waits for, or nil once it is ready.
 	blocker func() *command.Op
 	command command.Command
+	// after is the op of EmitAfter.
+	after *command.Op
 }
 
 // apply passes a command through the model and adds it to a list.
@@ -153,6 +155,9 @@ func (s *Step) EmitAfter(op *command.Op, row command.Row, action command.Action)
 		return op
 	}
 	s.emitWhenUnblocked(blocker, row, action)
+	if !s.failed {
+		s.deferred[len(s.deferred)-1].after = op
+	}
 	switch action.(type) {
 	case command.Check, command.CheckKernelResult:
 		if !s.failed && !op.Awaited {
@@ -165,7 +170,7 @@ func (s *Step) EmitAfter(op *command.Op, row command.Row, action command.Action)
 func (s *Step) emitWhenUnblocked(blocker func() *command.Op, row command.Row, action command.Action) {
 	if !s.failed {
 		s.deferrals++
-		s.deferred = append(s.deferred, deferral{s.deferrals, blocker, command.Command{Step: s.Origin, Row: row, Action: action}})
+		s.deferred = append(s.deferred, deferral{number: s.deferrals, blocker: blocker, command: command.Command{Step: s.Origin, Row: row, Action: action}})
 	}
 }
 
@@ -206,16 +211,22 @@ func (s *Step) EmitReady() {
 		delete(s.blocked, op)
 	}
 	slices.SortFunc(s.deferred, func(a, b deferral) int { return cmp.Compare(a.number, b.number) })
+	awaitedCallback := false
 	for _, d := range s.deferred {
 		if op := d.blocker(); op != nil {
 			s.blocked[op] = append(s.blocked[op], d)
-		} else {
+		} else if !d.checksTerminatedOp() {
+			_, isCallback := d.command.Action.(command.AwaitCallback)
+			awaitedCallback = awaitedCallback || isCallback
 			d.command.Interval.NothingPending = s.Model.Pending() == 0
 			s.apply(&s.batch, d.command)
 		}
 	}
 	clear(s.deferred)
 	s.deferred = s.deferred[:0]
+	if awaitedCallback {
+		s.EmitReady() // for the user events that it has set
+	}
 }
 
 // finish ends a step that is not inside another.

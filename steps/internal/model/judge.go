@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 
@@ -11,7 +12,7 @@ import (
 
 // Judge finds what makes a call invalid, so that a driver must refuse it or may do anything.
 func (m *Model) Judge(action command.Action) error {
-	if err := judgeImmutable(action); err != nil {
+	if err := cmp.Or(judgeImmutable(action), m.judgeWaitList(command.OpOf(action))); err != nil {
 		return err
 	}
 	switch a := action.(type) {

@@ -18,6 +18,8 @@ type Model struct {
 	order    order
 	history  []*command.Event
 	promises []promise
+	// releasing lists the callbacks that may be about to release an object.
+	releasing []releasingCallback
 	// fork is set while the commands are those of threads.
 	fork *fork
 	// allocated sums the objects' sizes by kind, and runs their stores' pieces beyond the first.
@@ -97,9 +99,11 @@ func (m *Model) synchronise(c command.Command) error {
 		o.ops[a.Op] = n
 		n.blockedBy = []*node{n}
 	case command.SetEvent:
-		o.ops[a.Op].done = true
-		o.waits++
-		return m.judgePromises()
+		return m.setEvent(a)
+	case command.RegisterCallback:
+		return m.registerCallback(c.Step, a.Callback)
+	case command.AwaitCallback:
+		return m.awaitCallback(a.Callback)
 	case command.Wait:
 		nodes := make([]*node, len(a.Ops))
 		for i, op := range a.Ops {

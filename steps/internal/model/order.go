@@ -17,6 +17,10 @@ type node struct {
 	after  []*node
 	// done is set once the host knows that it is over, and so is everything before it.
 	done bool
+	// doneAt is the number of the newest node when the host learned that.
+	doneAt int64
+	// A user event that is setByCallback is like an op: it is after the callback's event, and nothing else holds it back.
+	isBarrier, setByCallback bool
 	// blockedBy holds the user event that was last found to hold it back, if any.
 	blockedBy []*node
 	// unblocked is set once no user event holds it back, which is then so for good.
@@ -66,7 +70,7 @@ func (n *node) blockingEvent() *node {
 	if n.done || n.unblocked {
 		return nil
 	}
-	if len(n.blockedBy) > 0 && !n.blockedBy[0].done {
+	if len(n.blockedBy) > 0 && !n.blockedBy[0].done && !n.blockedBy[0].setByCallback {
 		return n.blockedBy[0]
 	}
 	// The wait list comes last, and holds the events that are likely to be set last.
@@ -112,6 +116,7 @@ func (o *order) enqueue(step *command.Step, op *command.Op, isBarrier bool) *nod
 	}
 	n := o.add(step, op.Queue, after)
 	n.op = op
+	n.isBarrier = isBarrier
 	n.followsQueue = !op.Queue.OutOfOrder || followsAll
 	if n.followsQueue {
 		l.fence = n
@@ -147,6 +152,7 @@ func (o *order) await(nodes ...*node) error {
 		n.after = nil
 		n.follower = nil
 		n.done = true
+		n.doneAt = o.count
 		o.pending--
 		o.completed = append(o.completed, n.op)
 	}

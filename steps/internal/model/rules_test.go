@@ -80,7 +80,7 @@ func TestUndefinedCommandsAreRefused(t *testing.T) {
 		"lent twice":             {actions{lend(), lend()}, "already backs"},
 		"store to lent memory":   {actions{lend(), store(host)}, "is lent to"},
 		"release of lent memory": {actions{lend(), command.Release{Object: host}}, "still lent"},
-		"event set twice":        {actions{event, command.SetEvent(event), command.SetEvent(event)}, "set already"},
+		"event set twice":        {actions{event, command.SetEvent{Op: event.Op}, command.SetEvent{Op: event.Op}}, "set already"},
 		"endless wait":           {actions{event, fill(inOrder, buffer, 0, event.Op), command.Finish{Queue: inOrder}}, "for ever"},
 	} {
 		m := New()

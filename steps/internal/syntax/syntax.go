@@ -41,6 +41,7 @@ type Verb struct {
 	// Args are the keys of the verb's mapping.
 	Args []Arg
 	// Operand describes the value of a verb that takes a plain one, as flush does. It needs no Name.
+	// If the verb also has Args, its operand is short for {name: ...}.
 	Operand *Arg
 	// Basic marks the verb that writes to an object, and the verb that checks one, with the least machinery of
 	// its own: write and verify. A reducer tries these in the place of other verbs that do the same job.

@@ -28,7 +28,9 @@ func lowerRelease(s *lower.Step) {
 		return
 	}
 	switch {
-	case d.Op != nil && d.Op.Queue == nil && !s.Model.Complete(d.Op):
+	case s.IsHandedOver(d):
+		s.Refuse(v, "a callback releases %s already", v)
+	case d.Op != nil && s.Model.NeedsSetting(d.Op):
 		s.Refuse(v, "%s has not been set, so whatever waits for it would wait for ever", v)
 	case d.Op != nil:
 		// Its event is released with its name, once it is complete.

@@ -42,6 +42,8 @@ var Table = []*lower.Verb{
 	&marker,
 	&createEvent,
 	&setEvent,
+	&callback,
+	&timestamps,
 }
 
 // Language describes the verbs and the modifiers, for code that edits plans or writes about them.

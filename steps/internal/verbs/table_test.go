@@ -11,10 +11,10 @@ func TestEveryArgumentHasARole(t *testing.T) {
 	for _, verb := range append(language.Verbs, syntax.Verb{Name: "the modifiers", Args: language.Modifiers}) {
 		args := verb.Args
 		if verb.Operand != nil {
-			args = []syntax.Arg{*verb.Operand}
+			args = append([]syntax.Arg{*verb.Operand}, args...)
 		}
-		if (verb.Args == nil) == (verb.Operand == nil) {
-			t.Errorf("%s needs either Args or an Operand", verb.Name)
+		if verb.Args == nil && verb.Operand == nil {
+			t.Errorf("%s needs Args or an Operand", verb.Name)
 		}
 		for _, arg := range args {
 			if arg.Role == 0 {

@@ -21,4 +21,5 @@ func lowerWait(s *lower.Step) {
 		s.RefuseStep("wait needs the ids of one or more steps")
 	}
 	s.Emit(command.Row{Call: "clWaitForEvents"}, command.Wait{Ops: ops})
+	s.FollowFailedWait(ops)
 }

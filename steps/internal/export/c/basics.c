@@ -16,9 +16,15 @@ static int failures;
 
 //@ CHECK
 // Every call must succeed.
+#ifdef WITH_TERMINATION
+static int terminated;
+#endif
 #define CHECK(call) check(call, #call, __LINE__)
 static void check(cl_int code, const char *call, int line) {
     if (code == CL_SUCCESS) return;
+#ifdef WITH_TERMINATION
+    if (terminated) printf("%s: line %d gave %d, as it may once a command has been terminated\n", failures ? "FAIL" : "SKIP", line, code), exit(failures ? 1 : 3);
+#endif
     const char *name = strstr(call, "= cl") ? strstr(call, "= cl") + 2 : call;
     printf("line %d, loop %zu: %.*s returned %s (%d)\nFAIL\n", line, loop, (int)strcspn(name, "("), name, status_name(code), code);
     exit(1);

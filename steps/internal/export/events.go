@@ -1,0 +1,79 @@
+package export
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/clplan/clplan/steps/internal/call"
+	"github.com/clplan/clplan/steps/internal/command"
+)
+
+var fateNames = map[command.Fate]string{command.Fails: "FAILS", command.MayFail: "MAY_FAIL"}
+
+// writeEventCheck has a case for each instruction on callbacks, failed events and timestamps.
+func (p *Program) writeEventCheck(action call.Action) {
+	switch a := action.(type) {
+	case call.RegisterCallback:
+		p.registerCallback(a)
+	case call.CheckUncalled:
+		p.minor(form("check_uncalled($);", number(int64(a.Number))))
+	case call.AwaitCallback:
+		p.minor(form("await_callback($);", number(int64(a.Number))))
+	case call.NoteFate:
+		p.minor(form("callbacks[$].fate = $;", number(int64(a.Number)), text(fateNames[a.Fate])))
+	case call.CheckCallbacks:
+		p.say(form("check_callbacks($);", number(int64(a.Count))))
+	case call.NoteFailure:
+		if a.Terminates {
+			p.features["WITH_TERMINATION"] = ""
+			p.minor(text("terminated = 1;"))
+		}
+	case call.WaitForFailure:
+		isChecked := a.Fate == command.Fails && p.current.Command.Row.Call != ""
+		p.say(p.timed(form("WAIT_FOR_FAILURE($, $)", truth(isChecked), p.statusOf(a.Call))))
+	case call.WaitForEnd:
+		p.minor(form("(void)$;", p.statusOf(a.Call)))
+	case call.RetireFailure:
+		p.retireFailure(a)
+	case call.CheckTimestamps:
+		status := form("timestamps_in_order($, $, __LINE__)", number(int64(len(a.Events))), p.handles(a.Events))
+		p.say(p.timed(p.checked(status)))
+	default:
+		panic(fmt.Sprintf("no C for the instruction %T", a))
+	}
+}
+
+func (p *Program) registerCallback(a call.RegisterCallback) {
+	wanted := text(call.ExecutionStatus(a.Callback.Status).Name)
+	timeout := number(a.Callback.Timeout.Milliseconds())
+	p.say(form("prepare_callback($, $, $, $, __LINE__);", number(int64(a.Number)), p.argument(a.Args[0]), wanted, timeout))
+	for _, made := range a.Do {
+		handle := made.Args[0].(*call.Handle)
+		switch {
+		case made.Sets != nil:
+			p.say(form("will(SET_EVENT, $, $);", p.value(handle), p.argument(made.Args[1])))
+		case handle.Type == call.Event:
+			p.say(form("will(RELEASE_EVENT, $, 0);", p.value(handle)))
+		default:
+			p.say(form("will(RELEASE_OBJECT, $, 0);", p.value(handle)))
+			p.dropVariable(handle)
+		}
+	}
+	function := "on_event"
+	if a.Callback.Object != nil {
+		function = "on_destruction"
+	}
+	a.Args = slices.Concat(a.Args, []call.Arg{call.Constant{Name: function}, call.Constant{Name: "prepared"}})
+	p.invoke(call.Invoke{Call: a.Call, Timed: true})
+}
+
+func (p *Program) retireFailure(a call.RetireFailure) {
+	if a.Fate != command.Fails {
+		return
+	}
+	first := p.variable(a.Event)
+	if p.repeats[a.Event.Slot] > 0 {
+		first = form("launched[$][0]", number(int64(a.Event.Slot)))
+	}
+	p.minor(form("check_terminated($, __LINE__);", first))
+}
