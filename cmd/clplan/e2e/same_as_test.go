@@ -22,11 +22,12 @@ steps:
 `, a, b, last)
 }
 
-// Each is run and exported, since the two compare in different code.
+// An export compares in code of its own. Unless the tests are thorough, it gets every third plan.
 func TestTolerancesAndSameAs(t *testing.T) {
 	const hundred = "0x42C80000"
 	const hundredAndOne = "0x42CA0000"
-	for _, c := range []struct {
+	var endings []ending
+	for i, c := range []struct {
 		a, b, want string
 		status     report.Status
 	}{
@@ -42,12 +43,16 @@ func TestTolerancesAndSameAs(t *testing.T) {
 		{"0x00800000", "0", "same-as: b, type: float", report.Fail},
 	} {
 		text := twoResults(c.a, c.b, "read: {from: a, want: {"+c.want+"}}")
-		on("pocl").mustEnd(t, ending{plan: text, status: c.status})
+		endings = append(endings, ending{plan: text, status: c.status})
+		if !thorough && i%3 != 2 {
+			continue
+		}
 		code, output := on("pocl").export(t, "-O0", writePlan(t, text)).run(on("pocl"))
 		if (code == 0) != (c.status == report.Pass) {
 			t.Errorf("%s, %s: the export exits with %d\n%s", c.a, c.want, code, output)
 		}
 	}
+	on("pocl").mustEnd(t, endings...)
 }
 
 func TestSameAsBetweenKernelResults(t *testing.T) {
@@ -80,7 +85,9 @@ func TestSameAsGoesInBands(t *testing.T) {
   - map-read: {from: picture, want: {same-as: a}}
 `
 	}
-	mustExportAlike(t, "-O1", writePlan(t, plan("-1")))
+	if thorough {
+		mustExportAlike(t, "-O1", writePlan(t, plan("-1")))
+	}
 	cases := on("pocl").run(t, writePlan(t, plan("-1")), writePlan(t, plan("4399998"))).Cases
 	if cases[0].Status != report.Pass || cases[1].Failures != 3 {
 		t.Errorf("%s with equal data, and %d of 3 checks fail with one wrong word", cases[0].Status, cases[1].Failures)
