@@ -21,6 +21,7 @@ func (l layout) detail(c *Case) {
 			l.samples(rows)
 		}
 	}
+	l.printed(c)
 	l.findings(c)
 	l.verdict(c.Status, c.ID+l.deviceSuffix+c.outcome())
 	l.paragraph("")

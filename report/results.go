@@ -98,6 +98,8 @@ type Case struct {
 	Rows     []Row     `json:"rows"`
 	Untimed  []Row     `json:"untimed,omitempty"`
 	Findings []Finding `json:"findings,omitempty"`
+	// Printed is the start of what the case's kernels, and the driver, wrote to the standard output.
+	Printed string `json:"printed,omitempty"`
 }
 
 // Alarming reports whether the case counts against the run: it neither passed, nor was skipped or tolerated.

@@ -7,6 +7,7 @@ package steps
 import (
 	"errors"
 	"fmt"
+	"os"
 	"runtime"
 	"runtime/debug"
 	"slices"
@@ -39,6 +40,8 @@ type Session struct {
 	OnRow func(result *report.Case, untimed bool, index int)
 	// Poll makes the plan's waits spin on their events instead of blocking.
 	Poll bool
+	// Stdout is a readable file that the caller has made the process's standard output append to. Without it, a case with prints is a skip.
+	Stdout *os.File
 	// KeepContext spares the builds after a failure, for a caller that confirms each one elsewhere.
 	KeepContext bool
 
@@ -101,6 +104,7 @@ func (s *Session) Run(c *plan.Case, on device.Info) (result report.Case) {
 		return result
 	}
 	s.engine.Poll = s.Poll
+	s.engine.Stdout = s.Stdout
 	s.engine.Begin(recorder, func(step *command.Step, hostWork string) {
 		s.OnStep(Activity{
 			Section: step.Section, Verb: step.Verb, Label: step.Label, Pos: step.Pos, Loop: step.Loop, Thread: step.Thread,

@@ -129,6 +129,10 @@ func (l *Lowerer) lower(action command.Action) {
 		l.unmap(a)
 	case command.Build:
 		l.build(a.Kernel)
+	case command.StartPrinting:
+		l.add(StartPrinting{})
+	case command.EndPrinting:
+		l.add(EndPrinting{Want: a.Want})
 	case command.MakeProgram:
 		l.makeProgram(a.Program)
 	case command.ReleaseProgram:

@@ -4,6 +4,7 @@ package driver
 
 import (
 	"errors"
+	"os"
 	"runtime/debug"
 	"sync/atomic"
 
@@ -18,6 +19,9 @@ import (
 type Engine struct {
 	// Poll makes the plan's waits spin on the event instead of blocking.
 	Poll bool
+	// Stdout is the file that the standard output appends to, or nil. printedBefore is its size before the launch that prints checks.
+	Stdout        *os.File
+	printedBefore int64
 
 	context *device.Context
 	caller
@@ -187,6 +191,10 @@ func (e *Engine) doQuery(action call.Action) error {
 			return &command.Skip{Reason: call.UnevenPitches}
 		}
 		return nil
+	case call.StartPrinting:
+		return e.startPrinting()
+	case call.EndPrinting:
+		return e.endPrinting(a.Want)
 	case call.JudgeMapping:
 		return e.slot(a.Mapping).judgeMapping()
 	case call.JudgeArguments:
@@ -206,6 +214,7 @@ func (e *Engine) End() error {
 		failures = append(failures, e.excuse(e.do(next.Action)))
 	}
 	failures = append(failures, e.releaseKernels(e.programs), e.freeReturned())
+	flushCStreams()
 	*e = Engine{context: e.context, caller: newCaller(e.context), stopwatch: newStopwatch(), programs: e.programs, lent: e.lent}
 	return errors.Join(failures...)
 }

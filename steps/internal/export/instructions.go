@@ -65,6 +65,10 @@ func (p *Program) writeQuery(action call.Action) {
 		}
 	case call.RequireWholeRows:
 		p.say(form("if ($ % $) skip($);", p.argument(a.Slice), p.argument(a.Row), text(quoted(call.UnevenPitches))))
+	case call.StartPrinting:
+		p.startPrinting()
+	case call.EndPrinting:
+		p.endPrinting(a)
 	case call.JudgeMapping:
 		p.judgeMapping(a)
 	case call.JudgeArguments:

@@ -30,6 +30,8 @@ type schedule struct {
 	// spent ops have no name, so their events can go once they are complete.
 	spent     []*command.Op
 	ownQueues []*command.Queue
+	// printers has the pending launches that may print, and some that have become complete.
+	printers []printer
 	// overlapping is set while the steps of an overlap are lowered.
 	overlapping *overlapSpan
 }

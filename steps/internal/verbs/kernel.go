@@ -28,6 +28,7 @@ var kernel = lower.Verb{
 			{Name: "offset", Role: syntax.Option, Doc: "The first global id."},
 			{Name: "writes", Role: syntax.Uses, Doc: "The objects that the kernel changes. clplan does not know their contents until a check gives an exact `want`. Default: every argument that is not `READ_ONLY` or plainly `const`."},
 			{Name: "reads", Role: syntax.Reads, Doc: "Objects in which the kernel relies on what its last launch wrote. `prove-writes` leaves them alone."},
+			{Name: "prints", Role: syntax.Option, Doc: "What the launch must print. The lines of several work-items may come in any order."},
 		},
 	},
 	NewLower: func() func(*lower.Step) {
@@ -61,7 +62,7 @@ func lowerKernel(s *lower.Step, memory *kernelMemory) {
 	}
 	// A driver that the plan allows to accept an invalid launch may also run it.
 	mayRunInvalid := s.IsInvalidCall() && slices.Contains(s.ExpectedCodes, lower.Success)
-	s.Submit(row, l.Op, l)
+	submitOwnLaunch(s, row, l)
 	if mayRunInvalid && s.CallRefused {
 		for _, effect := range l.Writes {
 			s.Model.MarkUndefined(effect.At.Object)

@@ -12,9 +12,9 @@ func ownGroup() *syscall.SysProcAttr {
 	return &syscall.SysProcAttr{CreationFlags: windows.CREATE_NEW_PROCESS_GROUP}
 }
 
-// takeStdout returns the real stdout, and sends whatever the driver prints to stderr.
-func takeStdout() (*os.File, error) {
-	return os.Stdout, windows.SetStdHandle(windows.STD_OUTPUT_HANDLE, windows.Stderr)
+// takeStdout returns the real stdout, and sends whatever the driver prints to a file.
+func takeStdout(to *os.File) (*os.File, error) {
+	return os.Stdout, windows.SetStdHandle(windows.STD_OUTPUT_HANDLE, windows.Handle(to.Fd()))
 }
 
 func killGroup(p *os.Process) error { return p.Kill() }

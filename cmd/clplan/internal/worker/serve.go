@@ -19,6 +19,7 @@ import (
 type server struct {
 	state   *sharedState
 	journal *journal
+	stdout  *os.File
 	devices []device.Info
 	session *steps.Session
 	batch   *Batch
@@ -30,10 +31,14 @@ type server struct {
 // Serve makes this process a worker. It returns only with an error.
 func Serve(folder string) error {
 	runtime.LockOSThread()
-	replies, stdoutErr := takeStdout()
+	stdout, err := openStdoutFile(folder)
+	if err != nil {
+		return err
+	}
+	replies, stdoutErr := takeStdout(stdout)
 	state, _, stateErr := mapState(folder)
 	journal, journalErr := openJournal(folder)
-	err := errors.Join(stdoutErr, stateErr, journalErr, runDestructorsAtExit())
+	err = errors.Join(stdoutErr, stateErr, journalErr, runDestructorsAtExit())
 	if err != nil {
 		return err
 	}
@@ -44,7 +49,7 @@ func Serve(folder string) error {
 	// The schema is compiled while the driver loads.
 	go func() { _, _ = plan.Load("", strings.NewReader("steps: [{flush: default}]")) }()
 
-	s := &server{state: state, journal: journal}
+	s := &server{state: state, journal: journal, stdout: stdout}
 	encoder := json.NewEncoder(replies)
 	answer := s.discover()
 	for {
@@ -63,7 +68,7 @@ func listen(requests chan<- request, folder string) {
 		var r request
 		if decoder.Decode(&r) != nil {
 			// A killed supervisor cannot tidy up.
-			for _, name := range []string{stateFile, journalFile, ""} {
+			for _, name := range []string{stateFile, journalFile, stdoutFile, ""} {
 				_ = os.Remove(filepath.Join(folder, name))
 			}
 			os.Exit(0)
@@ -83,6 +88,7 @@ func (s *server) discover() reply {
 	resetStopSignals()
 	s.devices = devices
 	s.session = steps.NewSession(devices)
+	s.session.Stdout = s.stdout
 	s.session.OnStep = s.onStep
 	s.session.OnRow = s.state.rows.add
 	s.session.OnProgress = s.save

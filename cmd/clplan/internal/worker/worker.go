@@ -33,6 +33,7 @@ type Worker struct {
 
 	process *process
 	stderr  *stderrFilter
+	stdout  stdoutReader
 	folder  string
 	state   *sharedState
 	mapped  mmap.MMap
@@ -49,7 +50,7 @@ func (n *NoDevice) Error() string { return n.Advice }
 // Start starts a worker and waits for it to find the devices. What the driver
 // prints goes to driverOutput. The error may be a *NoDevice or a *Death.
 func Start(ctx context.Context, driverOutput io.Writer, timeout time.Duration) (*Worker, error) {
-	w := &Worker{stderr: &stderrFilter{out: driverOutput}}
+	w := &Worker{stderr: &stderrFilter{out: driverOutput}, stdout: stdoutReader{out: driverOutput}}
 	err := w.spawn()
 	if err != nil {
 		w.removeFiles()
@@ -77,6 +78,10 @@ func (w *Worker) spawn() (err error) {
 		return err
 	}
 	w.state, w.mapped, err = mapState(w.folder)
+	if err != nil {
+		return err
+	}
+	w.stdout.file, err = openStdoutFile(w.folder)
 	if err != nil {
 		return err
 	}
@@ -110,6 +115,7 @@ func (w *Worker) await(ctx context.Context, timeout time.Duration, onLoop func(i
 			return reply{}, interruption()
 		case <-ticker.C:
 			onLoop(w.state.loop.Load())
+			w.stdout.passOn()
 			if hung := watch.poll(timeout, w.process.isStopped); hung != nil {
 				evidence := w.kill()
 				evidence.thread = hung
@@ -147,6 +153,7 @@ func (w *Worker) ask(ctx context.Context, r request, timeout time.Duration, onLo
 // what had been measured and found. A case that ctx cuts short before any finding is left with no status.
 func (w *Worker) Run(ctx context.Context, batch *Batch, index int, timeout time.Duration, result *report.Case, onLoop func(int64)) {
 	w.stderr.startCase()
+	w.stdout.take() // which belongs to no case
 	w.state.rows.clear()
 	err := os.Truncate(filepath.Join(w.folder, journalFile), 0)
 	if err != nil {
@@ -170,6 +177,7 @@ func (w *Worker) Run(ctx context.Context, batch *Batch, index int, timeout time.
 	default:
 		*result = *answer.Result
 	}
+	result.Printed = w.stdout.take()
 }
 
 // Export has the worker write a case of the batch as C, under a heading that is not empty.
@@ -234,6 +242,7 @@ func (w *Worker) Stop() {
 func (w *Worker) removeFiles() {
 	// Nothing is lost if these fail.
 	_ = w.mapped.Unmap()
+	_ = w.stdout.file.Close()
 	_ = os.RemoveAll(w.folder)
 }
 
@@ -246,6 +255,7 @@ func (w *Worker) kill() postMortem {
 		evidence.exitStatus = ended.String()
 		evidence.signal = fatalSignal(ended)
 	}
+	w.stdout.passOn()
 	evidence.printed, evidence.dump = w.stderr.finish()
 	return evidence
 }
