@@ -1,6 +1,8 @@
 # yaml-language-server: $schema=../../schema/plan.schema.json
+# PoCL 7.1 crashes in the call. cl_intel_unified_shared_memory, "Filling and Copying Unified Shared Memory":
+# it must return CL_MEM_COPY_OVERLAP.
 version: 1
-name: usm-overlap
+name: found-usm-overlap
 description: A copy between overlapping bytes of USM must be refused with an error.
 
 setup:
