@@ -108,7 +108,7 @@ func TestPlantedBugsInUSM(t *testing.T) {
 	onDrivers(t, []string{"pocl7"}, func(t *testing.T, driver string) {
 		mustExportAlikeOn(t, driver, indirectPlan, "--case", "memory=device")
 		const plan = "setup: [{create-usm: {name: u, size: 256, kind: device, data: pattern}}]\nsteps: [{fill: {to: u}}, {read: {from: u}}]"
-		for bug, status := range map[string]report.Status{"usm-copy:short": report.Fail, "usm-fill:short": report.Fail, "usm-copy:crash": report.Crash} {
+		for bug, status := range map[string]report.Status{"usm-copy:short": report.Fail, "usm-fill:short": report.Fail, "usm-copy:segfault": report.Crash} {
 			withBug(t, bug).with(on(driver)...).mustEnd(t, ending{plan: plan, status: status, call: "clEnqueueMemcpyINTEL"})
 		}
 	})

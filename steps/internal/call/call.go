@@ -20,7 +20,7 @@ type Call struct {
 	Ends, Sets *Handle
 	// Void is set if the function returns nothing.
 	Void bool
-	// SkipIfInvalid is the reason for a skip if the call returns CL_INVALID_VALUE, as an older specification has it do.
+	// SkipIfInvalid is the reason for a skip if the call returns CL_INVALID_VALUE, where the specification allows that.
 	SkipIfInvalid string
 	// Since is the OpenCL version that brought the function, such as 200. It is 0 for 1.2 and earlier.
 	Since int

@@ -35,7 +35,11 @@ func allocateUSMCall(object *command.Object) Call {
 
 func (l *Lowerer) migrateUSMCall(m command.Migrate, flags Constant) Call {
 	c := newCall(m.Call(), l.objects[m.Objects[0]], Number(m.Objects[0].Size()), flags)
-	if m.Flags == 0 && l.current.Attempt == nil {
+	switch {
+	case l.current.Attempt != nil:
+	case m.Objects[0].USM != command.SharedUSM:
+		c.SkipIfInvalid = "the driver migrates only shared USM, which is all that the extension promises"
+	case m.Flags == 0:
 		c.SkipIfInvalid = "the driver migrates USM only with flags, as the extension required before its version 1.2.0"
 	}
 	return c
