@@ -49,13 +49,14 @@ func (l *Lowerer) threads(t command.Threads) {
 	}
 }
 
-// forThread knows the same objects, but has its own scratch memory, samplers and slots.
+// forThread knows the same objects, but has its own scratch memory, samplers, kernels and slots.
 func (l *Lowerer) forThread(holdsReleases bool) *Lowerer {
 	own := *l
 	own.list = nil
 	own.samplers = nil
 	own.spares = nil
 	own.held = nil
+	own.indirectSets = map[indirectSet]bool{}
 	own.unset = slices.Clone(l.unset)
 	if holdsReleases {
 		neverSet := &Handle{Type: Event}

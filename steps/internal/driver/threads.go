@@ -45,6 +45,9 @@ func (e *Engine) runThreads(a call.Threads) error {
 		running.Go(t.run)
 	}
 	running.Wait()
+	if all.stopping.Load() {
+		e.dropGatedChecks() // while it is still known that user events were unset
+	}
 
 	var failures []error
 	unset := e.unset

@@ -106,11 +106,13 @@ func (s *Step) prepareForAllThreads(action command.Action) bool {
 		if a.Kernel.Program != nil {
 			return false // the plan has built it, perhaps on this thread
 		}
-		if s.threading.built[a.Kernel] {
+		k := a.Kernel
+		k.Origin = nil
+		if s.threading.built[k] {
 			return true
 		}
-		s.threading.built[a.Kernel] = true
-		s.countProgram(a.Kernel)
+		s.threading.built[k] = true
+		s.countProgram(k)
 	default:
 		return false
 	}

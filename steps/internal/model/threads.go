@@ -123,9 +123,13 @@ func (m *Model) JudgeOnThread(c command.Command) error {
 		}
 	case command.CreateEvent:
 		return errors.New("a thread cannot create a user event; create it before the threads start")
+	case command.CreateQueue:
+		if a.Queue.OnDevice {
+			return errors.New("all threads share the device-side queue; create it before the threads start")
+		}
 	case command.Mark:
 		return errors.New("a thread cannot hold an overlap; use sync: none and wait")
-	case command.CreateQueue, command.Allocate, command.Build, command.MakeProgram,
+	case command.Allocate, command.TakeAddresses, command.Build, command.MakeProgram,
 		command.Store, command.Poison, command.Check, command.CheckKernelResult,
 		command.Transfer, command.Fill, command.Unmap, command.Launch, command.Enqueue,
 		command.SetEvent, command.Wait, command.Flush, command.Finish, command.Retire, command.ReleaseEvent:

@@ -57,14 +57,22 @@ func (s *sharedState) callersMarker() *marker {
 	return &s.marker
 }
 
-// faultingThread is the marker of the plan's thread with which Go's dump starts, or nil. Without a dump,
-// or after a fault on one of the driver's own threads, none of the plan's can be told from the others.
+// faultingThread is the marker of the plan's thread with which Go's dump starts, or else of the only one that was in a call.
+// It is nil if there is neither: a driver's signal handler can prevent the dump, and its own threads can fault too.
 func (s *sharedState) faultingThread(dump string) *marker {
 	name := goroutineName.FindString(dump)
+	var inCalls []*marker
 	for i := range s.threads {
-		if t := &s.threads[i]; t.osThread.Load() != 0 && t.goroutine.String() == name {
+		t := &s.threads[i]
+		if t.osThread.Load() != 0 && t.goroutine.String() == name {
 			return &t.marker
 		}
+		if t.inCall() {
+			inCalls = append(inCalls, &t.marker)
+		}
+	}
+	if len(inCalls) == 1 {
+		return inCalls[0]
 	}
 	return nil
 }

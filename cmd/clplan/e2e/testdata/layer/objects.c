@@ -1,25 +1,31 @@
 // Counts the objects that the program holds, and lets the calls that make and release them go wrong.
 #include "layer.h"
+#include <pthread.h>
 #include <search.h>
 
 // handles is the set of what the program holds, and live is its size.
 static void *handles;
-static long live;
+static _Atomic long live;
+static pthread_mutex_t handles_lock = PTHREAD_MUTEX_INITIALIZER;
 
 static int by_address(const void *a, const void *b) { return (a > b) - (a < b); }
 
 static void count(const void *handle)
 {
-    if (!handle || tfind(handle, &handles, by_address))
-        return;
-    tsearch(handle, &handles, by_address);
-    live++;
+    pthread_mutex_lock(&handles_lock);
+    if (handle && !tfind(handle, &handles, by_address)) {
+        tsearch(handle, &handles, by_address);
+        live++;
+    }
+    pthread_mutex_unlock(&handles_lock);
 }
 
 // uncount takes one off even for a handle that is not held, so that releasing twice shows.
 static void uncount(const void *handle)
 {
+    pthread_mutex_lock(&handles_lock);
     tdelete(handle, &handles, by_address);
+    pthread_mutex_unlock(&handles_lock);
     live--;
 }
 
@@ -57,14 +63,16 @@ static void log_live(void)
     }                                             \
     HOOK(name, my_##name)
 
+// A handle is uncounted before it is released, since another thread may get the same one at once.
 #define RELEASE(type, name, then)                  \
     static cl_int CL_API_CALL my_##name(type held) \
     {                                              \
         cl_int status = before(#name);             \
+        uncount(held);                             \
         if (!status)                               \
             status = next->name(held);             \
-        if (!status)                               \
-            uncount(held);                         \
+        if (status)                                \
+            count(held);                           \
         then;                                      \
         return status;                             \
     }                                              \

@@ -1,20 +1,39 @@
 // The trace's file, the numbers of handles, and hashes of data.
 #include "trace.h"
+#include <pthread.h>
 
 static FILE *out;
 static const void *handles[1 << 20];
-static size_t made;
+static size_t numbers[1 << 20], made, numbered;
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
-__attribute__((constructor)) static void open_trace(void) { out = fopen(getenv("CLPLAN_TRACE"), "w"); }
+// The calls of threads come in no fixed order. So their lines are marked, and all that they make has one number.
+enum { MADE_ON_A_THREAD = 1 << 20 };
+static pthread_t first_thread;
+static bool on_first_thread(void) { return pthread_equal(pthread_self(), first_thread); }
 
-void number(const void *handle) { handles[++made] = handle; }
+__attribute__((constructor)) static void open_trace(void)
+{
+    out = fopen(getenv("CLPLAN_TRACE"), "w");
+    first_thread = pthread_self();
+}
+
+void number(const void *handle)
+{
+    pthread_mutex_lock(&lock);
+    handles[++made] = handle;
+    numbers[made] = on_first_thread() ? ++numbered : MADE_ON_A_THREAD;
+    pthread_mutex_unlock(&lock);
+}
 
 size_t id(const void *handle)
 {
-    for (size_t i = made; i > 0; i--)
-        if (handles[i] == handle)
-            return i;
-    return 0;
+    pthread_mutex_lock(&lock);
+    size_t i = made;
+    while (i > 0 && handles[i] != handle)
+        i--;
+    pthread_mutex_unlock(&lock);
+    return numbers[i];
 }
 
 size_t hash(const void *bytes, size_t size)
@@ -43,11 +62,13 @@ size_t pixel_size(cl_mem image)
 
 void note(const char *name, const size_t *values, size_t count, cl_uint waits, const cl_event *list)
 {
-    fputs(name, out);
+    flockfile(out);
+    fprintf(out, on_first_thread() ? "%s" : "thread: %s", name);
     for (size_t i = 0; i < count; i++)
         fprintf(out, " %zu", values[i]);
     for (cl_uint i = 0; i < waits; i++)
         fprintf(out, " after %zu", id(list[i]));
     fputc('\n', out);
     fflush(out);
+    funlockfile(out);
 }
