@@ -83,13 +83,16 @@ func TestProveWritesKeepsWhatAKernelMayCountOn(t *testing.T) {
 // rusticl has neither double nor these features of OpenCL C 3.0.
 func TestWhatABuildLacksIsASkipInTheExportToo(t *testing.T) {
 	onDrivers(t, []string{"rusticl"}, func(t *testing.T, driver string) {
-		for _, body := range []string{"*(global double *)p = 1;", "*p = work_group_reduce_add(1);", "int *generic_pointer = p;"} {
-			text := "steps:\n  - create-buffer: {name: b, size: 8}\n" +
-				"  - kernel: {source: 'kernel void k(global int *p) { " + body + " }', options: -cl-std=CL3.0, args: [b], global: 1}\n"
+		for _, step := range []string{
+			"kernel: {source: 'kernel void k(global double *p) { *p = 1; }', args: [b], global: 1}",
+			"kernel: {source: 'kernel void k(global int *p) { *p = work_group_reduce_add(1); }', options: -cl-std=CL3.0, args: [b], global: 1}",
+			"build: {name: generic, source: 'kernel void k(global int *p) { int *anywhere = p; }', options: -cl-std=CL3.0}",
+		} {
+			text := "steps:\n  - create-buffer: {name: b, size: 8}\n  - " + step
 			on(driver).mustEnd(t, ending{plan: text, status: report.Skip, reason: "the kernel needs"})
 			code, output := on(driver).export(t, "-O0", writePlan(t, text)).run(on(driver))
 			if code != 3 {
-				t.Errorf("%s: the export exits with %d\n%s", body, code, output)
+				t.Errorf("%s: the export exits with %d\n%s", step, code, output)
 			}
 		}
 	})

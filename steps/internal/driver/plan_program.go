@@ -130,7 +130,7 @@ func explainProgram(failed *device.BuildError, p *command.Program, devices []dev
 		failure.pos = p.Origin.Options
 		failure.doubt = doubtedOptions
 	case p.From == command.FromSource:
-		return explainBuild(failed, command.Kernel{Source: p.Source, Origin: p.Origin}, devices)
+		return explainBuild(failed, command.Kernel{Source: p.Source, Options: *p.Options, Origin: p.Origin}, devices)
 	case p.From == command.FromBinaryOf:
 		failure.doubt = "the binary is the one that the driver gave for " + p.BinaryOf.Name
 	case p.From == command.FromBinaryFile:

@@ -26,6 +26,9 @@ func (p *Program) makeProgram(a call.MakeProgram) {
 	}
 	// One statement holds the rest, since it must run even if an expected status stops the step.
 	whole := form("$\n$", p.timed(form("status = $", calls)), p.judgeLog(a.Program, program))
+	if a.Program.From == command.FromSource && !p.expectsFailedBuild() {
+		whole = form("$\nif (status) $;", whole, p.skipForLack(form("log_of($)", program), *a.Program.Options))
+	}
 	for _, header := range a.Headers {
 		whole = form("$\nCHECK($);", whole, p.statusOf(call.Release(header.Makes)))
 	}

@@ -9,17 +9,28 @@ import (
 
 // skipIfBuildLacks wraps the build of a plan's own source, so that a failure is a skip if the device lacks what the source uses.
 func (p *Program) skipIfBuildLacks(status code, options string) code {
-	const buildProgramFailure = -11
-	attempt := p.current.Command.Attempt
-	if attempt != nil && slices.Contains(attempt.Codes, buildProgramFailure) {
+	if p.expectsFailedBuild() {
 		return status
 	}
-	checks := []code{text("need_extensions()")}
-	if features := kernelsource.OptionalFeatures(options); features != nil {
-		p.declareFeatures(features)
-		checks = append(checks, text("need_features(features)"))
+	return form("((status = $) ? ($) : (void)0, status)", status, p.skipForLack(text("build_log"), options))
+}
+
+func (p *Program) expectsFailedBuild() bool {
+	const buildProgramFailure = -11
+	const compileProgramFailure = -15
+	attempt := p.current.Command.Attempt
+	return attempt != nil && (slices.Contains(attempt.Codes, buildProgramFailure) || slices.Contains(attempt.Codes, compileProgramFailure))
+}
+
+// skipForLack is an expression that skips if a failed build's log complains of something that the device lacks.
+func (p *Program) skipForLack(log code, options string) code {
+	skip := form("need_extensions($)", log)
+	features := kernelsource.OptionalFeatures(options)
+	if features == nil {
+		return skip
 	}
-	return form("((status = $) ? ($) : (void)0, status)", status, list(checks...))
+	p.declareFeatures(features)
+	return form("$, need_features($, features)", skip, log)
 }
 
 func (p *Program) declareFeatures(features []kernelsource.Feature) {

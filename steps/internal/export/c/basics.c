@@ -95,24 +95,24 @@ static void need_extension(const char *name) {
     CHECK(clGetDeviceInfo(devices[0], CL_DEVICE_EXTENSIONS, sizeof all, all, NULL));
     if (!strstr(all, name)) skip("the kernel needs an extension that the device lacks");
 }
-static void need_extensions(void) {
+static void need_extensions(const char *log) {
     char name[100];
-    for (const char *at = build_log; *at; at++)
+    for (const char *at = log; *at; at++)
         if (sscanf(at, "requires cl_%96[a-z0-9_]", name) || sscanf(at, "unsupported OpenCL extension 'cl_%96[a-z0-9_]", name)) need_extension(name);
-    if (strstr(build_log, "'double") || strstr(build_log, " double'")) need_extension("cl_khr_fp64");
-    if (strstr(build_log, "'half") || strstr(build_log, " half'")) need_extension("cl_khr_fp16");
+    if (strstr(log, "'double") || strstr(log, " double'")) need_extension("cl_khr_fp64");
+    if (strstr(log, "'half") || strstr(log, " half'")) need_extension("cl_khr_fp16");
     const char *limits[] = {"uses too much ", "parameter space overflowed", "local memory limit exceeded", "exceeds limit"};
-    for (int i = 0; i < 4; i++) if (strstr(build_log, limits[i])) skip("the kernel needs more than the device has");
+    for (int i = 0; i < 4; i++) if (strstr(log, limits[i])) skip("the kernel needs more than the device has");
 }
 
 //@ need_features
 // Likewise for the optional features of OpenCL C 3.0. A device has one if its answer to the query has any of the bits.
 struct feature { const char *complaint, *reason; cl_device_info query; cl_long bits; };
-static void need_features(const struct feature *f) {
+static void need_features(const char *log, const struct feature *f) {
     for (; f->complaint; f++) {
         cl_long answer = 0;
         clGetDeviceInfo(devices[0], f->query, sizeof answer, &answer, NULL);
-        if (strstr(build_log, f->complaint) && !(answer & f->bits)) skip(f->reason);
+        if (strstr(log, f->complaint) && !(answer & f->bits)) skip(f->reason);
     }
 }
 
