@@ -59,7 +59,7 @@ steps:
 			t.Fatalf("%s: %v", written, err)
 		}
 		_, err = steps.Check(loaded, plan.Settings{})
-		if (err == nil) != (reason == "") || err != nil && !(strings.Contains(err.Error(), reason) && strings.HasPrefix(err.Error(), "plan.yaml:1")) {
+		if (err == nil) != (reason == "") || err != nil && (!strings.Contains(err.Error(), reason) || !strings.HasPrefix(err.Error(), "plan.yaml:1")) {
 			t.Errorf("%s\nwant %q, got %v", written, reason, err)
 		}
 	}

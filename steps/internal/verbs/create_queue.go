@@ -34,12 +34,13 @@ func lowerCreateQueue(s *lower.Step) {
 	if queue.Name == lower.DefaultQueue {
 		s.Refuse(s.Arg("name"), "the default queue exists already; choose another name")
 	}
-	if queue.Device >= len(s.Devices) {
+	switch {
+	case queue.Device >= len(s.Devices):
 		s.Refuse(s.Arg("device"), "the context has no device %d; add requires: {devices: %d}", queue.Device, queue.Device+1)
-	} else if queue.OnDevice {
+	case queue.OnDevice:
 		createDeviceQueue(s, queue)
 		return
-	} else if queue.OutOfOrder && !s.Devices[queue.Device].RunsOutOfOrder() {
+	case queue.OutOfOrder && !s.Devices[queue.Device].RunsOutOfOrder():
 		s.SkipUnlessExpected("the device has no out-of-order queues")
 	}
 	s.Emit(command.Row{Call: "clCreateCommandQueue"}, command.CreateQueue{Queue: queue})
