@@ -15,7 +15,7 @@ func (l layout) detail(c *Case) {
 	l.showHeading(c.ID+l.deviceSuffix, []Case{*c})
 	if rows := orderedRows(c); len(rows) > 0 {
 		l.table(callTable(c, rows))
-		l.notes(rowNotes(c, rows))
+		l.notes(append(answerNotes(rows), rowNotes(c, rows)...))
 		l.drawCalls(c, rows)
 		if l.Log {
 			l.samples(rows)
@@ -110,6 +110,17 @@ func showCheck(r Row) string {
 		return "ok"
 	}
 	return ""
+}
+
+// answerNotes says what the queries gave.
+func answerNotes(rows []Row) []string {
+	var notes []string
+	for _, r := range rows {
+		if r.Answers != nil {
+			notes = append(notes, r.name()+": "+strings.Join(r.Answers, ", then "))
+		}
+	}
+	return notes
 }
 
 func rowNotes(c *Case, rows []Row) []string {

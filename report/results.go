@@ -157,6 +157,8 @@ type Row struct {
 	// NoRate says why bytes over time would mislead, and Caveat what to bear in mind about it.
 	NoRate string `json:"no_rate,omitempty"`
 	Caveat string `json:"caveat,omitempty"`
+	// Answers are the first few different answers that a query gave.
+	Answers []string `json:"answers,omitempty"`
 }
 
 // OverlapSample splits up one execution of an overlap step.

@@ -41,6 +41,8 @@ const (
 	Sampler
 	Kernel
 	Program
+	// Reference is one more reference to its Parent, and has no value of its own.
+	Reference
 	// Types counts the above.
 	Types
 )

@@ -27,6 +27,7 @@ func (left Leftovers) Instructions() []Instruction {
 	for _, event := range left.Pending {
 		l.add(Settle{Call: WaitFor(event), Event: event})
 	}
+	l.freeAll(left.Live[Reference])
 	for _, event := range left.Live[Event] {
 		l.add(ReleaseEvent{Call: Release(event)})
 	}

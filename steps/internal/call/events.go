@@ -73,7 +73,7 @@ func (l *Lowerer) enqueueTimes(op *command.Op, c Call, times int64) *pendingOp {
 		}
 		action.Repeat = new(onQueue(c, queue, after, event))
 	}
-	if !op.Blocking {
+	if !op.Blocking && op.IsFlushed() {
 		action.Flush = new(newCall("clFlush", queue))
 	}
 	l.add(action)

@@ -55,7 +55,7 @@ type (
 		// Repeat is made Repeats times after the call. Each gives Event anew, and the earlier events are kept with it.
 		Repeat  *Call
 		Repeats int64
-		// Flush follows, unless the call is blocking.
+		// Flush follows, unless the call is blocking or the op skips it.
 		Flush *Call
 		// LateChecks is nil unless checks wait for the op.
 		LateChecks LateChecks

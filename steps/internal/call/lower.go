@@ -21,13 +21,14 @@ type Lowerer struct {
 	current *command.Command
 	when    Condition
 
-	slots    [Types]slots
-	objects  map[*command.Object]*Handle
-	queues   map[*command.Queue]*Handle
-	ops      map[*command.Op]*pendingOp
-	programs map[*command.Program]*Handle
-	samplers []sampler
-	spares   spares
+	slots      [Types]slots
+	objects    map[*command.Object]*Handle
+	queues     map[*command.Queue]*Handle
+	ops        map[*command.Op]*pendingOp
+	programs   map[*command.Program]*Handle
+	references map[*command.Reference]*Handle
+	samplers   []sampler
+	spares     spares
 	// indirectSets has the sets of pointers that kernels have been given.
 	indirectSets map[indirectSet]bool
 	// unset lists the user events that have not been set, and held lists the releases that wait for them.
@@ -45,12 +46,13 @@ type Lowerer struct {
 // NewLowerer starts a case on the devices of a context.
 func NewLowerer(devices []device.Info, carryOut func([]Instruction) error) *Lowerer {
 	return &Lowerer{
-		devices:  devices,
-		carryOut: carryOut,
-		objects:  map[*command.Object]*Handle{},
-		queues:   map[*command.Queue]*Handle{},
-		ops:      map[*command.Op]*pendingOp{},
-		programs: map[*command.Program]*Handle{},
+		devices:    devices,
+		carryOut:   carryOut,
+		objects:    map[*command.Object]*Handle{},
+		queues:     map[*command.Queue]*Handle{},
+		ops:        map[*command.Op]*pendingOp{},
+		programs:   map[*command.Program]*Handle{},
+		references: map[*command.Reference]*Handle{},
 	}
 }
 
@@ -169,6 +171,12 @@ func (l *Lowerer) lowerOrdering(action command.Action) {
 		l.setEvent(a)
 	case command.Wait:
 		l.wait(a)
+	case command.Retain:
+		l.retain(a)
+	case command.ReleaseReference:
+		l.releaseReference(a.Reference)
+	case command.Query:
+		l.query(a)
 	case command.Flush:
 		l.invoke(newCall("clFlush", l.queues[a.Queue]))
 	case command.Finish:

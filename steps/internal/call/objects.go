@@ -130,6 +130,9 @@ var releaseFunctions = [Types]string{
 
 // Release is the call that releases an OpenCL object, or frees SVM.
 func Release(h *Handle) Call {
+	if h.Type == Reference {
+		return Call{Function: releaseFunctions[h.Parent.Type], Args: []Arg{h.Parent}, Ends: h}
+	}
 	if h.Type == SVM && h.Object.IsUSM() {
 		return Call{Function: command.Release{Object: h.Object}.Call(), Args: []Arg{Context{}, h}, Ends: h}
 	}

@@ -45,6 +45,10 @@ type Op struct {
 	Awaited bool
 	// Blocking ops pass CL_TRUE, and are neither flushed nor waited for.
 	Blocking bool
+	// SkipsFlush is set by sync: enqueue. It does not apply to an op that is Awaited.
+	SkipsFlush bool
+	// Call names its OpenCL function, once it has been submitted.
+	Call string
 	// An op that IsMarker, and has no After, waits for everything before it in its queue.
 	IsMarker bool
 	// Fate changes only while the op is pending.
@@ -52,6 +56,9 @@ type Op struct {
 	// Checks are those that wait for an op which is not Awaited. A case that ends early still makes them.
 	Checks []Command
 }
+
+// IsFlushed reports whether the op's queue is flushed with it: by a clFlush after its call, or by the call's blocking.
+func (op *Op) IsFlushed() bool { return op.Awaited || !op.SkipsFlush }
 
 type (
 	// CreateQueue creates a queue.

@@ -178,6 +178,11 @@ func (e *Engine) do(action call.Action) error {
 // doQuery has a case for each instruction that asks the driver something.
 func (e *Engine) doQuery(action call.Action) error {
 	switch a := action.(type) {
+	case call.Query:
+		return e.ask(&a)
+	case call.Hold:
+		e.slot(a.Reference).handle = a.Reference
+		return nil
 	case call.Expect:
 		return e.expect()
 	case call.Retire:

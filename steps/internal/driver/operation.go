@@ -181,15 +181,18 @@ func (e *Engine) await(a *call.Await) error {
 
 func (e *Engine) wait(a *call.Wait) error {
 	e.awaited = e.awaited[:0]
+	// Asking for a status flushes nothing, so it might go on for ever.
+	polls := e.Poll
 	for _, h := range a.Events {
 		s := e.slot(h)
 		e.awaited = append(e.awaited, s.op.events[len(s.op.events)-1])
+		polls = polls && (s.op.op == nil || s.op.op.IsFlushed())
 		if s.value == e.lag.value {
 			e.lag.passed = true
 		}
 	}
 	waitFor := e.context.Wait
-	if e.Poll {
+	if polls {
 		waitFor = e.context.Poll
 	}
 	if a.Own {

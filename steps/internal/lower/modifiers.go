@@ -13,7 +13,7 @@ var Modifiers = []syntax.Arg{
 	{Name: "if", Role: syntax.Condition, Doc: "A condition. When it is false, nothing else in the step is evaluated."},
 	{Name: "repeat", Role: syntax.Count, Doc: "Run the step this many times, each timed and checked. `i` counts from 0."},
 	{Name: "queue", Role: syntax.NamesQueue, Doc: "A queue from `create-queue`. The default one is in-order, with profiling if the device has it."},
-	{Name: "sync", Role: syntax.Sync, Doc: "`wait` (default): enqueue, flush, and wait for the step's own event. `blocking`: make a blocking call, with no flush or wait; for reads, writes, maps and SVM copies. `none`: enqueue and flush, but do not wait.", Choices: syncModes},
+	{Name: "sync", Role: syntax.Sync, Doc: "`wait` (default): enqueue, flush, and wait for the step's own event. `blocking`: make a blocking call, with no flush or wait; for reads, writes, maps and SVM copies. `none`: enqueue and flush, but do not wait. `enqueue`: like `none`, without the flush.", Choices: syncModes},
 	{Name: "id", Role: syntax.Makes, Kind: syntax.Event, Doc: "A name for the step's event."},
 	{Name: "wait-for", Role: syntax.NamesEvents, Doc: "The ids in the step's wait list. A step that runs on the host waits for them first."},
 	{Name: "expect", Role: syntax.Expect, Doc: "An error that the call must give, or a limit on its rate or time. See [expect](#expect).", Fields: ExpectFields},
@@ -53,13 +53,15 @@ func (s *Step) readTiming(outer *timing) {
 	if outer != nil {
 		s.named = outer.named
 		s.Awaited = outer.Awaited
+		s.skipsFlush = outer.skipsFlush
 	}
 	if queue := modifier("queue"); !queue.IsNull() {
 		s.named = s.namedQueue(queue)
 	}
 	if written := modifier("sync"); !written.IsNull() {
 		mode := syncModes[s.Choice(written, "sync", syncModes)]
-		s.Awaited = mode != "none"
+		s.Awaited = mode == "wait" || mode == "blocking"
+		s.skipsFlush = mode == "enqueue"
 		s.Blocking = mode == "blocking"
 	}
 	s.id = modifier("id")

@@ -34,6 +34,8 @@ type Definition struct {
 	Program *command.Program
 	// supplied are the scratch objects that the object lies in.
 	supplied []*command.Object
+	// references are those that retain has added, the newest last.
+	references []reference
 	// unmap is set on a mapping whose unmap a user event is holding back.
 	unmap *command.Op
 	line  int
@@ -128,6 +130,7 @@ func (s *Step) setRemainingEvents(onlyLoop bool) {
 func (s *Step) releaseNames(onlyLoop bool) {
 	for _, d := range s.namesToRelease(onlyLoop) {
 		delete(s.defined, d.name)
+		s.releaseReferences(d)
 		switch {
 		case d.unmap != nil:
 		case d.Op != nil:

@@ -135,6 +135,7 @@ func (s *Step) Submit(row command.Row, op *command.Op, action command.Action) co
 	if s.failed {
 		return row
 	}
+	op.Call = row.Call
 	s.LastOp = op
 	s.inFlight = append(s.inFlight, op)
 	s.spent = append(s.spent, op)

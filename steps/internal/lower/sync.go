@@ -12,13 +12,14 @@ import (
 // DefaultQueue is the name of the queue that needs no create-queue.
 const DefaultQueue = "default"
 
-var syncModes = []string{"wait", "none", "blocking"}
+var syncModes = []string{"wait", "none", "blocking", "enqueue"}
 
 // timing is where and when a step runs: its queue, sync, id and wait-for.
 type timing struct {
 	named *command.Queue // nil for the default queue
-	// Awaited is set unless the step has sync: none, and Blocking if it has sync: blocking.
+	// Awaited is set unless the step has sync: none or enqueue, Blocking if it has sync: blocking, and skipsFlush if enqueue.
 	Awaited, Blocking bool
+	skipsFlush        bool
 	id                plan.Value
 	waitList          []*command.Op
 	// LastOp is the latest enqueue that the step has submitted.
@@ -60,6 +61,11 @@ func (s *Step) Queue() *command.Queue {
 	if s.named != nil {
 		return s.named
 	}
+	return s.DefaultQueue()
+}
+
+// DefaultQueue is the queue that needs no create-queue.
+func (s *Step) DefaultQueue() *command.Queue {
 	return s.ownQueue(command.Queue{Name: DefaultQueue, Profiling: true})
 }
 
@@ -97,7 +103,18 @@ func (s *Step) NewOp(canBlock bool) *command.Op {
 	if s.Blocking && !canBlock && !s.failed {
 		s.Refuse(s.node.written.Field("sync"), "only reads, writes, maps and SVM copies have a blocking flag; the default, wait, waits for any step")
 	}
-	return &command.Op{Queue: s.Queue(), After: s.takeWaitList(), Awaited: s.Awaited, Blocking: s.Blocking}
+	op := &command.Op{Queue: s.Queue(), After: s.takeWaitList(), Awaited: s.Awaited, Blocking: s.Blocking, SkipsFlush: s.skipsFlush}
+	s.refuseUnflushedWait(op)
+	return op
+}
+
+// refuseUnflushedWait refuses a wait for another queue's command that may never be submitted.
+func (s *Step) refuseUnflushedWait(op *command.Op) {
+	for _, earlier := range op.After {
+		if !s.failed && earlier.Queue != op.Queue && s.Model.IsUnflushed(earlier) {
+			s.Refuse(s.node.written.Field("wait-for"), "this may wait for ever, for a command that the queue %s has not flushed; add flush: %[1]s first", earlier.Queue.Name)
+		}
+	}
 }
 
 // nameEvent gives the step's id to its last op. An id may be given again, and then moves on.
@@ -121,6 +138,7 @@ func (s *Step) nameEvent() {
 		s.Refuse(s.id, "%q names a user event, since line %d", d.text, earlier.line)
 	} else if earlier != nil {
 		s.RequireOwnName(earlier, s.id)
+		s.releaseReferences(earlier)
 		s.spent = append(s.spent, earlier.Op)
 		earlier.Op = d.Op
 	} else {

@@ -10,8 +10,8 @@ import (
 	"github.com/clplan/clplan/steps/internal/pixel"
 )
 
-// parseFormat reads ORDER/TYPE.
-func parseFormat(v plan.Value) (device.Format, error) {
+// ParseFormat reads ORDER/TYPE.
+func ParseFormat(v plan.Value) (device.Format, error) {
 	parts := v.Split("/")
 	if len(parts) != 2 {
 		return device.Format{}, v.Errorf("expected a format such as RGBA/UNSIGNED_INT8, found %.80q", v)
@@ -39,7 +39,7 @@ func ParseType(v plan.Value) (data.Type, error) {
 // Sizeof is the function of that name in expressions.
 func Sizeof(v plan.Value) (int64, error) {
 	if strings.Contains(v.String(), "/") {
-		format, err := parseFormat(v)
+		format, err := ParseFormat(v)
 		return format.PixelSize(), err
 	}
 	t, err := ParseType(v)
@@ -49,7 +49,7 @@ func Sizeof(v plan.Value) (int64, error) {
 // Format reads the ORDER/TYPE of a new image, and makes the case's patterns safe to copy into it.
 // Only the driver knows whether an x channel takes room.
 func (s *Step) Format(v plan.Value) pixel.Format {
-	named, err := parseFormat(v)
+	named, err := ParseFormat(v)
 	format := pixel.Format{Format: named, Size: named.PixelSize()}
 	if s.NoError(err) && strings.HasSuffix(named.Order, "x") && !format.IsPacked() && !s.failed {
 		format.Size, err = s.options.PixelSize(named)

@@ -58,6 +58,7 @@ func New() *Model {
 
 // Apply takes on the effects of a command that Judge has passed, unless they are undefined.
 func (m *Model) Apply(c command.Command) error {
+	m.noteFlush(c.Action)
 	switch a := c.Action.(type) {
 	case command.Allocate:
 		return m.allocate(m.actor(c, nil), a.Object)

@@ -40,6 +40,8 @@ type queueState struct {
 	open []*node
 	// fence is the newest op that follows everything before it in the queue.
 	fence *node
+	// flushedUpTo is the number of the newest node when the queue was last flushed.
+	flushedUpTo int64
 }
 
 type order struct {

@@ -121,6 +121,11 @@ func (m *Model) JudgeOnThread(c command.Command) error {
 		if f.unsetEvent != nil && c.Row.Call != "" {
 			return fmt.Errorf("a release is undefined while another thread may wait for the user event from line %d", f.unsetEvent.step.Pos.Line)
 		}
+	case command.ReleaseReference:
+		if a.Reference.To.Op == nil {
+			return m.JudgeOnThread(command.Command{Step: c.Step, Row: c.Row, Action: command.Release{}})
+		}
+	case command.Retain, command.Query:
 	case command.CreateEvent:
 		return errors.New("a thread cannot create a user event; create it before the threads start")
 	case command.CreateQueue:

@@ -98,6 +98,8 @@ func (b *callbackBody) readRelease(s *lower.Step, v plan.Value) {
 	case s.Failed():
 	case slices.Contains(b.released, d) || s.IsHandedOver(d):
 		s.Refuse(v, "a callback releases %s already", v)
+	case d.IsRetained():
+		s.Refuse(v, "a callback can release only the last reference to %s; release those from retain first", v)
 	case isMemObject(d.Object):
 		b.callback.Do = append(b.callback.Do, command.Release{Object: d.Object})
 	case d.Op == nil:

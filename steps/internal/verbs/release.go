@@ -9,7 +9,7 @@ import (
 var release = lower.Verb{
 	Verb: syntax.Verb{
 		Name:    "release",
-		Summary: "Releases an object, a queue, an event or a program at once, even if commands on it are pending, where OpenCL allows that. Whatever is left is released when its loop or the case ends.",
+		Summary: "Releases an object, a queue, an event or a program at once, even if commands on it are pending, where OpenCL allows that. After `retain`, it gives back one reference. Whatever is left is released when its loop or the case ends.",
 		Operand: &syntax.Arg{Doc: "The name of an object, a queue, an event or a program.", Role: syntax.Uses},
 	},
 	Lower: lowerRelease,
@@ -18,7 +18,10 @@ var release = lower.Verb{
 func lowerRelease(s *lower.Step) {
 	v := s.OperandName()
 	d := s.LookUpAny(v)
-	s.RequireOwnName(d, v)
+	isSpare := s.MayReleaseReference(d)
+	if !isSpare {
+		s.RequireOwnName(d, v)
+	}
 	if s.InOverlap() {
 		s.RefuseStep("an overlap cannot hold a release")
 	}
@@ -30,6 +33,9 @@ func lowerRelease(s *lower.Step) {
 	switch {
 	case s.IsHandedOver(d):
 		s.Refuse(v, "a callback releases %s already", v)
+	case isSpare && (d.Op != nil || !s.Model.HasBlockedCommands()):
+		s.ReleaseReference(d)
+		return
 	case d.Op != nil && s.Model.NeedsSetting(d.Op):
 		s.Refuse(v, "%s has not been set, so whatever waits for it would wait for ever", v)
 	case d.Op != nil:

@@ -1,0 +1,45 @@
+//@ answer_size
+static PER_THREAD size_t answer_size;
+
+//@ answer
+static PER_THREAD uint64_t answer;
+
+//@ answer_text
+static PER_THREAD char *answer_text;
+
+//@ ANSWER
+// The last three arguments of a query. The answer's place is poisoned, so that a query which writes nothing cannot pass.
+#define ANSWER(size) size, (answer = 0xa5a5a5a5a5a5a5a5u >> (64 - 8 * size), answer_size = 0, &answer), &answer_size
+
+//@ ASK_TEXT
+// Asks for the size of a text, and then for the text.
+static PER_THREAD cl_int measured;
+static char *room_for_text(void) { return free(answer_text), answer_text = calloc(answer_size + 2, 1); }
+#define ASK_TEXT(function, ...) ((measured = function(__VA_ARGS__, 0, NULL, &answer_size)) ? measured : function(__VA_ARGS__, answer_size + 1, room_for_text(), NULL))
+
+//@ WANT_SIZE
+#define WANT_SIZE(name, size) (void)(answer_size == size || (FAIL(__LINE__, "%s has a size of %zu bytes\n", name, answer_size), 0))
+
+//@ WANT_ANSWER
+#define WANT_ANSWER(name, holds, is_text, right) want_answer(name, holds, is_text, right, __LINE__)
+static void want_answer(const char *name, int holds, int is_text, const char *right, int line) {
+    if (!holds && is_text) FAIL(line, "%s is \"%.200s\", and should be %s\n", name, answer_text, right);
+    if (!holds && !is_text) FAIL(line, "%s is %llu (%#llx), and should be %s\n", name, (unsigned long long)answer, (unsigned long long)answer, right);
+}
+
+//@ same_names
+// Compares two lists of names in any order, with semicolons between them.
+static int count_name(const char *list, const char *name) {
+    int count = 0;
+    for (size_t length; *(list += strspn(list, ";")); list += length) {
+        length = strcspn(list, ";");
+        count += length == strcspn(name, ";") && !strncmp(list, name, length);
+    }
+    return count;
+}
+static int has_names(const char *list, const char *names) {
+    for (const char *name = names; *(name += strspn(name, ";")); name += strcspn(name, ";"))
+        if (count_name(list, name) != count_name(names, name)) return 0;
+    return 1;
+}
+static int same_names(const char *a, const char *b) { return has_names(a, b) && has_names(b, a); }
