@@ -8,7 +8,7 @@ params:
   rounds: 8
 
 matrix:
-  work: [transfers, maps, kernels, objects]
+  work: [transfers, maps, maps-of-one, kernels, objects]
   queues: [own, shared]
 
 loops: 4
@@ -37,7 +37,8 @@ steps:
               group:
                 - map-write: {to: mine}
                 - map-read: {from: mine}
-                - map-read: {from: input}
+            # Any number of mappings for reading may overlap.
+            - {map-read: {from: input}, if: "$(work == 'maps-of-one')"}
             - if: "$(work == 'kernels')"
               group:
                 - {kernel-write: {to: mine}, sync: none}

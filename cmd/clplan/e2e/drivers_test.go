@@ -99,9 +99,9 @@ func onDrivers(t *testing.T, wanted []string, test func(t *testing.T, driver str
 // deviations match the ids of the bundled cases in which a driver is known to be wrong. docs/drivers.md has each.
 // Such a case may also pass, so that a driver which mends its fault breaks no test.
 var deviations = map[string]string{
-	"pocl": `(kind|from|to|view)=1d-buffer|^interleaved-rect|order=R/channel=(UN)?SIGNED.*kernel-read|order=[RA]/channel=HALF.*kernel|` +
+	"pocl": `^threads/work=maps-of-one|(kind|from|to|view)=1d-buffer|^interleaved-rect|order=R/channel=(UN)?SIGNED.*kernel-read|order=[RA]/channel=HALF.*kernel|` +
 		`^errors-images/fault=(no-|too-|wider)|fault=(writer|image-no-height|image-slice-pitch)`,
-	"pocl7": `view=1d-buffer|^interleaved-rect|order=R/channel=(UN)?SIGNED.*kernel-read|` +
+	"pocl7": `^threads/work=maps-of-one|view=1d-buffer|^interleaved-rect|order=R/channel=(UN)?SIGNED.*kernel-read|` +
 		`^errors-images/fault=(no-|too-|wider)|fault=(writer|image-no-height|image-slice-pitch)`,
 	"intel": `^indirect-pointers/memory=(host|device|shared)|fault=(map-(no-size|read-barred|write-barred)|rect-(past-end|odd-slice-pitch)|image-(no-height|slice-pitch)|pointer-without-flag)`,
 	"rusticl": `(kind|from|to|view)=1d-(buffer|array)|^edges-backed/kind=1d/flag=USE|^struct-argument|` +

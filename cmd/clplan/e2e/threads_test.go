@@ -26,7 +26,7 @@ func withThreadsSorted(calls []string) []string {
 func TestThreads(t *testing.T) {
 	// Oclgrind is not thread-safe.
 	onDrivers(t, []string{"pocl", "pocl7", "intel", "rusticl"}, func(t *testing.T, driver string) {
-		mustPass(t, driver, on(driver).run(t, "threads", "--set", "size=4KiB", "--set", "rounds=2", "--loops", "2"), 8)
+		mustPassOrDeviate(t, driver, on(driver).run(t, "threads", "--set", "size=4KiB", "--set", "rounds=2", "--loops", "2"), 8)
 		mustPass(t, driver, on(driver).run(t, threadsPlan, "scenarios/29-queue-per-thread", "scenarios/30-barriers-on-threads", "--loops", "3"), 3)
 	})
 }

@@ -56,6 +56,7 @@ func (l *Lowerer) forThread(holdsReleases bool) *Lowerer {
 	own.samplers = nil
 	own.spares = nil
 	own.held = nil
+	own.onDestruction = nil // a thread releases nothing that has a callback
 	own.indirectSets = map[indirectSet]bool{}
 	own.unset = slices.Clone(l.unset)
 	if holdsReleases {
