@@ -99,12 +99,16 @@ func onDrivers(t *testing.T, wanted []string, test func(t *testing.T, driver str
 // deviations match the ids of the bundled cases in which a driver is known to be wrong. docs/drivers.md has each.
 // Such a case may also pass, so that a driver which mends its fault breaks no test.
 var deviations = map[string]string{
-	"pocl": `^threads/work=maps-of-one|(kind|from|to|view)=1d-buffer|^interleaved-rect|order=R/channel=(UN)?SIGNED.*kernel-read|order=[RA]/channel=HALF.*kernel|` +
+	"pocl": `^callback-(on-error|releases)|^events-failures/.*=callback|` +
+		`^threads/work=maps-of-one|(kind|from|to|view)=1d-buffer|^interleaved-rect|order=R/channel=(UN)?SIGNED.*kernel-read|order=[RA]/channel=HALF.*kernel|` +
 		`^errors-images/fault=(no-|too-|wider)|fault=(writer|image-no-height|image-slice-pitch)`,
-	"pocl7": `^threads/work=maps-of-one|view=1d-buffer|^interleaved-rect|order=R/channel=(UN)?SIGNED.*kernel-read|` +
+	"pocl7": `^callback-on-error|^events-failures/.*=callback|` +
+		`^threads/work=maps-of-one|view=1d-buffer|^interleaved-rect|order=R/channel=(UN)?SIGNED.*kernel-read|` +
 		`^errors-images/fault=(no-|too-|wider)|fault=(writer|image-no-height|image-slice-pitch)`,
-	"intel": `^indirect-pointers/memory=(host|device|shared)|fault=(map-(no-size|read-barred|write-barred)|rect-(past-end|odd-slice-pitch)|image-(no-height|slice-pitch)|pointer-without-flag)`,
-	"rusticl": `(kind|from|to|view)=1d-(buffer|array)|^edges-backed/kind=1d/flag=USE|^struct-argument|` +
+	"intel": `^events-failures/command=(write|copy|marker)|` +
+		`^indirect-pointers/memory=(host|device|shared)|fault=(map-(no-size|read-barred|write-barred)|rect-(past-end|odd-slice-pitch)|image-(no-height|slice-pitch)|pointer-without-flag)`,
+	"rusticl": `^callback-on-error|^events-failures/.*=callback|` +
+		`(kind|from|to|view)=1d-(buffer|array)|^edges-backed/kind=1d/flag=USE|^struct-argument|` +
 		`fault=(sub-misaligned-use|writer|image-(write-past-end|no-height|overlap|past-buffer))`,
 	"oclgrind": `^edges-backed/kind=[^/]*/flag=[^/]*/padding=[1-9]`,
 }

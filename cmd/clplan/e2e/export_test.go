@@ -47,7 +47,7 @@ func traced(t *testing.T) (env environment, calls func() []string) {
 	path := filepath.Join(t.TempDir(), "trace")
 	return on("pocl").with("OPENCL_LAYERS="+filepath.Join(built, "trace.so"), "CLPLAN_TRACE="+path), func() []string {
 		content, _ := os.ReadFile(path) // none for a case that is skipped at once
-		return withThreadsSorted(strings.Split(string(content), "\n"))
+		return withThreadsSorted(withCallbacksLast(strings.Split(string(content), "\n")))
 	}
 }
 

@@ -132,7 +132,9 @@ func (e *Engine) judgeCallback(c *callback, complaint string) {
 	}
 	c.judged = true
 	step := certain(c.step)
-	if c.fate != command.Fails {
+	if op := c.Callback.Op; op != nil && op.Queue == nil && c.Callback.Status != command.Complete {
+		step.Unclear = "a user event starts as CL_SUBMITTED and never runs, so it may have no such change of status"
+	} else if c.fate != command.Fails {
 		step.Unclear = e.doubt
 	}
 	c.row.Check(step, complaint == "", func() report.Finding {

@@ -84,7 +84,7 @@ func (e *Engine) retireFailure(a call.RetireFailure) error {
 	}
 	outcome := command.Command{Step: o.source.Step, Row: command.Row{Call: o.source.Row.Call, Untimed: true}}
 	e.recorder.Row(&outcome).Check(certain(o.source.Step), terminated, func() report.Finding {
-		message := o.source.Row.Call + " was not terminated, although a user event in its wait list has failed"
+		message := "the event of " + o.source.Row.Call + " has no error for its status, although a user event in its wait list has failed"
 		return report.Finding{Kind: report.KindViolation, Message: message}
 	})
 	return nil

@@ -10,7 +10,7 @@ static void wait_for_failure(int must, cl_int code, int line) {
 static void check_terminated(cl_event over, int line) {
     cl_int state;
     CHECK(clGetEventInfo(over, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, NULL));
-    if (state >= 0) FAIL(line, "a command was not terminated, although a user event in its wait list has failed\n");
+    if (state >= 0) FAIL(line, "a command's event has no error for its status, although a user event in its wait list has failed\n");
 }
 
 //@ timestamps_in_order

@@ -63,7 +63,7 @@ size_t pixel_size(cl_mem image)
 void note(const char *name, const size_t *values, size_t count, cl_uint waits, const cl_event *list)
 {
     flockfile(out);
-    fprintf(out, on_first_thread() ? "%s" : "thread: %s", name);
+    fprintf(out, callback_depth ? "callback: %s" : on_first_thread() ? "%s" : "thread: %s", name);
     for (size_t i = 0; i < count; i++)
         fprintf(out, " %zu", values[i]);
     for (cl_uint i = 0; i < waits; i++)

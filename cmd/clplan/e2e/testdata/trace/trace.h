@@ -9,6 +9,8 @@ size_t id(const void *handle);
 size_t hash(const void *bytes, size_t size);
 size_t hash_rows(const uint8_t *first, size_t width, const size_t *region, size_t pitch, size_t slice);
 size_t pixel_size(cl_mem image);
+// callback_depth is above 0 in an event's callback, whose calls come at any time and so are marked.
+extern _Thread_local int callback_depth;
 // note writes one line.
 void note(const char *name, const size_t *values, size_t count, cl_uint waits, const cl_event *list);
 

@@ -1,0 +1,28 @@
+# yaml-language-server: $schema=../../schema/plan.schema.json
+version: 1
+name: events-failures
+description: A user event that is set to an error terminates the command that waits for it, and a wait and a callback both say so.
+
+matrix:
+  command: [none, write, copy, marker]
+  seen_by: [wait, callback]
+
+params:
+  event: "$(command == 'none' ? 'gate' : 'gated')"
+
+timeout: 5s
+# A driver may stall behind the user event.
+tolerate: [timeout]
+
+setup:
+  - create-buffer: {name: a, size: 4KiB, data: pattern}
+  - create-buffer: {name: b, size: 4KiB, data: pattern}
+
+steps:
+  - create-event: gate
+  - {write: {to: b}, sync: none, wait-for: gate, id: gated, if: "$(command == 'write')"}
+  - {copy: {from: a, to: b}, sync: none, wait-for: gate, id: gated, if: "$(command == 'copy')"}
+  - {marker: default, sync: none, wait-for: gate, id: gated, if: "$(command == 'marker')"}
+  - {callback: {on: $event}, if: "$(seen_by == 'callback')"}
+  - set-event: {name: gate, status: -1}
+  - {wait: [$event], if: "$(seen_by == 'wait')"}
