@@ -5,7 +5,12 @@ type Prints struct {
 	Text string
 	// AnyOrder is set if several work-items print, so that their lines have no order.
 	AnyOrder bool
+	// Op is the launch.
+	Op *Op
 }
+
+// IsDue is false for nil, and if a failed event may have kept the launch from running.
+func (p *Prints) IsDue() bool { return p != nil && p.Op.Fate == Completes }
 
 type (
 	// StartPrinting comes before a launch whose output is checked.

@@ -73,7 +73,11 @@ func (e *Engine) finishProgram(a *call.MakeProgram, row *record.Row) error {
 	asPlanned := !refused && attempt == nil || attempt != nil && slices.Contains(attempt.Codes, statusOf(refusal))
 	if pattern := a.Program.Log; pattern != nil && asPlanned {
 		row.Check(step, pattern.MatchString(log), func() report.Finding {
-			return report.Finding{Kind: report.KindBuild, Message: fmt.Sprintf("the build log does not match `%s`", pattern), Log: log}
+			finding := report.Finding{Kind: report.KindBuild, Message: fmt.Sprintf("the build log does not match `%s`", pattern), Log: log}
+			if e.slot(a.Handle).handle == nil {
+				finding.Unclear = "the call failed and returned no program to hold a log, and OpenCL does not clearly say that it must"
+			}
+			return finding
 		})
 	}
 	if refused {

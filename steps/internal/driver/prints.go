@@ -26,7 +26,7 @@ func (e *Engine) startPrinting() error {
 func (e *Engine) endPrinting(want *command.Prints) error {
 	// What lies in a buffer of the C library would be lost in a crash.
 	flushCStreams()
-	if want == nil {
+	if !want.IsDue() {
 		return nil
 	}
 	// Anything beyond the wanted length is wrong anyway, and a little of it is enough to show.

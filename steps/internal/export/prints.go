@@ -8,7 +8,7 @@ func (p *Program) startPrinting() {
 }
 
 func (p *Program) endPrinting(a call.EndPrinting) {
-	if a.Want != nil {
+	if a.Want.IsDue() {
 		p.say(form("PRINTS($, $);", text(quoted(a.Want.Text)), truth(a.Want.AnyOrder)))
 	}
 }

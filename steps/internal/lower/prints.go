@@ -16,19 +16,28 @@ type printer struct {
 // StartPrinting comes before the Submit of a launch that may print. want is nil if its output is not checked.
 // All kernels print to one stream, so a launch that is checked needs that to itself.
 func (s *Step) StartPrinting(want *command.Prints) {
-	// An overlap puts off its checks until it ends.
-	if s.overlapping == nil {
-		s.EmitReady()
-		s.printers = slices.DeleteFunc(s.printers, func(p printer) bool { return s.Model.Complete(p.op) })
+	if want != nil && s.OnThread() {
+		s.RefuseStep("prints does not work on a thread, since all threads print to one stream")
 	}
-	at := slices.IndexFunc(s.printers, func(p printer) bool { return p.checked || want != nil })
-	if at >= 0 {
-		s.RefuseStep("the kernel of line %d may be printing too, so prints could not tell the two apart; wait for it first", s.printers[at].line)
+	// A launch that is checked is alone in the list.
+	needsStream := want != nil || len(s.printers) > 0 && s.printers[0].checked
+	if needsStream || len(s.printers) > 2*s.Model.Pending() {
+		s.EmitReady()
+		s.printers = slices.DeleteFunc(s.printers, s.hasFinishedPrinting)
+	}
+	if needsStream && len(s.printers) > 0 {
+		s.RefuseStep("the kernel of line %d may be printing too, so prints could not tell the two apart; wait for it first", s.printers[0].line)
 	}
 	if want != nil {
 		s.CountCheck()
 		s.Emit(command.Row{}, command.StartPrinting{})
 	}
+}
+
+// hasFinishedPrinting is false until the launch's check is made, which an overlap puts off until its end.
+func (s *Step) hasFinishedPrinting(p printer) bool {
+	putOff := s.overlapping != nil && (s.blocked[p.op] != nil || slices.Contains(s.overlapping.ops, p.op))
+	return s.Model.Complete(p.op) && (!p.checked || !putOff)
 }
 
 // EndPrinting follows the Submit.

@@ -33,5 +33,5 @@ func readPrints(s *lower.Step, l command.Launch) *command.Prints {
 		s.SkipCase(fmt.Sprintf("the kernel is to print %d bytes, and the device has room for %d", len(text), most))
 	}
 	alone := l.Range.Global == [3]int64{1, 1, 1} && !mayHold(l.Kernel, "enqueue_kernel")
-	return &command.Prints{Text: text, AnyOrder: !alone}
+	return &command.Prints{Text: text, AnyOrder: !alone, Op: l.Op}
 }

@@ -14,11 +14,11 @@ static const char *log_of(cl_program program) {
 
 //@ MATCH_LOG
 #include <regex.h>
-#define MATCH_LOG(program, pattern) match_log(log_of(program), pattern, __LINE__)
-static void match_log(const char *log, const char *pattern, int line) {
+#define MATCH_LOG(program, expression) match_log(log_of(program), expression, __LINE__)
+static void match_log(const char *log, const char *expression, int line) {
     regex_t compiled;
-    if (regcomp(&compiled, pattern, REG_EXTENDED | REG_NEWLINE | REG_NOSUB)) skip("the C library does not take the log's pattern");
-    if (regexec(&compiled, log, 0, NULL, 0)) FAIL(line, "the build log does not match %s:\n%s\n", pattern, log);
+    if (regcomp(&compiled, expression, REG_EXTENDED | REG_NEWLINE | REG_NOSUB)) skip("the C library does not take the log's pattern");
+    if (regexec(&compiled, log, 0, NULL, 0)) FAIL(line, "the build log does not match %s:\n%s\n", expression, log);
     regfree(&compiled);
 }
 
