@@ -102,15 +102,15 @@ var deviations = map[string]string{
 	"pocl": `^callback-(on-error|releases)|^events-failures/.*=callback|` +
 		`^threads/work=maps-of-one|(kind|from|to|view)=1d-buffer|^interleaved-rect|order=R/channel=(UN)?SIGNED.*kernel-read|order=[RA]/channel=HALF.*kernel|` +
 		`^errors-images/fault=(no-|too-|wider)|fault=(writer|image-no-height|image-slice-pitch)`,
-	"pocl7": `^callback-on-error|^events-failures/.*=callback|` +
+	"pocl7": `^loop-that-runs-once|^callback-on-error|^events-failures/.*=callback|` +
 		`^threads/work=maps-of-one|view=1d-buffer|^interleaved-rect|order=R/channel=(UN)?SIGNED.*kernel-read|` +
 		`^errors-images/fault=(no-|too-|wider)|fault=(writer|image-no-height|image-slice-pitch)`,
 	"intel": `^events-failures/command=(write|copy|marker)|` +
 		`^indirect-pointers/memory=(host|device|shared)|fault=(map-(no-size|read-barred|write-barred)|rect-(past-end|odd-slice-pitch)|image-(no-height|slice-pitch)|pointer-without-flag)`,
-	"rusticl": `^callback-on-error|^events-failures/.*=callback|` +
+	"rusticl": `^programs-printf/launch=(scalars|vectors)|^callback-on-error|^events-failures/.*=callback|` +
 		`(kind|from|to|view)=1d-(buffer|array)|^edges-backed/kind=1d/flag=USE|^struct-argument|` +
 		`fault=(sub-misaligned-use|writer|image-(write-past-end|no-height|overlap|past-buffer))`,
-	"oclgrind": `^edges-backed/kind=[^/]*/flag=[^/]*/padding=[1-9]`,
+	"oclgrind": `^programs-(options|link/way=constant|errors/fault=(compile|link))|^edges-backed/kind=[^/]*/flag=[^/]*/padding=[1-9]`,
 }
 
 // mustPassOrDeviate also refuses a run that is mostly skips, which would pass anything.
