@@ -51,19 +51,23 @@ func Compare(before, after *Results, threshold float64) (*Comparison, error) {
 			p.rows[i].judge(threshold, c.alpha())
 		}
 	}
-	if !slices.ContainsFunc(c.cases, (*casePair).onBothSides) && !c.Regressed() {
+	if !slices.ContainsFunc(c.cases, (*casePair).onBothSides) && c.countCases(newlyFailing) == 0 {
 		return nil, errors.New("the results have no case in common on devices that match")
 	}
 	return c, nil
 }
 
-// Regressed reports whether a case newly fails, or a row is slower.
-func (c *Comparison) Regressed() bool { return c.newlyFailing() > 0 || c.count(slower) > 0 }
+// Regressed reports whether a row is slower, or a case fails newly, worse or in another way, is newly skipped, or is missing.
+func (c *Comparison) Regressed() bool {
+	return slices.ContainsFunc(c.cases, (*casePair).isWorse) || c.count(slower) > 0
+}
 
 // alpha shares a 5% chance of a false alarm among all the tests.
 func (c *Comparison) alpha() float64 { return 0.05 / float64(max(c.tests, 1)) }
 
-func (c *Comparison) newlyFailing() int { return countFunc(c.cases, (*casePair).newlyFails) }
+func (c *Comparison) countCases(wanted setback) int {
+	return countFunc(c.cases, func(p *casePair) bool { return p.setback() == wanted })
+}
 
 // count counts the rows that have one of the outcomes.
 func (c *Comparison) count(outcomes ...outcome) (n int) {
@@ -112,20 +116,83 @@ func pairDevices(before, after []side) (pairs []devicePair) {
 
 func pairCases(before, after side) []*casePair {
 	return mapSlice(matchCases(slices.Concat(before, after)), func(u caseByTarget) *casePair {
-		return &casePair{id: u.first().ID, before: u[:len(before)].present(), after: u[len(before):].present()}
+		p := &casePair{id: u.first().ID, before: withoutBaseline(u[:len(before)].present()), after: withoutBaseline(u[len(before):].present())}
+		if slices.ContainsFunc(u, func(c *Case) bool { return c != nil && c.kindsAreGuessed }) {
+			p.before = mapSlice(p.before, withGeneralKinds)
+			p.after = mapSlice(p.after, withGeneralKinds)
+		}
+		return p
 	})
 }
 
 func (p *casePair) onBothSides() bool { return len(p.before) > 0 && len(p.after) > 0 }
 
-// newlyFails takes the worst of each side's runs, so that a failure in any of them counts.
-func (p *casePair) newlyFails() bool {
-	if len(p.after) == 0 || !worst(p.after).Alarming() {
-		return false
+// setback is a way in which a case got worse, in the words of the summary.
+type setback string
+
+const (
+	noSetback        setback = ""
+	newlyFailing     setback = "newly failing"
+	failingWorse     setback = "failing worse"
+	failingOtherwise setback = "failing in another way"
+	newlySkipped     setback = "newly skipped"
+	missingFromNew   setback = "missing from new"
+)
+
+// setback takes the worst of each side's runs, so that a failure in any of them counts.
+func (p *casePair) setback() setback {
+	if len(p.after) == 0 {
+		return missingFromNew
 	}
-	return len(p.before) == 0 || !worst(p.before).wentWrong() || worst(p.before).hasRightData() && !worst(p.after).hasRightData()
+	after := worst(p.after)
+	if len(p.before) == 0 {
+		if after.Alarming() {
+			return newlyFailing
+		}
+		return noSetback
+	}
+	before := worst(p.before)
+	isSkip := func(c Case) bool { return c.Status == Skip }
+	switch {
+	case !after.Alarming() && slices.ContainsFunc(p.after, isSkip) && !slices.ContainsFunc(p.before, isSkip):
+		return newlySkipped
+	case !after.Alarming():
+		return noSetback
+	case !before.Alarming() || before.hasRightData() && !after.hasRightData():
+		return newlyFailing
+	case after.severity() > before.severity():
+		return failingWorse
+	case slices.ContainsFunc(p.after, p.failsInNewWay):
+		return failingOtherwise
+	}
+	return noSetback
 }
 
+// failsInNewWay reports whether one of the newer runs fails as none of the older ones did. To be slow is better than to be wrong.
+func (p *casePair) failsInNewWay(after Case) bool {
+	if !after.Alarming() || after.hasRightData() && !worst(p.before).hasRightData() {
+		return false
+	}
+	for _, mode := range after.failureModes() {
+		if !slices.ContainsFunc(p.before, func(before Case) bool { return before.hasMode(mode) }) {
+			return true
+		}
+	}
+	return !slices.ContainsFunc(p.before, func(before Case) bool { return before.Status == after.Status })
+}
+
+func (p *casePair) isWorse() bool { return p.setback() != noSetback }
+
+// withoutBaseline forgets what a baseline said of the cases, since here the older results take its place.
+func withoutBaseline(cases []Case) []Case {
+	for i := range cases {
+		cases[i].Expected = ""
+		cases[i].Unexpected = ""
+	}
+	return cases
+}
+
+// verdictChanged leaves out a case that is missing, which has no verdict.
 func (p *casePair) verdictChanged() bool {
-	return p.newlyFails() || p.onBothSides() && worst(p.before).showStatus() != worst(p.after).showStatus()
+	return len(p.after) > 0 && p.isWorse() || p.onBothSides() && worst(p.before).showStatus() != worst(p.after).showStatus()
 }

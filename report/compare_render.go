@@ -29,20 +29,24 @@ func (c *Comparison) Render(w io.Writer, format string, options Options) error {
 }
 
 func (c *Comparison) summary() (Status, string) {
-	failing := c.newlyFailing()
-	tested := c.count(slower, maybeSlower, faster, unchanged)
-	text := plural(failing, "case") + " newly failing; no times were compared"
-	if tested > 0 {
-		text = fmt.Sprintf("%s newly failing; %d of %s slower by over %.4g%%", plural(failing, "case"), c.count(slower), plural(tested, "row"), 100*c.threshold)
+	failing := plural(c.countCases(newlyFailing), "case") + " " + string(newlyFailing)
+	for _, other := range []setback{failingWorse, failingOtherwise, newlySkipped, missingFromNew} {
+		if n := c.countCases(other); n > 0 {
+			failing += fmt.Sprintf(", %d %s", n, other)
+		}
 	}
-	gone := countFunc(c.cases, func(p *casePair) bool { return len(p.after) == 0 })
-	stillFailing := countFunc(c.cases, func(p *casePair) bool { return len(p.after) > 0 && worst(p.after).Alarming() && !p.newlyFails() })
+	tested := c.count(slower, maybeSlower, faster, unchanged)
+	text := failing + "; no times were compared"
+	if tested > 0 {
+		text = fmt.Sprintf("%s; %d of %s slower by over %.4g%%", failing, c.count(slower), plural(tested, "row"), 100*c.threshold)
+	}
+	stillFailing := countFunc(c.cases, func(p *casePair) bool { return len(p.after) > 0 && worst(p.after).Alarming() && !p.isWorse() })
 	for _, more := range []struct {
 		n    int
 		what string
 	}{
 		{c.count(maybeSlower), "in doubt"}, {c.count(faster), "faster"}, {c.count(tooFew), "with too few samples"},
-		{c.count(notCompared), "not alike"}, {stillFailing, "still failing"}, {gone, "only in old"},
+		{c.count(notCompared), "not alike"}, {stillFailing, "still failing"},
 	} {
 		if more.n > 0 {
 			text += fmt.Sprintf(", %d %s", more.n, more.what)
@@ -87,7 +91,7 @@ func showVerdicts(p page, cases []*casePair, limit int) {
 	g := grid{columns: []column{{title: "case"}, {title: "old", noWrap: true}, {title: "new", noWrap: true}, {title: "why"}}}
 	for _, alarming := range []bool{true, false} {
 		for _, c := range cases {
-			if !c.verdictChanged() || c.newlyFails() != alarming {
+			if !c.verdictChanged() || c.isWorse() != alarming {
 				continue
 			}
 			before := none
@@ -99,7 +103,16 @@ func showVerdicts(p page, cases []*casePair, limit int) {
 			if len(now.Findings) > 0 {
 				why = now.Findings[0].headline()
 			}
-			g.add(alarming, c.id, before, now.showStatus(), truncate(why, 120))
+			why = truncate(why, 120)
+			if c.setback() == failingOtherwise {
+				now = &c.after[slices.IndexFunc(c.after, c.failsInNewWay)]
+				why = fmt.Sprintf("now %s; it was %s", showModes(now.failureModes()), showModes(worst(c.before).failureModes()))
+			}
+			if c.setback() == newlySkipped {
+				now = &c.after[slices.IndexFunc(c.after, func(run Case) bool { return run.Status == Skip })]
+				why = truncate(now.Reason, 120)
+			}
+			g.add(alarming, c.id, before, now.showStatus(), why)
 		}
 	}
 	section(p, "Changed verdicts", g, limit)
@@ -226,9 +239,12 @@ func showOneSided(p page, cases []*casePair, limit int) {
 	g := grid{columns: []column{{title: "case"}, {title: "only in"}, {title: "result"}}}
 	for _, c := range cases {
 		if len(c.after) == 0 {
-			g.add(false, c.id, "old", worst(c.before).showStatus())
-		} else if len(c.before) == 0 {
-			g.add(c.newlyFails(), c.id, "new", worst(c.after).showStatus())
+			g.add(true, c.id, "old", worst(c.before).showStatus())
+		}
+	}
+	for _, c := range cases {
+		if len(c.before) == 0 {
+			g.add(c.isWorse(), c.id, "new", worst(c.after).showStatus())
 		}
 	}
 	section(p, "Cases on one side only", g, limit)

@@ -54,7 +54,7 @@ func TestCompare(t *testing.T) {
 		"mended":          {runOf(timed(1e3).as(Fail)), runOf(timed(1e6)), false, []string{"FAIL +pass", "!SLOWER"}},
 		"still failing":   {runOf(timed(1e6).as(Fail)), runOf(timed(1e6).as(Fail)), false, []string{"1 still failing"}},
 		"tolerated":       {runOf(timed(1e6)), runOf(timed(1e6).as(Fail).tolerated()), false, []string{`pass +fail \(tolerated\)`}},
-		"one side":        {runOf(timed(1e6), timed(1e6, "n=1")), runOf(timed(1e6), timed(1e6, "n=2")), false, []string{"^p/n=1 +old", "^p/n=2 +new"}},
+		"one side":        {runOf(timed(1e6), timed(1e6, "n=1")), runOf(timed(1e6), timed(1e6, "n=2")), true, []string{"1 missing from new", "^p/n=1 +old", "^p/n=2 +new"}},
 		"two devices":     {runOf(timed(1e6), timed(9e6).on(other)), runOf(timed(9e6).on(other), timed(1e6).on(newer)), false, []string{"0 of 4 rows slower"}},
 	} {
 		t.Run(name, func(t *testing.T) {

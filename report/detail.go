@@ -40,7 +40,7 @@ func (c *Case) outcome() string {
 	case len(c.Findings) == 0:
 		text = ": " + c.Reason
 	}
-	return text + textIf(c.Tolerated, " (tolerated)")
+	return text + c.showQualifiers()
 }
 
 func orderedRows(c *Case) []Row {
@@ -83,7 +83,7 @@ func callTable(c *Case, rows []Row) grid {
 				name = ""
 			}
 			previous = r.name()
-			g.add(r.Failures > 0 && !c.Tolerated, name, r.Call, showBytes(r.Bytes), markedMedian(r.HostNS), spread(r.HostNS), c.markedRate(r), showMedian(r.DeviceNS), showCheck(r))
+			g.add(r.Failures > 0 && c.Alarming(), name, r.Call, showBytes(r.Bytes), markedMedian(r.HostNS), spread(r.HostNS), c.markedRate(r), showMedian(r.DeviceNS), showCheck(r))
 		}
 		if omitted > 0 {
 			g.add(false, "", fmt.Sprintf("(%d more in the JSON)", omitted), "", "", "", "", "", "")

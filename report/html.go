@@ -47,6 +47,7 @@ func (l layout) html(w io.Writer) error {
 	l.page = p
 	l.limits = browserLimits.unless(l.Log)
 	l.verdict(status, headline)
+	l.unexpected()
 	l.environment()
 	l.body()
 	l.showRepeatCommands()

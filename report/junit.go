@@ -5,6 +5,7 @@ import (
 	"encoding/xml"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 )
 
@@ -70,9 +71,14 @@ func (s *junitSuite) add(outline junitCase, whole lazyJUnitCase) {
 
 func (l layout) junit(w io.Writer) error {
 	all := junitSuites{junitCounts: junitCounts{Name: "clplan"}}
-	for _, t := range l.targets {
-		for _, cases := range groupByWithoutCopying(t.cases, func(c *Case) string { return c.Plan }) {
-			all.Suites = append(all.Suites, l.junitSuite(t, cases))
+	// What differs from a baseline comes first, in suites of its own.
+	for _, unexpected := range []bool{true, false} {
+		for _, t := range l.targets {
+			for _, cases := range groupByWithoutCopying(t.cases, func(c *Case) string { return c.Plan }) {
+				if slices.ContainsFunc(cases, func(c Case) bool { return isUnexpected(c) == unexpected }) {
+					all.Suites = append(all.Suites, l.junitSuite(t, cases, unexpected))
+				}
+			}
 		}
 	}
 	if gaps := l.junitMissingCases(); gaps.Tests > 0 {
@@ -112,16 +118,19 @@ func (l layout) junitMissingCases() junitSuite {
 	return gaps
 }
 
-func (l layout) junitSuite(t *target, cases []Case) (suite junitSuite) {
+func (l layout) junitSuite(t *target, cases []Case, unexpected bool) (suite junitSuite) {
 	// GitLab keeps only the first of tests with one class and name. Jenkins ends a package at the last dot.
 	undotted := strings.NewReplacer(".", "_")
 	class := oneLine(strings.TrimPrefix(undotted.Replace(l.deviceName(t))+"."+undotted.Replace(cases[0].Plan), "."))
-	suite.Name = class
+	suite.Name = class + textIf(unexpected, " (unexpected)")
 	for _, same := range groupBy(append(t.device.describe(), describeRuns(t.runs)...), func(p *Param) string { return p.Name }) {
 		suite.Properties = append(suite.Properties, junitProperty{strings.ToLower(same[0].Name), oneLine(same[0].Value)})
 	}
 	for i, id := range uniqueIDs(cases) {
 		c := &cases[i]
+		if isUnexpected(*c) != unexpected {
+			continue
+		}
 		suite.add(newJUnitCase(c, class, id, ""), func() junitCase { return newJUnitCase(c, class, id, l.detailAsText(c)) })
 	}
 	return suite
@@ -143,19 +152,24 @@ func newJUnitCase(c *Case, class, id, detail string) junitCase {
 	test := junitCase{Class: class, Name: oneLine(id), Time: fmt.Sprintf("%.6f", float64(ns)/1e9)}
 	// GitLab shows a problem's text and not its message, so the text says everything.
 	problem := &junitProblem{c.Status, oneLine(c.Reason), detail}
+	if isUnexpected(*c) {
+		problem.Message = oneLine("unexpected: " + c.Unexpected + textIf(c.wentWrong(), ": "+c.Reason))
+		problem.Text = oneLine("Unexpected: "+c.Unexpected) + "\n\n" + detail
+	}
+	problem.Message += textIf(c.Flaky, " (flaky)")
 	switch {
+	case c.Alarming() && c.Status == Error:
+		test.Error = problem
+	case c.Alarming():
+		test.Failure = problem
 	case c.Status == Pass:
 		test.Output = detail
 	case c.Status == Skip:
 		problem.Text = problem.Message
 		test.Skipped = problem
-	case c.Tolerated:
-		problem.Message = "tolerated " + string(c.Status) + ": " + problem.Message
-		test.Skipped = problem
-	case c.Status == Error:
-		test.Error = problem
 	default:
-		test.Failure = problem
+		problem.Message = c.qualifier() + " " + string(c.Status) + ": " + problem.Message
+		test.Skipped = problem
 	}
 	return test
 }

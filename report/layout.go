@@ -58,7 +58,7 @@ func (l layout) body() {
 		if l.limits.failuresFirst {
 			slices.SortStableFunc(plans, func(a, b []Case) int { return worst(b).severity() - worst(a).severity() })
 		}
-		for _, cases := range plans {
+		for _, cases := range unexpectedFirst(plans, func(cases []Case) []Case { return cases }) {
 			l.plan(cases)
 		}
 	}
@@ -90,9 +90,9 @@ func (l layout) plan(cases []Case) {
 	}
 }
 
-// failures shows in full the cases that went wrong, the most severe first.
+// failures shows in full the cases that went wrong, the most severe first. Those that a baseline expects are no news.
 func (l layout) failures(cases []Case) {
-	wanted := func(c Case) bool { return c.wentWrong() || c.Status == Pass && l.Log }
+	wanted := func(c Case) bool { return c.wentWrong() && !c.isExpected() || c.Status != Skip && l.Log }
 	shown, count := mostSevereFirst(cases, l.limits.details, wanted, func(c Case) int { return c.severity() })
 	for i := range shown {
 		l.detail(&shown[i])

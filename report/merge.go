@@ -60,6 +60,7 @@ func Merge(first *Results, more ...*Results) *Results {
 			merged.Runs = append(merged.Runs, run)
 		}
 	}
+	merged.Baseline = mergeBaselineNotes(runs)
 	slices.Sort(private)
 	merged.Private = slices.Compact(private)
 	merged.Missing = missingShards(runs)

@@ -45,11 +45,13 @@ func Read(r io.Reader) (*Results, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the results are damaged: %w", err)
 	}
-	for _, c := range results.Cases {
+	for at := range results.Cases {
+		c := &results.Cases[at]
 		for i := range c.Rows {
 			c.Rows[i].dropNegativeSamples()
 		}
 		for i, f := range c.Findings {
+			c.kindsAreGuessed = c.kindsAreGuessed || f.Kind == ""
 			c.Findings[i].Kind = cmp.Or(f.Kind, c.kindOfOldFinding(i))
 		}
 	}

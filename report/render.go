@@ -15,12 +15,12 @@ type Options struct {
 	Log bool
 }
 
-// Formats lists what Render takes.
+// Formats lists the formats that report on every case.
 func Formats() []string {
 	return []string{"table", "markdown", "jira", "json", "junit", "csv", "bench", "html"}
 }
 
-// Render writes the results in one of Formats.
+// Render writes the results in one of Formats, or as a "baseline" for ReadBaseline.
 func Render(w io.Writer, results *Results, format string, options Options) error {
 	if format == "json" {
 		return writeJSON(w, results)
@@ -39,6 +39,8 @@ func Render(w io.Writer, results *Results, format string, options Options) error
 		return l.bench(w)
 	case "html":
 		return l.html(w)
+	case "baseline":
+		return l.baseline(w)
 	}
 	return fmt.Errorf("unknown format %q; choose from %s", format, strings.Join(Formats(), ", "))
 }
@@ -56,6 +58,7 @@ func (l layout) terminal() string {
 	var out bytes.Buffer
 	l.page = &textPage{&out, l.Color}
 	l.limits = terminalLimits.unless(l.Log)
+	l.unexpected()
 	l.environment()
 	l.showRepeatCommands()
 	l.body()

@@ -36,6 +36,8 @@ type Results struct {
 	Runs []Results `json:"runs,omitempty"`
 	// Missing is set by Merge, and names the shards that it was not given.
 	Missing []string `json:"missing,omitempty"`
+	// Baseline is set if the cases were judged by one.
+	Baseline *BaselineNotes `json:"baseline,omitempty"`
 	// Cases stays the last field, so that it can be written a case at a time.
 	Cases []Case `json:"cases"`
 }
@@ -80,6 +82,13 @@ type Case struct {
 	Reason      string `json:"reason"`
 	// Tolerated is set if the plan lists the status under tolerate, so that it leaves the exit code alone.
 	Tolerated bool `json:"tolerated,omitempty"`
+	// Expected is the status that a baseline lists for the case, which may be "flaky" or "omit".
+	Expected Status `json:"expected,omitempty"`
+	// Unexpected says how the result differs from the baseline, if it does.
+	Unexpected string `json:"unexpected,omitempty"`
+	// Retries are the outcomes of running the case again. Flaky is set if one differs from the first.
+	Retries []string `json:"retries,omitempty"`
+	Flaky   bool     `json:"flaky,omitempty"`
 	// Checks counts the checks that were made, and Failures those that failed.
 	Checks   int     `json:"checks"`
 	Failures int     `json:"failures"`
@@ -100,15 +109,20 @@ type Case struct {
 	Findings []Finding `json:"findings,omitempty"`
 	// Printed is the start of what the case's kernels, and the driver, wrote to the standard output.
 	Printed string `json:"printed,omitempty"`
+
+	// kindsAreGuessed is set by Read if the findings were saved without kinds.
+	kindsAreGuessed bool
 }
 
-// Alarming reports whether the case counts against the run: it neither passed, nor was skipped or tolerated.
-func (c *Case) Alarming() bool { return c.Status != Pass && c.Status != Skip && !c.Tolerated }
+// Alarming reports whether the case counts against the run: it is unexpected, or it went wrong and is neither tolerated nor expected.
+func (c *Case) Alarming() bool {
+	return c.Unexpected != "" || c.wentWrong() && !c.Tolerated && !c.isExpected()
+}
 
 // hasRightData reports whether the case's times are those of work that was really done.
 func (c *Case) hasRightData() bool { return (c.Status == Pass || c.Status == Slow) && c.Failures == 0 }
 
-// wentWrong is like Alarming, but includes what is tolerated.
+// wentWrong is like Alarming, but includes what is tolerated or expected.
 func (c *Case) wentWrong() bool { return c.Status != Pass && c.Status != Skip }
 
 // Ranking says that cases which differ only on Axis are rivals, to be ranked by their loop's time.

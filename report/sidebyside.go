@@ -12,7 +12,7 @@ func (l layout) sideBySide() {
 	if l.limits.failuresFirst {
 		slices.SortStableFunc(plans, func(a, b []caseByTarget) int { return worst(allOf(b)).severity() - worst(allOf(a)).severity() })
 	}
-	for _, matched := range plans {
+	for _, matched := range unexpectedFirst(plans, allOf) {
 		all := allOf(matched)
 		if len(matched) <= maxInFull && !l.limits.failuresFirst {
 			for _, u := range matched {

@@ -27,6 +27,7 @@ func (l layout) ticket(format string) string {
 		p.limit = p.capacity() - commandBytes - min(reserve, p.capacity()/3)
 		l.page = p
 		l.verdict(l.headline())
+		l.unexpected()
 		l.environment()
 		l.body()
 		if !p.full {

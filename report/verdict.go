@@ -12,12 +12,14 @@ const incomplete Status = "incomplete"
 // statuses run from the mildest to the most severe.
 var statuses = []Status{Skip, Pass, Slow, Fail, Timeout, Crash, Error}
 
-// severity is 0 for a case that did not go wrong, and least for one that is tolerated.
+// severity is 0 for a case that did not go wrong, least for one that is tolerated or expected, and most for an unexpected one.
 func (c *Case) severity() int {
 	switch {
+	case isUnexpected(*c):
+		return len(statuses) + slices.Index(statuses, c.Status)
 	case !c.wentWrong():
 		return 0
-	case c.Tolerated:
+	case !c.Alarming():
 		return 1
 	}
 	return slices.Index(statuses, c.Status)
@@ -30,43 +32,65 @@ func worst(cases []Case) *Case {
 
 // showStatus is in capitals if the case counts against the run.
 func (c *Case) showStatus() string {
-	switch {
-	case c.Alarming():
-		return strings.ToUpper(string(c.Status))
-	case c.wentWrong():
-		return string(c.Status) + " (tolerated)"
+	text := string(c.Status)
+	if c.Alarming() {
+		text = strings.ToUpper(text)
 	}
-	return string(c.Status)
+	return text + c.showQualifiers()
+}
+
+// qualifier says why a case's status does not tell whether it counts against the run. It is mostly empty.
+func (c *Case) qualifier() string {
+	switch {
+	case isUnexpected(*c):
+		return "unexpected"
+	case c.wentWrong() && c.Tolerated:
+		return "tolerated"
+	case c.wentWrong() && c.isExpected():
+		return "expected"
+	}
+	return ""
+}
+
+func (c *Case) showQualifiers() string {
+	return textIf(c.qualifier() != "", " ("+c.qualifier()+")") + textIf(c.Flaky, " (flaky)")
 }
 
 // countStatuses counts the cases by status, the most severe first.
 func countStatuses(cases []Case) (verdict Status, parts []string) {
-	counts := map[Status]int{}
-	tolerated := map[Status]int{}
-	for _, c := range cases {
-		if c.Tolerated && c.wentWrong() {
-			tolerated[c.Status]++
-		} else {
-			counts[c.Status]++
-		}
+	type label struct {
+		qualifier string
+		status    Status
 	}
+	counts := map[label]int{}
 	verdict = Skip
-	if len(tolerated) > 0 {
-		verdict = Pass
-	}
-	for _, status := range statuses {
-		if tolerated[status] > 0 {
-			parts = append(parts, fmt.Sprintf("%d tolerated %s", tolerated[status], status))
-		}
-		if counts[status] > 0 {
-			parts = append(parts, fmt.Sprintf("%d %s", counts[status], status))
-		}
-		if counts[status] > 0 && status != Skip {
-			verdict = status
+	for _, c := range cases {
+		counts[label{c.qualifier(), c.Status}]++
+		if slices.Index(statuses, c.verdict()) > slices.Index(statuses, verdict) {
+			verdict = c.verdict()
 		}
 	}
-	slices.Reverse(parts)
+	for _, qualifiers := range [][]string{{"unexpected"}, {"", "expected", "tolerated"}} {
+		for _, status := range slices.Backward(statuses) {
+			for _, qualifier := range qualifiers {
+				if n := counts[label{qualifier, status}]; n > 0 {
+					parts = append(parts, fmt.Sprintf("%d %s%s", n, textIf(qualifier != "", qualifier+" "), status))
+				}
+			}
+		}
+	}
 	return verdict, parts
+}
+
+// verdict is what a run of this case alone would get.
+func (c *Case) verdict() Status {
+	switch {
+	case c.Alarming() && !c.wentWrong():
+		return Fail
+	case !c.Alarming() && c.wentWrong():
+		return Pass
+	}
+	return c.Status
 }
 
 // summary is the verdict on all the results.
@@ -83,6 +107,12 @@ func (r *Results) summary() (Status, string) {
 	if len(r.Cases)+r.NotRun == 0 {
 		text = "no case is left to run"
 	}
+	if flaky := countFunc(r.Cases, func(c Case) bool { return c.Flaky }); flaky > 0 {
+		text += fmt.Sprintf("; %d flaky", flaky)
+	}
+	if r.Baseline != nil && r.Baseline.Omitted > 0 {
+		text += fmt.Sprintf("; the baseline omits %d more", r.Baseline.Omitted)
+	}
 	text += textIf(len(r.Missing) > 0, "; shards are missing")
 	text += textIf(r.Unfinished, "; the run is incomplete")
 	if !r.isComplete() && (verdict == Pass || verdict == Skip) {
@@ -93,7 +123,7 @@ func (r *Results) summary() (Status, string) {
 
 // isSingleCase reports whether the only case's verdict is that of the whole.
 func (r *Results) isSingleCase() bool {
-	return len(r.Cases) == 1 && !r.Cases[0].Tolerated && r.isComplete()
+	return len(r.Cases) == 1 && !r.Cases[0].Tolerated && r.Baseline == nil && r.isComplete()
 }
 
 func (r *Results) isComplete() bool { return r.NotRun == 0 && len(r.Missing) == 0 && !r.Unfinished }
