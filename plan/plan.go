@@ -21,7 +21,7 @@ import (
 
 // Limits on the size of a plan, and of a file that it names.
 const (
-	maxPlanBytes = 1 << 20
+	maxPlanBytes = 32 << 20
 	maxFileBytes = 1 << 30
 )
 
@@ -43,7 +43,7 @@ func Load(file string, r io.Reader) (*Plan, error) {
 		return nil, fmt.Errorf("%s: %w", file, err)
 	}
 	if len(content) > maxPlanBytes {
-		return nil, Pos{newSource(file, ""), 1, 1}.Errorf("a plan may be at most 1 MiB; move data out with {file: ...}")
+		return nil, Pos{newSource(file, ""), 1, 1}.Errorf("a plan may be at most 32 MiB; move data out with {file: ...}")
 	}
 	p := &Plan{file: file, text: string(content)}
 	p.root, err = parse(newSource(file, p.text))

@@ -173,7 +173,7 @@ func TestLimits(t *testing.T) {
 		return text
 	}
 	for _, c := range [][2]string{
-		{"# " + strings.Repeat("x", 1<<20), "at most 1 MiB"},
+		{"# " + strings.Repeat("x", 32<<20), "at most 32 MiB"},
 		{"params: {a: " + strings.Repeat("[", 100) + strings.Repeat("]", 100) + "}", "nested more than 64 deep"},
 		{"params: {a: &a [*a]}", "nested more than 64 deep"},
 		{chain("&a0 [x]", "&a%[1]d [*a%[2]d, *a%[2]d]"), "more than 200000 values"},
@@ -183,7 +183,7 @@ func TestLimits(t *testing.T) {
 		{`params: {a: "$(let r = 1..9999; all(r, all(r, true)))"}`, "handles more than"},
 		{`params: {a: "$(reduce(1..99, #acc + #acc, 'x'))"}`, "memory budget"},
 		{`params: {a: "$(repeat(repeat('x', 99999), 99999))"}`, "handles more than"},
-		{"params: {a: [" + strings.Repeat("a,", 300_000) + "]}", "more than 200000 values"},
+		{"params: {a: [" + strings.Repeat("a,", 3_000_000) + "]}", "more than 3000000 values"},
 		{`params: {a: "$(1..999999999)"}`, "memory budget"},
 		{`matrix: {a: "$(1..999)", b: "$(1..999)"}`, "more than 100000 cases"},
 		{"loops: 10000001", "at most 10000000"},

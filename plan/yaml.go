@@ -10,10 +10,12 @@ import (
 	"gopkg.in/yaml.v3"
 )
 
-// Limits on one YAML document, counted with its aliases expanded.
+// Limits on one YAML document. maxNodes is for the values that aliases, params and expressions make,
+// which cost no text. A recording writes its values out, and may have more.
 const (
-	maxNodes = 200_000
-	maxDepth = 64
+	maxWrittenNodes = 3_000_000
+	maxNodes        = 200_000
+	maxDepth        = 64
 )
 
 // parse reads one YAML document. With errors in single values it still returns the rest.
@@ -21,9 +23,9 @@ func parse(src *source) (Value, error) {
 	// Estimate the number of values first, since the parser keeps them all in memory before the walker can count them.
 	separators := 0
 	for n, line := range src.lines {
-		separators += 1 + strings.Count(line, ",")
-		if separators > maxNodes {
-			return Value{}, Pos{src, n + 1, 1}.Errorf("more than %d values, lines and commas", maxNodes)
+		separators += 1 + strings.Count(line, ",") + strings.Count(line, ":") + strings.Count(line, "[")
+		if separators > maxWrittenNodes {
+			return Value{}, Pos{src, n + 1, 1}.Errorf("more than %d values, lines and commas", maxWrittenNodes)
 		}
 	}
 	documents, err := decode(src.lines)
@@ -100,22 +102,25 @@ func syntaxError(src *source, cause error) error {
 // walker turns the parser's nodes into Values. The parser lets through
 // duplicate keys, aliases to themselves and alias bombs, so the walker refuses them.
 type walker struct {
-	source     *source
-	nodes      int
-	limitError error
-	mistakes   []error
+	source *source
+	// aliased counts the values that aliases have made, and aliasDepth the aliases that are being expanded.
+	aliased, aliasDepth int
+	limitError          error
+	mistakes            []error
 }
 
 func (w *walker) value(node *yaml.Node, depth int) Value {
 	pos := Pos{w.source, node.Line, node.Column}
-	w.nodes++
+	if w.aliasDepth > 0 {
+		w.aliased++
+	}
 	switch {
 	case w.limitError != nil:
 		return Value{}
 	case depth > maxDepth:
 		w.limitError = pos.Errorf("nested more than %d deep; does an alias refer to itself?", maxDepth)
 		return Value{}
-	case w.nodes > maxNodes:
+	case w.aliased > maxNodes:
 		w.limitError = pos.Errorf("more than %d values, with aliases expanded", maxNodes)
 		return Value{}
 	case node.Style&yaml.TaggedStyle != 0 && !strings.HasPrefix(node.Tag, "!!"):
@@ -124,6 +129,8 @@ func (w *walker) value(node *yaml.Node, depth int) Value {
 	}
 	switch node.Kind {
 	case yaml.AliasNode:
+		w.aliasDepth++
+		defer func() { w.aliasDepth-- }()
 		return w.value(node.Alias, depth+1)
 	case yaml.MappingNode:
 		return w.mapping(node, pos, depth)

@@ -9,6 +9,8 @@ import (
 type Repeated struct {
 	period int64
 	tile   []byte // whole periods
+	// file takes the place of tile for a source that stays on the disk.
+	file *diskFile
 }
 
 // Repeat makes a source of unit, which must not be empty.
@@ -26,6 +28,10 @@ func (r *Repeated) Period() int64 { return r.period }
 
 // Fill implements Source.
 func (r *Repeated) Fill(to []byte, position int64) {
+	if r.file != nil {
+		r.file.fill(to, position)
+		return
+	}
 	if r.period == 1 && r.tile[0] == 0 {
 		clear(to)
 		return
@@ -40,6 +46,9 @@ func (r *Repeated) Fill(to []byte, position int64) {
 
 // Equal implements Source.
 func (r *Repeated) Equal(got []byte, position int64) bool {
+	if r.file != nil {
+		return r.file.equal(got, position)
+	}
 	for want := r.tile[position%r.period:]; len(got) > 0; want = r.tile {
 		n := min(len(got), len(want))
 		if !bytes.Equal(got[:n], want[:n]) {

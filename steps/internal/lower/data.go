@@ -98,6 +98,9 @@ func (s *Step) source(v plan.Value, form string, t data.Type, at command.Place) 
 	case form == "hex":
 		return s.repeatToFit(given, s.HexBytes(given), at)
 	case form == "file":
+		if source := s.sourceOnDisk(given, at); source != nil {
+			return source
+		}
 		content := s.File(given)
 		if !s.failed && int64(len(content)) < at.Size() {
 			s.Refuse(given, "the file has %d bytes, but %d are needed", len(content), at.Size())

@@ -40,6 +40,7 @@ type interpreter struct {
 	loop       int64
 	sources    int64 // how many fresh patterns and random streams have been handed out
 	files      map[string][]byte
+	dataFiles  dataFiles
 	checks     int
 	executions int64
 	mistakes   []error

@@ -67,7 +67,8 @@ func cpuRow(call string, at command.Place, computing bool) command.Row {
 func isComputed(content shadow.Content) bool {
 	return slices.ContainsFunc(content, func(run shadow.Run) bool {
 		_, computed := pixel.Strict(run.Source).(*data.Sequence)
-		return computed
+		repeated, isRepeated := pixel.Strict(run.Source).(*data.Repeated)
+		return computed || isRepeated && repeated.IsOnDisk()
 	})
 }
 
