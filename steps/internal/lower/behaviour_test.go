@@ -23,7 +23,7 @@ func TestUndefinedBehaviourIsThePlansMistake(t *testing.T) {
 		"map: {object: image, as: m, access: read} ; write: {to: m}":                                          "mapped for reading only",
 		"map: {object: buffer, as: m, size: 65} ; map: {object: buffer, as: n, offset: 64, access: read}":     "overlaps the mapping m",
 		"{map: {object: buffer, as: m}, sync: none} ; read: {from: m}":                                        "the map of m on line 8 may not be complete",
-		"{map: {object: buffer, as: m}, sync: none} ; unmap: m":                                               "may not be complete",
+		"{map: {object: buffer, as: m}, sync: none} ; {unmap: m, queue: other}":                               "may not be complete",
 		"{map: {object: buffer, as: m}, sync: none} ; copy: {from: m, to: blank}":                             "may not be complete",
 		"map: {object: buffer, as: m} ; unmap: m ; read: {from: m}":                                           `unknown object name "m"`,
 		"{write: {to: buffer}, sync: none} ; {read: {from: buffer}, queue: other}":                            "may still be in use by the write on line 8",

@@ -122,8 +122,13 @@ func (m *Model) mapObject(who actor, mapping *command.Object) error {
 }
 
 func (m *Model) unmap(who actor, mapping *command.Object) error {
-	err := cmp.Or(m.judgeMapping(who, mapping, false), m.touch(who, mapping.Whole(), true), m.touch(who, mapping.Of, mapping.Access.Writes()))
 	own := m.objects[mapping]
+	var err error
+	// An unmap needs only the pointer, so it is enough that it follows its map.
+	if own.unmappedBy != nil || !m.order.before(own.mappedBy, who.node) {
+		err = m.judgeMapping(who, mapping, false)
+	}
+	err = cmp.Or(err, m.touch(who, mapping.Whole(), true), m.touch(who, mapping.Of, mapping.Access.Writes()))
 	own.shows.mappings.all.remove(mapping, own.mappedBy.number)
 	own.shows.mappings.writing.remove(mapping, own.mappedBy.number)
 	// While a user event holds the unmap back, the CPU may go on using the mapping.
