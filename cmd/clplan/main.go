@@ -28,7 +28,7 @@ func newRootCommand() *cobra.Command {
 		SilenceUsage:  true,
 	}
 	cobra.EnableCommandSorting = false
-	root.AddCommand(newRunCommand(), newReportCommand(), newCompareCommand(), newExportCommand(), newFuzzCommand(), newReduceCommand(),
+	root.AddCommand(newRunCommand(), newReportCommand(), newCompareCommand(), newExportCommand(), newFuzzCommand(), newReduceCommand(), newRecordCommand(),
 		newCheckCommand(), newListCommand(), newShowCommand(), newSchemaCommand(),
 		newDevicesCommand(), newVersionCommand(), newImageBandwidthCommand(), newTransferOverlapCommand())
 	completePlanArguments(root)
