@@ -12,6 +12,7 @@ matrix:
     - {name: build-option, error: [INVALID_BUILD_OPTIONS, BUILD_PROGRAM_FAILURE], args: {name: x, source: "kernel void k() {}", options: -cl-no-such-option}}
     - {name: compile-option, error: [INVALID_COMPILER_OPTIONS, COMPILE_PROGRAM_FAILURE], args: {name: x, source: "kernel void k() {}", options: -cl-no-such-option, compile-only: true}}
     - {name: link-undefined, error: LINK_PROGRAM_FAILURE, args: {name: x, link: [part]}}
+    - {name: not-a-binary, error: [INVALID_BINARY, BUILD_PROGRAM_FAILURE], args: {name: x, binary: "bundled:programs/errors.yaml"}}
     - {name: link-nothing, error: INVALID_VALUE, args: {name: x, link: []}}
 
 setup:

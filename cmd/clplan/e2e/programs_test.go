@@ -54,7 +54,8 @@ func TestSPIRV(t *testing.T) {
 		const build = `build: {name: p, il: "bundled:programs/reverse.spv"}`
 		on(driver).mustEnd(t,
 			ending{plan: planOfSteps(build, "kernel: {program: p, name: reverse, args: [null], global: 1}"), status: report.Error, reason: "takes 4 arguments"},
-			ending{plan: planOfSteps(build, "kernel: {program: p, name: reverse, args: [null, null, {local: 4}, {hex: 00}], global: 1}"), status: report.Error, reason: "argument 3"},
+			ending{plan: planOfSteps(build, "kernel: {program: p, name: reverse, args: [null, null, {local: 4}, {type: float, value: 1}], global: 1}"), status: report.Error, reason: "is int, not float"},
+			ending{plan: planOfSteps(build, "kernel: {program: p, args: [{type: ulong, value: 8}, null, null, null], global: 1}"), status: report.Error, reason: "needs a buffer"},
 			ending{plan: planOfSteps("build: {name: p, il: 0-plan.yaml}"), status: report.Error, reason: "not a SPIR-V module"},
 		)
 	})

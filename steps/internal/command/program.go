@@ -1,6 +1,10 @@
 package command
 
-import "regexp"
+import (
+	"regexp"
+
+	"github.com/clplan/clplan/device"
+)
 
 // Program is one that a plan builds itself. It is made from exactly one of Source, IL, Binary, BinaryOf and Links.
 type Program struct {
@@ -24,6 +28,8 @@ type Program struct {
 	// Units are the sources that went into the program, with their headers in them. Opaque is set if IL or a binary file did.
 	Units  []Unit
 	Opaque bool
+	// Declared has the parameters of the kernels that came from SPIR-V, which a driver need not describe.
+	Declared map[string][]device.Parameter
 }
 
 // ProgramInput says what a program is made from.

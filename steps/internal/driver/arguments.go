@@ -37,7 +37,7 @@ func typeNamed(name string) (data.Type, bool) {
 }
 
 // learnParameters asks the driver once.
-func (e *Engine) learnParameters(source string) error {
+func (e *Engine) learnParameters(of command.Kernel) error {
 	k := e.kernel
 	if k.parameters != nil {
 		return nil
@@ -47,6 +47,9 @@ func (e *Engine) learnParameters(source string) error {
 		return err
 	}
 	k.parameters = parameters
+	if of.Program != nil && len(of.Program.Declared[of.Name]) == len(parameters) && len(parameters) > 0 {
+		k.parameters = of.Program.Declared[of.Name]
+	}
 	isBasic := func(name string) bool {
 		_, found := typeNamed(name)
 		return found
@@ -59,8 +62,8 @@ func (e *Engine) learnParameters(source string) error {
 		}
 		name := p.Type
 		if !isBasic(name) {
-			name = kernelsource.UnderlyingType(source, name, isBasic)
-			k.isEnum[i] = kernelsource.IsEnum(source, name)
+			name = kernelsource.UnderlyingType(of.Source, name, isBasic)
+			k.isEnum[i] = kernelsource.IsEnum(of.Source, name)
 		}
 		k.types[i], _ = typeNamed(name)
 	}

@@ -37,7 +37,7 @@ func (e *Engine) judgeArguments(l *command.Launch) error {
 	if err := e.measureLocalMemory(l); err != nil || e.current.Attempt.AllowsWrongArguments() {
 		return err
 	}
-	if err := e.learnParameters(l.Kernel.Source); err != nil {
+	if err := e.learnParameters(l.Kernel); err != nil {
 		return err
 	}
 	if err := e.kernel.judgeArguments(l); err != nil || e.current.Attempt.AllowsExceedingLimits() {

@@ -264,7 +264,7 @@ func (e *Engine) explainUnknownArgument(err error, made *call.Call) error {
 		return nil
 	}
 	index := int(made.Args[1].(call.Number))
-	if e.kernel.parameters[index].Space != "" && (l.Kernel.Program == nil || !l.Kernel.Program.Opaque) {
+	if e.kernel.parameters[index].Space != "" {
 		return nil
 	}
 	return l.Args[index].Pos.Errorf("%v for argument %d of %s, which probably does not fit; the program does not say what it takes", err, index, l.Kernel.Name)

@@ -1,10 +1,12 @@
 package verbs
 
 import (
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/clplan/clplan/device"
 	"github.com/clplan/clplan/steps/internal/command"
 	"github.com/clplan/clplan/steps/internal/kernelsource"
 	"github.com/clplan/clplan/steps/internal/lower"
@@ -169,7 +171,9 @@ func readProgramFile(s *lower.Step, p *command.Program, key string) {
 func buildFromIL(s *lower.Step, p *command.Program) {
 	p.From = command.FromIL
 	readProgramFile(s, p, "il")
-	requireIL(s, p.File)
+	module, isSPIRV := kernelsource.ReadModule(p.File)
+	p.Declared = module.Kernels
+	requireIL(s, module, isSPIRV)
 	requireCompiler(s)
 	if p.Kind == command.CompiledObject {
 		requireLinker(s)
@@ -198,6 +202,7 @@ func buildFromBinaryOf(s *lower.Step, p *command.Program) {
 	p.Kind = original.Kind
 	p.Units = original.Units
 	p.Opaque = original.Opaque
+	p.Declared = original.Declared
 	if !s.Has("options") {
 		return
 	}
@@ -217,6 +222,7 @@ func optionWords(options *string) []string {
 
 func buildFromLink(s *lower.Step, p *command.Program) {
 	p.From = command.FromLink
+	p.Declared = map[string][]device.Parameter{}
 	requireLinker(s)
 	s.RefuseUnused("compile-only", p.Kind == command.Executable, "for a library, give the option -create-library")
 	p.Options = new(readOptions(s))
@@ -240,6 +246,7 @@ func buildFromLink(s *lower.Step, p *command.Program) {
 		}
 		p.Links = append(p.Links, input)
 		p.Opaque = p.Opaque || input.Opaque
+		maps.Copy(p.Declared, input.Declared)
 		for _, unit := range input.Units {
 			if !slices.Contains(p.Units, unit) {
 				p.Units = append(p.Units, unit)

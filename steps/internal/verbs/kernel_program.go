@@ -1,6 +1,7 @@
 package verbs
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -40,6 +41,9 @@ func kernelOfProgram(s *lower.Step, memory *kernelMemory) command.Kernel {
 
 // findKernel gives the kernel the source and the options of the unit that defines it, as far as they are known.
 func findKernel(s *lower.Step, program *command.Program, name string) command.Kernel {
+	if name == "" && len(program.Units) == 0 && len(program.Declared) == 1 {
+		name = slices.Collect(maps.Keys(program.Declared))[0]
+	}
 	if name == "" {
 		var all strings.Builder
 		for _, unit := range program.Units {
