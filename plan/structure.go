@@ -2,10 +2,8 @@ package plan
 
 import (
 	"errors"
-	"maps"
 	"net/url"
 	"path"
-	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -77,20 +75,10 @@ func schemaMistakes(root Value, failure *jsonschema.ValidationError) []error {
 
 func unknownKeys(v Value, pointer string) []error {
 	known := schemaAt(pointer).Properties
-	var outer map[string]*jsonschema.Schema
-	if parent := path.Dir(path.Clean(pointer)); path.Base(parent) == "properties" {
-		outer = schemaAt(path.Dir(parent)).Properties
-	}
 	var mistakes []error
 	for _, key := range v.keys {
-		switch {
-		case len(mistakes) >= maxMistakes:
-			return mistakes
-		case known[key.written] != nil:
-		case outer[key.written] != nil:
-			mistakes = append(mistakes, key.Errorf("%q belongs beside %q, not inside it", key.written, path.Base(pointer)))
-		default:
-			mistakes = append(mistakes, key.Errorf("%s", Unknown("key", key.written, slices.Collect(maps.Keys(known)))))
+		if known[key.written] == nil && len(mistakes) < maxMistakes {
+			mistakes = append(mistakes, key.Errorf("%s", explainKey(key.written, v, pointer)))
 		}
 	}
 	return mistakes

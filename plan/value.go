@@ -59,7 +59,7 @@ func (v Value) Int() (int64, error) {
 	case v.kind == float && (v.float >= 1<<63 || v.float < -(1<<63)):
 		return 0, v.Errorf("%s is too large", v)
 	}
-	return 0, v.expected("a whole number")
+	return 0, v.expectedNumber("a whole number")
 }
 
 // IntIn returns a whole number from least to most.
@@ -79,7 +79,7 @@ func (v Value) IntIn(least, most int64) (int64, error) {
 // Float returns any number.
 func (v Value) Float() (float64, error) {
 	if v.kind != integer && v.kind != float {
-		return 0, v.expected("a number")
+		return 0, v.expectedNumber("a number")
 	}
 	return v.float, nil
 }
