@@ -17,8 +17,8 @@ func TestMisplacedKeysGetHints(t *testing.T) {
 		"steps:\n  - flush: default\nlabel: x":                          `3:1: "label" belongs in a step`,
 		"requires:\nopencl: 2.0" + anyStep:                              `2:1: "opencl" belongs inside "requires"`,
 		"exlude: []" + anyStep:                                          `did you mean "exclude"?`,
-		"steps:\n  - read:\n      from: b\n       size: 4":              `4:8: "size" is indented wrongly; to stand beside "from", it must start in column 7`,
-		"steps:\n  - flush: default\n  label: x":                        `3:3: "label" is indented wrongly; to stand beside "flush", it must start in column 5`,
+		"steps:\n  - read:\n      from: b\n       size: 4":              `4:8: invalid YAML: "size" is indented wrongly; to stand beside "from", it must start in column 7`,
+		"steps:\n  - flush: default\n  label: x":                        `3:3: invalid YAML: "label" is indented wrongly; to stand beside "flush", it must start in column 5`,
 		"steps:\n  - read:\n      from: b\n      size: 4: 5\n  - flush": "invalid YAML",
 	} {
 		_, err := Load("p.yaml", strings.NewReader(text))

@@ -96,6 +96,9 @@ func syntaxError(src *source, cause error) error {
 	if bare := bareExpression.FindStringSubmatchIndex(written); bare != nil {
 		return at(bare[4]).Errorf(`invalid YAML (%s); quote the expression: "$(...)"`, problem)
 	}
+	if hint := indentationHint(src, line); hint != "" {
+		return at(indent).Errorf("invalid YAML: %s", hint)
+	}
 	return at(indent).Errorf("invalid YAML: %s; check the indentation, brackets and quotes", problem)
 }
 
