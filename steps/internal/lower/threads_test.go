@@ -35,6 +35,8 @@ func TestWhatThreadsMayNotDo(t *testing.T) {
 		onThreads("{release: other}"):                                                     "only what it has made",
 		"map: {object: buffer, as: m} ; " + onThreads("{unmap: m}"):                       "only what it has made",
 		"{marker: other, id: m} ; " + onThreads("{marker: other, id: m}"):                 "only what it has made",
+		onThreads("{marker: other, id: m}, {callback: {on: m}}"):                          "neither register a callback",
+		onThreads("{kernel: {source: 'kernel void k() {}', global: 1, prints: x}}"):       "one stream",
 		onThreads("{create-event: e}"):                                                    "create it before",
 		onThreads("{overlap: {device: [" + readBuffer + "]}}"):                            "cannot hold an overlap",
 		onThreads("{" + onThreads("") + "}"):                                              "cannot start threads",

@@ -125,7 +125,10 @@ func (m *Model) JudgeOnThread(c command.Command) error {
 		if a.Reference.To.Op == nil {
 			return m.JudgeOnThread(command.Command{Step: c.Step, Row: c.Row, Action: command.Release{}})
 		}
-	case command.Retain, command.Query:
+	case command.StartPrinting:
+		return errors.New("all threads print to one stream, so prints cannot be checked on a thread")
+	case command.RegisterCallback, command.CheckUncalled, command.AwaitCallback:
+		return errors.New("a thread can neither register a callback nor set a user event that one waits for")
 	case command.CreateEvent:
 		return errors.New("a thread cannot create a user event; create it before the threads start")
 	case command.CreateQueue:
@@ -135,6 +138,7 @@ func (m *Model) JudgeOnThread(c command.Command) error {
 	case command.Mark:
 		return errors.New("a thread cannot hold an overlap; use sync: none and wait")
 	case command.Allocate, command.TakeAddresses, command.Build, command.MakeProgram,
+		command.Retain, command.Query, command.CheckTimestamps, command.EndPrinting,
 		command.Store, command.Poison, command.Check, command.CheckKernelResult,
 		command.Transfer, command.Fill, command.Unmap, command.Launch, command.Enqueue,
 		command.SetEvent, command.Wait, command.Flush, command.Finish, command.Retire, command.ReleaseEvent:

@@ -29,6 +29,10 @@ steps:
         - create-buffer: {name: b, size: 64}
         - kernel: {program: private, name: put, args: [b, {type: int, value: 7}], global: 16}
         - {read: {from: b, want: {type: int, value: 7}}, sync: none}
+      - - {marker: default, sync: none, id: first}
+        - {marker: default, id: second}
+        - query: {of: input, name: MEM_SIZE, want: 4KiB}
+        - {timestamps: [first], if: "$(device.name contains 'pthread')"}
       - []
   - verify: {object: halves}
   - verify: {object: host}
