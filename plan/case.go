@@ -64,6 +64,11 @@ type Instance struct {
 	Timeout       time.Duration
 	Requires      Requirements
 	ProveWrites   bool
+	// MaxGrowth is in bytes, or 0 for no limit. MaxGrowthPos is where the plan gives it.
+	MaxGrowth    int64
+	MaxGrowthPos Pos
+	// SkipsCleanUp is set by cleanup: false.
+	SkipsCleanUp bool
 	// RankAxis names the axis whose values are rivals, and RankBytes is what one loop delivers.
 	RankAxis  string
 	RankBytes int64
@@ -84,6 +89,15 @@ func (in *Instance) readTolerated(v Value) error {
 		}
 	}
 	return errors.Join(mistakes...)
+}
+
+func (in *Instance) readCleanUp(v Value) error {
+	cleansUp, err := v.Bool()
+	in.SkipsCleanUp = !cleansUp
+	if err == nil && in.SkipsCleanUp && in.MaxGrowth != 0 {
+		return v.Errorf("cleanup: false cannot go with max-growth, which needs every loop to release what it has made")
+	}
+	return err
 }
 
 func (in *Instance) readRank(v Value, axes []*Axis) (err error) {
@@ -162,6 +176,12 @@ func (c *Case) Instantiate() (*Instance, error) {
 		in.ProveWrites, err = v.Bool()
 		return err
 	})
+	setting("max-growth", func(v Value) (err error) {
+		in.MaxGrowthPos = v.Pos()
+		in.MaxGrowth, err = v.IntIn(1, math.MaxInt64)
+		return err
+	})
+	setting("cleanup", in.readCleanUp)
 	setting("tolerate", in.readTolerated)
 	setting("rank", func(v Value) error { return in.readRank(v, c.Axes) })
 	mistakes = append(mistakes, in.Requires.read(root.Field("requires"), in.Scope))

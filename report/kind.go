@@ -15,6 +15,8 @@ const (
 	KindViolation Kind = "violation"
 	// KindBuild is a program that did not build.
 	KindBuild Kind = "build"
+	// KindGrowth is resident memory that kept growing, past max-growth.
+	KindGrowth Kind = "growth"
 	// KindBudget is a step that missed its min-rate or max-time.
 	KindBudget Kind = "budget"
 	// KindCrash is the death of the process.
@@ -34,6 +36,7 @@ var statusOfKind = map[Kind]Status{
 	KindWrongStatus: Fail,
 	KindViolation:   Fail,
 	KindBuild:       Fail,
+	KindGrowth:      Fail,
 	KindBudget:      Slow,
 	KindCrash:       Crash,
 	KindTimeout:     Timeout,

@@ -27,6 +27,7 @@ func (s *Session) Export(c *plan.Case, on device.Info, heading string) (program,
 	out := export.New(export.Case{
 		Heading: slices.DeleteFunc([]string{c.ID, rehearsal.Description, heading, described}, func(line string) bool { return line == "" }),
 		Seed:    c.Seed, Warmup: rehearsal.Warmup, Devices: rehearsal.options.Devices, Skip: skip,
+		SkipsCleanUp: rehearsal.SkipsCleanUp,
 	})
 	if err := rehearsal.perform(out.Add, out.EndLoop); err != nil {
 		return "", "", err

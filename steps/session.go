@@ -60,6 +60,8 @@ type Activity struct {
 	HostWork string
 	// Gated is set while a user event is unset.
 	Gated bool
+	// Unreleased is set as a case with cleanup: false ends. The process should exit next.
+	Unreleased bool
 	// Unclear says why the specification may let a driver fail in this step, if it can be read so.
 	Unclear string
 }
@@ -111,8 +113,14 @@ func (s *Session) Run(c *plan.Case, on device.Info) (result report.Case) {
 			HostWork: hostWork, Gated: s.engine.HasUnsetUserEvent(), Unclear: step.Unclear,
 		})
 	}, func(err error) { recordEnding(recorder, &result, err) })
-	recordEnding(recorder, &result, s.perform(rehearsal, recorder, &result))
+	err = s.perform(rehearsal, recorder, &result)
+	recordEnding(recorder, &result, err)
 	recorder.JudgeBudgets()
+	if err == nil && rehearsal.SkipsCleanUp {
+		s.abandon()
+		result.Judge(func(status report.Status) bool { return rehearsal.Tolerates(string(status)) })
+		return result
+	}
 	failedEvent, doubt := s.engine.FailedEvent()
 	s.OnStep(Activity{Section: "teardown", Label: "Clean-up", Unclear: doubt})
 	recordEnding(recorder, &result, s.engine.End())

@@ -29,6 +29,12 @@ func (j job) timeout() time.Duration {
 	return time.Minute // the worker only has to say what is wrong
 }
 
+// needsOwnProcess reports whether the case is about its process: how that ends, or how its memory grows.
+func (j job) needsOwnProcess() bool {
+	instance, err := j.testCase.Instantiate()
+	return err == nil && (instance.SkipsCleanUp || instance.MaxGrowth != 0)
+}
+
 func (j job) tolerates(status report.Status) bool {
 	instance, err := j.testCase.Instantiate()
 	return err == nil && instance.Tolerates(string(status))

@@ -86,6 +86,9 @@ func (s *supervisor) shouldContinue(ctx context.Context) bool {
 // canReuse reports whether the worker that ran one job may run the next. A driver
 // that has failed may have damaged its process, and the next case would get the blame.
 func (s *supervisor) canReuse(w *worker.Worker, last, next int) bool {
+	if s.jobs[last].needsOwnProcess() || s.jobs[next].needsOwnProcess() {
+		return false
+	}
 	sameDevice := s.jobs[last].batch.Device.Index == s.jobs[next].batch.Device.Index
 	return w.Alive() && sameDevice && s.results[last].Status != report.Fail
 }

@@ -51,6 +51,9 @@ type bench struct {
 }
 
 func (b *bench) Run(ctx context.Context, p edit.Plan) reduce.Outcome {
+	if p.Head.Has("cleanup") || p.Head.Has("max-growth") {
+		return b.RunAlone(ctx, p) // it is about its process
+	}
 	return b.run(ctx, p, b.shortTimeout)
 }
 

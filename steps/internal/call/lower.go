@@ -145,6 +145,10 @@ func (l *Lowerer) lower(action command.Action) {
 		l.checkKernelResult(&a)
 	case command.Threads:
 		l.threads(a)
+	case command.SampleMemory:
+		l.sampleMemory(a)
+	case command.JudgeGrowth:
+		l.add(JudgeGrowth{JudgeGrowth: a})
 	case command.Mark:
 		l.add(Mark{Mark: a})
 	case command.Elapsed:

@@ -47,6 +47,8 @@ type Engine struct {
 	unset   int
 	awaited []device.Event
 	lag     laggingWrite
+	// resident has the samples for max-growth, in bytes.
+	resident []int64
 	// callbacks are the plan's, by their numbers.
 	callbacks []*callback
 	failedEvents
@@ -178,6 +180,10 @@ func (e *Engine) do(action call.Action) error {
 // doQuery has a case for each instruction that asks the driver something.
 func (e *Engine) doQuery(action call.Action) error {
 	switch a := action.(type) {
+	case call.SampleMemory:
+		return e.sampleMemory(a.SampleMemory)
+	case call.JudgeGrowth:
+		return e.judgeGrowth(a.JudgeGrowth)
 	case call.Query:
 		return e.ask(&a)
 	case call.Hold:

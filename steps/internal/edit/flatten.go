@@ -71,6 +71,12 @@ func withSettings(head Node, instance *plan.Instance) Node {
 	if instance.Timeout != time.Minute {
 		head = head.With("timeout", Text(instance.Timeout.String()))
 	}
+	if instance.MaxGrowth != 0 {
+		head = head.With("max-growth", Int(instance.MaxGrowth))
+	}
+	if instance.SkipsCleanUp {
+		head = head.With("cleanup", Text("false"))
+	}
 	if instance.ProveWrites {
 		head = head.With("prove-writes", Text("true"))
 	}

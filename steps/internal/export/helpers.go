@@ -57,7 +57,7 @@ func allHelpers(features map[string]string) []helper {
 	}
 	places.text = "enum { " + places.text + "};\n"
 	all = append(all, places)
-	for _, name := range []string{"output", "basics", "timing", "memory", "usm", "data", "threads", "programs", "queries", "events"} {
+	for _, name := range []string{"output", "basics", "timing", "memory", "usm", "data", "threads", "programs", "queries", "growth", "events"} {
 		file, _ := helperFiles.ReadFile("c/" + name + ".c") // embedded files cannot fail
 		for _, paragraph := range strings.Split(resolveConditions(perThread(string(file), features), maps.Clone(features)), "//@ ")[1:] {
 			name, text, _ := strings.Cut(paragraph, "\n")

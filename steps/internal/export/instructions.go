@@ -52,6 +52,10 @@ func (p *Program) write(action call.Action) {
 // writeQuery has a case for each instruction that asks the driver something.
 func (p *Program) writeQuery(action call.Action) {
 	switch a := action.(type) {
+	case call.SampleMemory:
+		p.sampleMemory(a)
+	case call.JudgeGrowth:
+		p.judgeGrowth(a)
 	case call.Query:
 		p.query(a)
 	case call.Hold:

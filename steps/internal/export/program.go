@@ -25,6 +25,8 @@ type Case struct {
 	Devices []device.Info
 	// Skip is why clplan skips the case on these devices, if it does.
 	Skip string
+	// SkipsCleanUp is set if the program is to end with nothing released.
+	SkipsCleanUp bool
 }
 
 // Program gathers a case's statements.
@@ -147,14 +149,25 @@ func (p *Program) add(s statement) {
 	p.size += 1 + len(s.numbers)/16
 }
 
-// Finish returns the whole file.
-func (p *Program) Finish() (string, error) {
+// cleanUp releases what clplan has kept for the length of the case.
+func (p *Program) cleanUp() error {
+	if p.SkipsCleanUp {
+		return nil
+	}
 	if err := p.lowerer.End(); err != nil {
-		return "", err
+		return err
 	}
 	p.current = call.Instruction{Command: &command.Command{Step: &command.Step{}}}
 	p.releasePrograms()
 	p.minor(text("CHECK(clReleaseContext(context));"))
+	return nil
+}
+
+// Finish returns the whole file.
+func (p *Program) Finish() (string, error) {
+	if err := p.cleanUp(); err != nil {
+		return "", err
+	}
 	main := p.defineThreads() + p.mainFunction()
 	globals := p.declarations + p.declareVariables() + p.tables.declaration()
 	for i, table := range p.body.tables {

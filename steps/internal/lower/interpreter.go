@@ -60,20 +60,26 @@ func (in *interpreter) run() error {
 			return err
 		}
 	}
+	in.requireLoopsForGrowth(steps)
 	in.runNodes(setup, nil)
 	if in.halt == nil && in.mistakes == nil && len(steps) > 0 {
 		in.ownStep("setup", "First use of the objects", 0).touchUnused()
 	}
 	in.flush()
-	for loop := range in.rehearsedLoops(steps) {
+	loops := in.rehearsedLoops(steps)
+	for loop := range loops {
 		if len(steps) == 0 || in.halt != nil || loop > 0 && in.mistakes != nil {
 			break
 		}
 		in.loop = loop
-		in.runLoop(steps)
+		in.runLoop(steps, in.SkipsCleanUp && loop == loops-1)
 	}
+	in.judgeGrowth()
 	in.runNodes(teardown, nil)
-	if in.halt == nil && in.mistakes == nil {
+	if in.halt == nil && in.mistakes == nil && in.SkipsCleanUp {
+		in.refuseUncheckedWants()
+		in.flush()
+	} else if in.halt == nil && in.mistakes == nil {
 		end := in.ownStep("teardown", "Clean-up", 0)
 		end.setRemainingEvents(false)
 		end.awaitAll()
@@ -88,7 +94,7 @@ func (in *interpreter) run() error {
 	return in.halt
 }
 
-func (in *interpreter) runLoop(nodes []*node) {
+func (in *interpreter) runLoop(nodes []*node, releasesNothing bool) {
 	whole := in.ownStep("steps", "Whole loop", nodes[len(nodes)-1].lastNumber())
 	whole.Origin.Verb = "loop"
 	whole.Origin.Pos = nodes[0].pos
@@ -100,9 +106,13 @@ func (in *interpreter) runLoop(nodes []*node) {
 	}
 	whole.usesUnknown = in.mistakes != nil
 	whole.emitLoopTime(start)
+	if releasesNothing {
+		whole.forgetLoopNames()
+	}
 	whole.setRemainingEvents(true)
 	whole.releaseNames(true)
 	whole.finish()
+	in.sampleMemory()
 	in.flush()
 	if in.halt == nil {
 		in.options.BetweenLoops()

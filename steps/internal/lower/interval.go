@@ -26,6 +26,8 @@ type intervals struct {
 	firstLaunches int
 	// uncounted counts the commands that move bytes which no row shows.
 	uncounted int
+	// keptKernels is the size of built and launched together, as the last loop ended.
+	keptKernels int
 	// forks counts the executions of threads steps.
 	forks int
 }

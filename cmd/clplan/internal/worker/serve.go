@@ -26,6 +26,8 @@ type server struct {
 	cases   []*plan.Case
 	// section is that of the latest step.
 	section string
+	// unreleased is set once a case has left all that it made to the end of the process.
+	unreleased bool
 }
 
 // Serve makes this process a worker. It returns only with an error.
@@ -96,6 +98,11 @@ func (s *server) discover() reply {
 }
 
 func (s *server) onStep(a steps.Activity) {
+	// Whatever goes wrong after such a case is put down to how it ended.
+	if s.unreleased {
+		return
+	}
+	s.unreleased = a.Unreleased
 	// A driver may install handlers at any time. Between sections, nothing is being timed.
 	if a.Section != s.section {
 		s.section = a.Section

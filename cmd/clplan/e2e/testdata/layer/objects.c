@@ -120,10 +120,18 @@ static cl_int CL_API_CALL my_clGetEventInfo(cl_event e, cl_event_info name, size
 }
 HOOK(clGetEventInfo, my_clGetEventInfo)
 
-static cl_int CL_API_CALL my_clRetainEvent(cl_event event)
-{
-    cl_int status = next->clRetainEvent(event);
-    live += status == CL_SUCCESS;
-    return status;
-}
-HOOK(clRetainEvent, my_clRetainEvent)
+#define RETAIN(type, name)                         \
+    static cl_int CL_API_CALL my_##name(type held) \
+    {                                              \
+        cl_int status = before(#name);             \
+        if (!status)                               \
+            status = next->name(held);             \
+        live += status == CL_SUCCESS;              \
+        return status;                             \
+    }                                              \
+    HOOK(name, my_##name)
+
+RETAIN(cl_command_queue, clRetainCommandQueue)
+RETAIN(cl_mem, clRetainMemObject)
+RETAIN(cl_program, clRetainProgram)
+RETAIN(cl_event, clRetainEvent)
