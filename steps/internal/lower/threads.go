@@ -76,7 +76,8 @@ func (s *Step) Threads() {
 	s.Model.Join()
 	s.threading = nil
 	s.nesting = around
-	s.batch = append(t.before, command.Command{Step: s.Origin, Action: command.Threads{Lists: lists}})
+	s.batch = t.before
+	s.batch = append(s.batch, command.Command{Step: s.Origin, Action: command.Threads{Lists: lists}})
 	s.forks++
 	s.flush()
 }
