@@ -210,6 +210,8 @@ type Finding struct {
 	Call     string `json:"call,omitempty"`
 	// When is "setup", "teardown" or "loop N", counted from 0 with the warm-up.
 	When string `json:"when,omitempty"`
+	// Execution counts the executions of all steps in the case, from 1, up to the one whose check failed.
+	Execution int64 `json:"execution,omitempty"`
 	// FailedLoops counts the loops in which this check failed.
 	FailedLoops int       `json:"failed_loops,omitempty"`
 	Message     string    `json:"message"`

@@ -9,12 +9,17 @@ import (
 	"github.com/clplan/clplan/plan"
 	"github.com/clplan/clplan/steps/internal/command"
 	"github.com/clplan/clplan/steps/internal/export"
+	"github.com/clplan/clplan/steps/internal/lower"
 )
 
 // Export writes a case as a C99 program that makes the same calls with the same data, and checks them
 // alike. heading starts its first comment. If the device lacks something, skip says what, and the
 // program is written as if it did not. plan.Mistakes takes the error apart.
 func (s *Session) Export(c *plan.Case, on device.Info, heading string) (program, skip string, err error) {
+	return s.export(c, on, heading, nil)
+}
+
+func (s *Session) export(c *plan.Case, on device.Info, heading string, against *lower.Against) (program, skip string, err error) {
 	rehearsal, err := s.rehearse(c, on, false)
 	if unmet, skipped := errors.AsType[*command.Skip](err); skipped {
 		skip = unmet.Reason
@@ -23,6 +28,7 @@ func (s *Session) Export(c *plan.Case, on device.Info, heading string) (program,
 	if err != nil {
 		return "", "", err
 	}
+	rehearsal.compareWith(against)
 	described := fmt.Sprintf("For %s (%s, driver %s).", on.Name(), on.Platform, on.Driver)
 	out := export.New(export.Case{
 		Heading: slices.DeleteFunc([]string{c.ID, rehearsal.Description, heading, described}, func(line string) bool { return line == "" }),

@@ -82,7 +82,9 @@ func (s *Session) Close() error {
 }
 
 // Run runs a case that Cases expanded for the device.
-func (s *Session) Run(c *plan.Case, on device.Info) (result report.Case) {
+func (s *Session) Run(c *plan.Case, on device.Info) report.Case { return s.run(c, on, nil) }
+
+func (s *Session) run(c *plan.Case, on device.Info, against *lower.Against) (result report.Case) {
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
 	result = Describe(c, on)
@@ -105,6 +107,7 @@ func (s *Session) Run(c *plan.Case, on device.Info) (result report.Case) {
 		recordEnding(recorder, &result, err)
 		return result
 	}
+	rehearsal.compareWith(against)
 	s.engine.Poll = s.Poll
 	s.engine.Stdout = s.Stdout
 	s.engine.Begin(recorder, func(step *command.Step, hostWork string) {
@@ -136,8 +139,9 @@ func (s *Session) Run(c *plan.Case, on device.Info) (result report.Case) {
 // rehearsed is a case that has been lowered once without a driver.
 type rehearsed struct {
 	*plan.Instance
-	testCase *plan.Case
-	options  lower.Options
+	testCase     *plan.Case
+	options      lower.Options
+	hasOwnKernel bool
 }
 
 // perform lowers the case in full, with what the rehearsal has found out.
@@ -185,7 +189,7 @@ func (s *Session) rehearse(c *plan.Case, on device.Info, nominal bool) (*rehears
 		return nil, err
 	}
 	options.SpecialValueMask = summary.SpecialValueMask
-	return &rehearsed{Instance: instance, testCase: c, options: options}, nil
+	return &rehearsed{Instance: instance, testCase: c, options: options, hasOwnKernel: summary.HasOwnKernel}, nil
 }
 
 func (s *Session) pixelSizeOn(devices []device.Info) func(device.Format) (int64, error) {

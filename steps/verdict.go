@@ -9,6 +9,7 @@ import (
 	"github.com/clplan/clplan/report"
 	"github.com/clplan/clplan/steps/internal/command"
 	"github.com/clplan/clplan/steps/internal/driver"
+	"github.com/clplan/clplan/steps/internal/lower"
 	"github.com/clplan/clplan/steps/internal/record"
 )
 
@@ -41,7 +42,7 @@ func Describe(c *plan.Case, on device.Info) report.Case {
 
 // recordEnding records what ended a case. Only what the driver said or did counts against it.
 func recordEnding(recorder *record.Recorder, result *report.Case, err error) {
-	if err == nil || errors.Is(err, driver.ErrConcluded) {
+	if err == nil || errors.Is(err, driver.ErrConcluded) || errors.Is(err, lower.ErrDiffers) {
 		return
 	}
 	if mistakes := plan.Mistakes(err); mistakes != nil {

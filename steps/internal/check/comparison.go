@@ -17,6 +17,7 @@ type Comparison struct {
 	// AsModelled stays set while everything that was not wanted is what the shadow holds.
 	AsModelled bool
 	CRC32      uint32
+	Distance   Distance
 	scratch    []byte
 }
 
@@ -71,6 +72,9 @@ func (c *Comparison) countWrong(wanted, seen []byte, offset int64) {
 	for at := int64(0); at < int64(len(seen)); at += c.Unit {
 		if end := c.wrongUntil(at, wanted, seen); end > at {
 			c.note(offset, at, end, wanted, seen)
+			if c.want.MeasuresDistance {
+				c.Distance.add(c.want.Type, wanted[at:min(end, int64(len(seen)))], seen[at:min(end, int64(len(seen)))])
+			}
 			at = end
 		}
 	}

@@ -40,13 +40,7 @@ func (tolerance Tolerance) nearFloats(t data.Type, wantBits, gotBits uint64) boo
 	if math.IsNaN(want) || math.IsNaN(got) || math.IsInf(want, 0) || math.IsInf(got, 0) {
 		return math.IsNaN(want) && math.IsNaN(got)
 	}
-	// Without its sign, a float's bits count the floats between it and zero.
-	sign := signBit(t)
-	apart := distance(wantBits&^sign, gotBits&^sign)
-	if (wantBits^gotBits)&sign != 0 {
-		apart = wantBits&^sign + gotBits&^sign
-	}
-	return apart <= tolerance.ULP || math.Abs(want-got) <= tolerance.around(math.Abs(want))
+	return floatsApart(t, wantBits, gotBits) <= tolerance.ULP || math.Abs(want-got) <= tolerance.around(math.Abs(want))
 }
 
 // around is how far a number of this magnitude may be off.

@@ -13,6 +13,8 @@ type Want struct {
 	// Type is the plan's own type for the data, if it gave one.
 	Type data.Type
 	Tolerance
+	// MeasuresDistance asks for a Comparison's Distance, which takes time where much is wrong.
+	MeasuresDistance bool
 	// Modelled is what the shadow holds, where the plan wants something of its own.
 	Modelled shadow.Content
 }

@@ -41,6 +41,8 @@ type Expectation struct {
 	Stated bool
 	// Peer is set if what is wanted has to be read back from another place.
 	Peer *Peer
+	// Against is set if it is what the reference device had.
+	Against *Against
 	// Check is the check's own event, and History the events before it.
 	Check   *Event
 	History []*Event

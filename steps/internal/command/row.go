@@ -22,6 +22,8 @@ type Step struct {
 	// Section is setup, steps or teardown.
 	Section string
 	Loop    int64
+	// Serial counts the executions of all steps in the case, from 1. It is 0 for what clplan does between them.
+	Serial int64
 	// Thread is the number of the list of a Threads that holds the step, from 1, or else 0.
 	Thread int
 	// Timed is set in steps, after the warm-up.

@@ -32,6 +32,8 @@ func Comparison(want command.Expectation, c *check.Comparison, poisoned bool) re
 	at := want.Check.At
 	var finding report.Finding
 	switch {
+	case want.Against != nil && c.Wrong > 0:
+		return difference(want, c)
 	case want.Peer != nil && c.Wrong > 0:
 		return disagreement(want, &c.Errors)
 	case want.Content == nil:

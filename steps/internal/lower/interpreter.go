@@ -30,6 +30,7 @@ type interpreter struct {
 	schedule
 	intervals
 	unclearUses
+	watching
 	callbacks
 	nesting   nesting
 	threading *threading
@@ -43,6 +44,7 @@ type interpreter struct {
 	dataFiles  dataFiles
 	checks     int
 	executions int64
+	serial     int64 // how many executions have begun
 	mistakes   []error
 	// halt is what ended the case early: a skip, or an error from carryOut.
 	halt error
@@ -88,6 +90,7 @@ func (in *interpreter) run() error {
 		end.checkCallbacks()
 		in.flush()
 	}
+	in.requireAllCompared()
 	if in.mistakes != nil {
 		return errors.Join(in.mistakes...)
 	}
@@ -212,6 +215,9 @@ func (in *interpreter) execute(n *node, index int64, outer *timing) bool {
 	s.Origin.Verb = n.verb.Name
 	s.Origin.Pos = n.pos
 	s.readModifiers(outer)
+	if !s.beginExecution() {
+		return false
+	}
 	if !s.failed {
 		s.readOperandQueue()
 		n.lower(s)
@@ -224,6 +230,7 @@ func (in *interpreter) execute(n *node, index int64, outer *timing) bool {
 		s.MarkUnknown(s.id.String())
 	}
 	if !s.InOverlap() {
+		s.lookAtWrites()
 		s.finish()
 		if in.OnThread() {
 			s.refuseLongThread()

@@ -61,11 +61,17 @@ type Options struct {
 	BetweenLoops func()
 	// PixelSize asks the driver about a format with an x channel, which may or may not take room.
 	PixelSize func(device.Format) (int64, error)
+	// Against is set if there is a reference device.
+	Against *Against
+	// Trail, if set, is filled in.
+	Trail *Trail
 }
 
 // Summary is what lowering a case has found out.
 type Summary struct {
 	Checks int
+	// HasOwnKernel is set if the plan launches a kernel of its own.
+	HasOwnKernel bool
 	// SpecialValueMask makes a pattern safe to copy into any of the case's images.
 	SpecialValueMask data.SpecialValueMask
 }
@@ -96,5 +102,5 @@ func Run(c *plan.Case, instance *plan.Instance, options Options) (Summary, error
 		files:            map[string][]byte{},
 	}
 	err := in.run()
-	return Summary{Checks: in.checks, SpecialValueMask: in.specialValueMask}, err
+	return Summary{Checks: in.checks, HasOwnKernel: in.firstLaunches > 0, SpecialValueMask: in.specialValueMask}, err
 }

@@ -169,6 +169,7 @@ func (r *Row) fail(step *command.Step, finding report.Finding) {
 		return
 	}
 	finding.Call = r.spec.Call
+	finding.Execution = step.Serial
 	finding.Kind = cmp.Or(finding.Kind, report.KindWrongData)
 	if step.Section == "steps" {
 		finding.FailedLoops = 1

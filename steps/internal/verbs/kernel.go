@@ -52,6 +52,7 @@ func lowerKernel(s *lower.Step, memory *kernelMemory) {
 	declareEffects(s, memory, &l)
 	l.UndefinedInput = undefinedInput(s, memory, l)
 	proveKernel(s, memory, l)
+	s.WatchLaunch(l)
 	if !s.ExpectsStatus() { // the status that is expected may be the build's
 		s.Prepare(command.Build{Kernel: l.Kernel})
 	}

@@ -9,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/clplan/clplan/cmd/clplan/internal/against"
 	"github.com/clplan/clplan/cmd/clplan/internal/worker"
 	"github.com/clplan/clplan/device"
 	"github.com/clplan/clplan/plan"
@@ -21,6 +22,8 @@ type Runner struct {
 	Seed   uint64
 	// Timeout is for any one driver call.
 	Timeout time.Duration
+	// Oracle, unless nil, runs each plan on a reference device first.
+	Oracle *against.Oracle
 	// Printed is what the driver printed during the last Run or Release.
 	Printed string
 	// Broken is why no worker would start, once that has happened.
@@ -47,7 +50,7 @@ func (r *Runner) Run(ctx context.Context, text string, timeout time.Duration) (r
 		timeout = r.Timeout
 	}
 	batch := &worker.Batch{File: "plan", Text: text, Settings: plan.Settings{Seed: r.Seed}, Device: r.Device, KeepContext: true}
-	r.worker.Run(ctx, batch, 0, timeout, &result, func(int64) {})
+	r.Oracle.Run(ctx, r.worker, batch, 0, timeout, &result, func(int64) {})
 	if !r.worker.Alive() {
 		r.Stop()
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/clplan/clplan/device"
 	"github.com/clplan/clplan/plan"
 	"github.com/clplan/clplan/report"
+	"github.com/clplan/clplan/steps"
 )
 
 // Command is the hidden subcommand that makes clplan a worker. Its argument is a folder to share.
@@ -37,6 +38,9 @@ type request struct {
 	Case  int
 	// Export asks for the case as C instead, under this heading.
 	Export string `json:",omitempty"`
+	// Against is the reference for that case or export. AsReference asks for the case to be run on its device instead.
+	Against     *steps.Reference `json:",omitempty"`
+	AsReference bool
 	// Close asks for the context to be released, and Formats for a device's image formats.
 	Close   bool
 	Formats *device.Info `json:",omitempty"`
@@ -59,6 +63,8 @@ type reply struct {
 	Result   *report.Case  `json:",omitempty"`
 	Exported *Exported     `json:",omitempty"`
 	Formats  []FormatList  `json:",omitempty"`
+	// Reference is the request's, with its snapshots, if it was AsReference.
+	Reference *steps.Reference `json:",omitempty"`
 	// Failure is why the request could not be met.
 	Failure *report.Finding `json:",omitempty"`
 }

@@ -155,6 +155,9 @@ func (s *server) answer(r request) reply {
 		answer.Exported, err = s.export(r)
 	default:
 		answer.Result, err = s.run(r)
+		if r.AsReference {
+			answer.Reference = r.Against
+		}
 	}
 	if err != nil {
 		answer.Failure = findingOf(err)
@@ -173,8 +176,10 @@ func (s *server) run(r request) (*report.Case, error) {
 			return nil, err
 		}
 	}
-	result := s.session.Run(s.cases[r.Case], s.batch.Device)
-	return &result, nil
+	if r.AsReference {
+		return new(s.session.RunReference(s.cases[r.Case], r.Against)), nil
+	}
+	return new(s.session.RunAgainst(s.cases[r.Case], s.batch.Device, r.Against)), nil
 }
 
 func (s *server) export(r request) (*Exported, error) {
@@ -182,7 +187,7 @@ func (s *server) export(r request) (*Exported, error) {
 	if err != nil {
 		return nil, err
 	}
-	program, skip, err := s.session.Export(s.cases[r.Case], s.batch.Device, r.Export)
+	program, skip, err := s.session.ExportAgainst(s.cases[r.Case], s.batch.Device, r.Export, r.Against)
 	var annotated []string
 	for _, mistake := range plan.Mistakes(err) {
 		annotated = append(annotated, mistake.Annotated())

@@ -15,6 +15,7 @@ import (
 
 	"github.com/clplan/clplan/device"
 	"github.com/clplan/clplan/report"
+	"github.com/clplan/clplan/steps"
 )
 
 const (
@@ -30,6 +31,8 @@ const (
 type Worker struct {
 	// Devices are what the worker found.
 	Devices []device.Info
+	// Against, unless nil, is the reference for the next Run or Export.
+	Against *steps.Reference
 
 	process *process
 	stderr  *stderrFilter
@@ -152,6 +155,15 @@ func (w *Worker) ask(ctx context.Context, r request, timeout time.Duration, onLo
 // Run runs a case of the batch, and fills in result, which describes it. If the worker dies, result keeps
 // what had been measured and found. A case that ctx cuts short before any finding is left with no status.
 func (w *Worker) Run(ctx context.Context, batch *Batch, index int, timeout time.Duration, result *report.Case, onLoop func(int64)) {
+	w.run(ctx, batch, request{Case: index, Against: w.Against}, timeout, result, onLoop)
+}
+
+// RunReference is Run on the reference's device. It fills in the reference's snapshots.
+func (w *Worker) RunReference(ctx context.Context, batch *Batch, index int, timeout time.Duration, result *report.Case, reference *steps.Reference) {
+	w.run(ctx, batch, request{Case: index, Against: reference, AsReference: true}, timeout, result, ignoreLoop)
+}
+
+func (w *Worker) run(ctx context.Context, batch *Batch, r request, timeout time.Duration, result *report.Case, onLoop func(int64)) {
 	w.stderr.startCase()
 	w.stdout.take() // which belongs to no case
 	w.state.rows.clear()
@@ -160,7 +172,6 @@ func (w *Worker) Run(ctx context.Context, batch *Batch, index int, timeout time.
 		Blame(result, err, batch.File)
 		return
 	}
-	r := request{Case: index}
 	if w.batch != batch {
 		r.Batch = batch
 		w.batch = batch
@@ -176,6 +187,9 @@ func (w *Worker) Run(ctx context.Context, batch *Batch, index int, timeout time.
 		Blame(result, &Death{finding: *answer.Failure}, batch.File)
 	default:
 		*result = *answer.Result
+		if r.AsReference {
+			*r.Against = *answer.Reference
+		}
 	}
 	result.Printed = w.stdout.take()
 }
@@ -183,7 +197,7 @@ func (w *Worker) Run(ctx context.Context, batch *Batch, index int, timeout time.
 // Export has the worker write a case of the batch as C, under a heading that is not empty.
 func (w *Worker) Export(ctx context.Context, batch *Batch, index int, timeout time.Duration, heading string) (*Exported, error) {
 	w.batch = nil
-	answer, err := w.query(ctx, request{Batch: batch, Case: index, Export: heading}, timeout)
+	answer, err := w.query(ctx, request{Batch: batch, Case: index, Export: heading, Against: w.Against}, timeout)
 	return answer.Exported, err
 }
 
