@@ -37,6 +37,24 @@ func schemaAt(pointer string) *jsonschema.Schema {
 // checkStructure finds unknown keys and misplaced lists and mappings. The
 // types of scalars and missing keys are judged later, once $ is expanded.
 func checkStructure(root Value) error {
+	// The validator takes far more memory than the plan, so it gets a long list in parts.
+	const longestList = 1000
+	var mistakes []error
+	root.items = slices.Clone(root.items)
+	for i, section := range root.items {
+		if section.kind != list || len(section.items) <= longestList {
+			continue
+		}
+		for part := range slices.Chunk(section.items, longestList) {
+			alone := Value{kind: mapping, pos: root.pos, keys: root.keys[i : i+1], items: []Value{{kind: list, pos: section.pos, items: part}}}
+			mistakes = append(mistakes, validate(alone))
+		}
+		root.items[i].items = nil
+	}
+	return errors.Join(append(mistakes, validate(root))...)
+}
+
+func validate(root Value) error {
 	failure, failed := errors.AsType[*jsonschema.ValidationError](schemaAt("").Validate(root.outline()))
 	if !failed {
 		return nil

@@ -108,8 +108,10 @@ type walker struct {
 	source *source
 	// aliased counts the values that aliases have made, and aliasDepth the aliases that are being expanded.
 	aliased, aliasDepth int
-	limitError          error
-	mistakes            []error
+	// anchorDepth counts the anchors around the current node.
+	anchorDepth int
+	limitError  error
+	mistakes    []error
 }
 
 func (w *walker) value(node *yaml.Node, depth int) Value {
@@ -130,6 +132,10 @@ func (w *walker) value(node *yaml.Node, depth int) Value {
 		w.mistakes = append(w.mistakes, pos.Errorf(`YAML reads %s as a tag; quote it, as in "$(!x)"`, node.Tag))
 		return Value{pos: pos}
 	}
+	if node.Anchor != "" {
+		w.anchorDepth++
+		defer func() { w.anchorDepth-- }()
+	}
 	switch node.Kind {
 	case yaml.AliasNode:
 		w.aliasDepth++
@@ -141,6 +147,9 @@ func (w *walker) value(node *yaml.Node, depth int) Value {
 		v := Value{kind: list, pos: pos, items: make([]Value, len(node.Content))}
 		for i, item := range node.Content {
 			v.items[i] = w.value(item, depth+1)
+			if w.anchorDepth == 0 { // no alias can lead here again, so a long plan need not be in memory twice
+				node.Content[i] = nil
+			}
 		}
 		return v
 	default:
@@ -152,7 +161,8 @@ func (w *walker) value(node *yaml.Node, depth int) Value {
 }
 
 func (w *walker) mapping(node *yaml.Node, pos Pos, depth int) Value {
-	v := Value{kind: mapping, pos: pos}
+	pairs := len(node.Content) / 2
+	v := Value{kind: mapping, pos: pos, keys: make([]Value, 0, pairs), items: make([]Value, 0, pairs)}
 	var merged []Value
 	lines := map[string]int{}
 	add := func(key, value Value) {

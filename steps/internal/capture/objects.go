@@ -100,6 +100,9 @@ func (c *converter) retainObject(k *call) {
 
 func (c *converter) releaseObject(k *call) {
 	o := c.object(k.word("handle"))
+	if k.word("handle") == 0 { // which the driver refuses
+		return
+	}
 	o.references--
 	s := c.add(k, "release").of(&o.thing)
 	if o.references == 0 {
@@ -115,12 +118,17 @@ func (c *converter) setDestructorCallback(k *call) {
 // fixedAnswers are the queries whose answers OpenCL fixes, whatever the device.
 var fixedAnswers = map[uint64]string{0x1102: "MEM_SIZE", 0x1108: "MEM_OFFSET", 0x1114: "IMAGE_WIDTH", 0x1115: "IMAGE_HEIGHT"}
 
+// query adds a step only for the first time that a question is asked.
 func (c *converter) query(k *call) {
 	o := c.objects[k.word("object")]
 	name := fixedAnswers[k.word("name")]
 	if o == nil || name == "" || !k.returned.has("answer") || o.isImage() != strings.HasPrefix(name, "IMAGE") {
 		return
 	}
+	if slices.Contains(o.asked, name) {
+		return
+	}
+	o.asked = append(o.asked, name)
 	c.add(k, "query").setName("of", &o.thing).set("name", name).set("want", fmt.Sprint(k.returned.word("answer")))
 }
 

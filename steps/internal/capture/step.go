@@ -37,6 +37,8 @@ type object struct {
 	format     pixel.Format
 	// firstType is what the first kernel took its numbers to be, and lastType what the latest one did.
 	firstType, lastType data.Type
+	// asked lists the queries that have a step.
+	asked []string
 
 	// address is that of an allocation.
 	address uint64

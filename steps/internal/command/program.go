@@ -4,6 +4,7 @@ import (
 	"regexp"
 
 	"github.com/clplan/clplan/device"
+	"github.com/clplan/clplan/steps/internal/kernelsource"
 )
 
 // Program is one that a plan builds itself. It is made from exactly one of Source, IL, Binary, BinaryOf and Links.
@@ -30,6 +31,22 @@ type Program struct {
 	Opaque bool
 	// Declared has the parameters of the kernels that came from SPIR-V, which a driver need not describe.
 	Declared map[string][]device.Parameter
+	// Found has the kernels that steps have asked for, so that thousands of launches read the source only once.
+	Found map[string]FoundKernel
+}
+
+// FoundKernel is a kernel of a program, with what it does with each of its parameters.
+type FoundKernel struct {
+	Kernel
+	Uses []kernelsource.Use
+}
+
+// Remember adds to Found.
+func (p *Program) Remember(name string, kernel FoundKernel) {
+	if p.Found == nil {
+		p.Found = map[string]FoundKernel{}
+	}
+	p.Found[name] = kernel
 }
 
 // ProgramInput says what a program is made from.

@@ -14,8 +14,15 @@ type Repeated struct {
 }
 
 // Repeat makes a source of unit, which must not be empty.
-func Repeat(unit []byte) *Repeated {
-	const tileSize = 16 << 10 // long enough for copy to run at full speed, short enough to stay in cache
+func Repeat(unit []byte) *Repeated { return RepeatOver(unit, longestTile) }
+
+// longestTile is long enough for copy to run at full speed, and short enough to stay in cache.
+const longestTile = 16 << 10
+
+// RepeatOver is Repeat for a place of a known size. For a small one it takes less memory.
+func RepeatOver(unit []byte, size int64) *Repeated {
+	const shortestTile = 64
+	tileSize := int(min(max(size, shortestTile), longestTile))
 	r := &Repeated{period: int64(len(unit)), tile: unit}
 	if len(unit) < tileSize/2 {
 		r.tile = bytes.Repeat(unit, tileSize/len(unit))

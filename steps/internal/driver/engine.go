@@ -92,9 +92,8 @@ func (e *StepError) Unwrap() error { return e.Err }
 // Run carries out commands until one fails. Wrong data is recorded, and is no reason to stop.
 func (e *Engine) Run(commands []command.Command) error {
 	// No collection may fall inside a timed span. The limit is for a batch whose checks fail at length.
-	const garbageLimit = 512 << 20
 	defer debug.SetGCPercent(debug.SetGCPercent(-1))
-	defer debug.SetMemoryLimit(debug.SetMemoryLimit(min(debug.SetMemoryLimit(-1), garbageLimit)))
+	defer debug.SetMemoryLimit(debug.SetMemoryLimit(min(debug.SetMemoryLimit(-1), garbageLimit())))
 	return e.lowerer.Lower(commands)
 }
 

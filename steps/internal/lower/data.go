@@ -125,7 +125,7 @@ func (s *Step) repeatToFit(v plan.Value, unit []byte, at command.Place) data.Sou
 	if s.failed {
 		return nil
 	}
-	return data.Repeat(unit)
+	return data.RepeatOver(unit, at.Size())
 }
 
 // Numbers encodes whole elements of the type. A lone number stands for every lane.

@@ -10,7 +10,7 @@ import (
 )
 
 // maxFilesInMemory is how many bytes of data files a case keeps. It reads any further ones each time they are needed.
-const maxFilesInMemory = 128 << 20
+const maxFilesInMemory = 64 << 20
 
 // dataFiles decides which data files stay on the disk.
 type dataFiles struct {

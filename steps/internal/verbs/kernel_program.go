@@ -27,14 +27,19 @@ func kernelOfProgram(s *lower.Step, memory *kernelMemory) command.Kernel {
 		return command.Kernel{}
 	}
 	if memory.kernel.Program != program || memory.name != name {
-		k := findKernel(s, program, name)
-		if s.Failed() {
-			return k
+		found, known := program.Found[name]
+		if !known {
+			found.Kernel = findKernel(s, program, name)
+			if s.Failed() {
+				return found.Kernel
+			}
+			found.Uses = kernelsource.Uses(found.Source, found.Options, found.Name)
+			program.Remember(name, found)
 		}
 		memory.program = kernelsource.Program{}
-		memory.uses = kernelsource.Uses(k.Source, k.Options, k.Name)
+		memory.uses = found.Uses
 		memory.name = name
-		memory.kernel = k
+		memory.kernel = found.Kernel
 	}
 	return memory.kernel
 }
