@@ -1,15 +1,13 @@
 # yaml-language-server: $schema=../../schema/plan.schema.json
 version: 1
 name: events-callbacks
-description: A callback for each status of a command, registered while the command is held back, pending or complete.
+description: A callback for each status of a command, registered while the command is held back, queued, flushed or complete.
 
 matrix:
   event: [write, marker]
-  registered: [held, pending, complete]
+  registered: [held, queued, flushed, complete]
 
 timeout: 5s
-# A driver may stall behind the user event.
-tolerate: [timeout]
 
 params:
   statuses: [SUBMITTED, RUNNING, COMPLETE]
@@ -18,12 +16,14 @@ setup:
   - create-buffer: {name: b, size: 256KiB}
 
 steps:
+  # Nothing is flushed, since a driver may stall in a flush behind an unset user event.
   - {create-event: gate, if: &held "$(registered == 'held')"}
-  - {barrier: default, sync: none, wait-for: gate, if: *held}
-  - {write: {to: b}, sync: none, id: write}
-  - {marker: default, sync: none, id: marker}
+  - {barrier: default, sync: enqueue, wait-for: gate, if: *held}
+  - {write: {to: b}, sync: enqueue, id: write}
+  - {marker: default, sync: enqueue, id: marker}
+  - {flush: default, if: "$(registered == 'flushed')"}
   - {wait: [marker], if: "$(registered == 'complete')"}
   - {callback: {on: $event, status: "$(statuses[i])"}, repeat: 3}
   - {set-event: gate, if: *held}
-  - finish: default
+  - wait: [marker]
   - verify: {object: b}

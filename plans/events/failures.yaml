@@ -11,18 +11,17 @@ params:
   event: "$(command == 'none' ? 'gate' : 'gated')"
 
 timeout: 5s
-# A driver may stall behind the user event.
-tolerate: [timeout]
 
 setup:
   - create-buffer: {name: a, size: 4KiB, data: pattern}
   - create-buffer: {name: b, size: 4KiB, data: pattern}
 
 steps:
+  # Nothing is flushed, since a driver may stall in a flush behind an unset user event.
   - create-event: gate
-  - {write: {to: b}, sync: none, wait-for: gate, id: gated, if: "$(command == 'write')"}
-  - {copy: {from: a, to: b}, sync: none, wait-for: gate, id: gated, if: "$(command == 'copy')"}
-  - {marker: default, sync: none, wait-for: gate, id: gated, if: "$(command == 'marker')"}
+  - {write: {to: b}, sync: enqueue, wait-for: gate, id: gated, if: "$(command == 'write')"}
+  - {copy: {from: a, to: b}, sync: enqueue, wait-for: gate, id: gated, if: "$(command == 'copy')"}
+  - {marker: default, sync: enqueue, wait-for: gate, id: gated, if: "$(command == 'marker')"}
   - {callback: {on: $event}, if: "$(seen_by == 'callback')"}
   - set-event: {name: gate, status: -1}
   - {wait: [$event], if: "$(seen_by == 'wait')"}

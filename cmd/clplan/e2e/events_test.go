@@ -32,7 +32,8 @@ var (
 	markerAfterCopy    = eventSteps(createGate, gatedCopy, "{marker: default, sync: none, id: m}", openGate, "timestamps: [copy, m]")
 	busyCallback       = eventSteps("create-buffer: {name: c, size: 64, data: 3}", createGate, "create-event: next", "create-event: last",
 		"{copy: {from: c, to: b}, sync: none, wait-for: gate, id: copy}",
-		"callback: {on: next, do: [{set-event: last}]}",
+		"retain: last",
+		"callback: {on: next, do: [{set-event: last}, {release: last}]}",
 		"callback: {on: copy, do: [{set-event: next}, {release: c}, {release: copy}]}",
 		"{read: {from: b, want: 3}, queue: q, sync: none, wait-for: next}",
 		openGate, "wait: [last]", "finish: q") + "\nloops: 4"
@@ -54,11 +55,12 @@ func withCallbacksLast(calls []string) []string {
 
 func TestEventPlans(t *testing.T) {
 	eachDriver(t, func(t *testing.T, driver string) {
-		mustPassOrDeviate(t, driver, on(driver).run(t, "events/destructors", "events/order", "scenarios/16-markers-around-kernel"), 8)
-		if driver == "oclgrind" { // it stalls behind user events, and calls nothing that is registered late
+		mustPassOrDeviate(t, driver, on(driver).run(t, "events/destructors", "events/order", "events/statuses", "scenarios/16-markers-around-kernel"), 12)
+		if driver == "oclgrind" { // it calls nothing that is registered late, and complains of each failed event
+			mustPass(t, driver, on(driver).run(t, "events/callbacks", "--case", "held|queued"), 4)
 			return
 		}
-		mustPassOrDeviate(t, driver, on(driver).run(t, "events/callbacks", "scenarios/27-callback-on-complete-event", "scenarios/28-callback-opens-barrier"), 8)
+		mustPassOrDeviate(t, driver, on(driver).run(t, "events/callbacks", "scenarios/27-callback-on-complete-event", "scenarios/28-callback-opens-barrier"), 10)
 		mustPassOrDeviate(t, driver, on(driver).run(t, "events/failures", "--case", "seen_by=wait"), 1)
 	})
 }
@@ -79,6 +81,7 @@ func TestRulesOfCallbacks(t *testing.T) {
 		ending{plan: busyCallback, status: report.Pass},
 		ending{plan: eventSteps(createGate, "{callback: {on: gate, status: QUEUED}, expect: {error: INVALID_VALUE}}"), status: report.Pass},
 		refused("plan.yaml:3:20: only an event, a buffer or an image", "callback: {on: q}"),
+		refused("add flush: q first", "{marker: q, sync: enqueue, id: m}", createGate, "callback: {on: m, do: [{set-event: gate}]}"),
 		refused("status does not apply", "callback: {on: a, status: RUNNING}"),
 		refused("do needs", "callback: {on: a, do: [{release: b}]}"),
 		refused("can only set-event and release", createGate, "callback: {on: gate, do: [{flush: q}]}"),
@@ -100,7 +103,7 @@ func TestRulesOfFailedEvents(t *testing.T) {
 	on("pocl").mustEnd(t,
 		ending{plan: eventSteps(createGate, gatedRead, "{read: {from: b}, sync: none}", failGate, "verify: {object: b}") + "\nloops: 2", status: report.Pass},
 		ending{plan: eventSteps(createGate, gatedCopy, failGate, "{wait: [copy], expect: {error: EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST}}", "verify: {object: b, want: 2}"), status: report.Pass},
-		ending{plan: eventSteps(createGate, gatedCopy, failGate, "wait: [copy]", "verify: {object: b}"), status: report.Error, reason: "plan.yaml:7"},
+		ending{plan: eventSteps(createGate, gatedCopy, failGate, "wait: [copy]", "verify: {object: b}"), status: report.Error, reason: "behind a failed user event was to write"},
 		ending{plan: eventSteps(createGate, "{set-event: {name: gate, status: 1}, expect: {error: INVALID_VALUE}}"), status: report.Pass},
 		ending{plan: eventSteps(createGate, "set-event: {name: gate, status: 1}"), status: report.Error, reason: "negative number"},
 		ending{plan: eventSteps(createGate, failGate, gatedCopy), status: report.Error, reason: "enqueue this before"},
@@ -186,7 +189,8 @@ func TestCallbacksLeakNothing(t *testing.T) {
 	t.Parallel()
 	for bug, status := range map[string]report.Status{"": report.Pass, "callback:drop": report.Fail, "callback:error:2": report.Fail} {
 		log := filepath.Join(t.TempDir(), "live")
-		text := eventSteps(createGate, "create-event: next", "{marker: q, id: m}", "callback: {on: gate, do: [{set-event: next}, {release: m}, {release: a}]}", "callback: {on: next}")
+		text := eventSteps(createGate, "create-event: next", "{marker: q, id: m}", "retain: next",
+			"callback: {on: gate, do: [{set-event: next}, {release: next}, {release: m}, {release: a}]}", "callback: {on: next}")
 		underLayer("CLPLAN_LIVE_LOG="+log, "CLPLAN_BUG="+bug).mustEnd(t, ending{plan: text + impatient, status: status})
 		live, _ := readLiveLog(t, log)
 		if left := live[len(live)-1]; left != 0 {

@@ -17,6 +17,8 @@ type (
 		Callback *command.Callback
 		// Do are the calls that the callback makes. A release that Ends nothing gives back a reference taken for it.
 		Do []Call
+		// Takes are the plan's references that are now the callback's to give back.
+		Takes []*Handle
 	}
 	// CheckUncalled fails if a callback has been called already.
 	CheckUncalled struct {
@@ -66,7 +68,7 @@ func (l *Lowerer) registerCallback(callback *command.Callback) {
 		register.Call = newCall(callback.Call(), l.ops[callback.Op].event, ExecutionStatus(callback.Status))
 	}
 	for _, action := range callback.Do {
-		register.Do = append(register.Do, l.callOfCallback(callback, action))
+		register.Do = append(register.Do, l.callOfCallback(&register, action))
 	}
 	l.add(register)
 	if !l.takesEffect() {
@@ -81,7 +83,7 @@ func (l *Lowerer) registerCallback(callback *command.Callback) {
 }
 
 // callOfCallback lowers one of a callback's actions, and adds what the host has to do for it beforehand.
-func (l *Lowerer) callOfCallback(callback *command.Callback, action command.Action) Call {
+func (l *Lowerer) callOfCallback(register *RegisterCallback, action command.Action) Call {
 	switch a := action.(type) {
 	case command.SetEvent:
 		l.noteTermination(a)
@@ -89,10 +91,16 @@ func (l *Lowerer) callOfCallback(callback *command.Callback, action command.Acti
 	case command.Release:
 		l.checkUndestroyed(a.Object)
 		return Release(l.objects[a.Object])
+	case command.ReleaseReference:
+		reference := l.references[a.Reference]
+		register.Takes = append(register.Takes, reference)
+		delete(l.references, a.Reference)
+		l.dropHandle(reference)
+		return newCall("clReleaseEvent", reference.Parent)
 	}
 	op := action.(command.ReleaseEvent).Op
 	pending := l.ops[op]
-	if callback.TakesLastReference(op) {
+	if register.Callback.TakesLastReference(op) {
 		pending.releasedByCallback = true
 		return Release(pending.event)
 	}

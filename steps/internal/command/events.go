@@ -31,7 +31,7 @@ type Callback struct {
 	Op     *Op
 	Status int32
 	Object *Object
-	// Do is what it does when it is called: SetEvent, Release and ReleaseEvent.
+	// Do is what it does when it is called: SetEvent, Release, ReleaseEvent, and ReleaseReference of an event.
 	Do []Action
 	// Timeout is how long the host waits for it once it is due.
 	Timeout time.Duration

@@ -91,6 +91,9 @@ func (e *Engine) registerCallback(a call.RegisterCallback) error {
 			e.unset-- // setting it is now up to the driver, which has no excuse to stall
 		}
 	}
+	for _, reference := range a.Takes {
+		e.slot(reference).handle = nil
+	}
 	function := onEvent
 	if a.Callback.Object != nil {
 		function = onDestruction
@@ -244,9 +247,9 @@ func (e *Engine) abandonCallback(c *callback) (err error) {
 		e.noteCallsOf(c)
 		return nil
 	}
-	for _, made := range c.Do {
+	for i, made := range c.Do {
 		if made.Sets == nil && made.Ends == nil {
-			err = errors.Join(err, e.makeCall(&made))
+			err = errors.Join(err, e.callWith(made.Function, c.frames[i].args))
 		}
 	}
 	return err

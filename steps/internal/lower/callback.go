@@ -72,6 +72,14 @@ func (s *Step) RegisterCallback(callback *command.Callback, released []*Definiti
 	s.followUserEvents()
 }
 
+// HandOverReference takes the newest of a name's spare references, for a callback to give back. The name lives on.
+func (d *Definition) HandOverReference() command.ReleaseReference {
+	last := len(d.references) - 1
+	release := command.ReleaseReference{Reference: d.references[last].Reference}
+	d.references = d.references[:last]
+	return release
+}
+
 // IsHandedOver reports whether a name is that of a user event which its own callback releases.
 func (s *Step) IsHandedOver(d *Definition) bool { return slices.Contains(s.handedOver, d) }
 
@@ -108,6 +116,7 @@ func (s *Step) followUserEvents() {
 			return false
 		}
 		if s.defined[d.name] == d {
+			s.releaseReferences(d)
 			s.Undefine(d)
 		}
 		return true

@@ -152,7 +152,10 @@ func (s *Step) Content(at command.Place) shadow.Content {
 func (s *Step) requireKnown(at command.Place, content shadow.Content) shadow.Content {
 	if offset, found := content.FirstUndefined(); found {
 		s.refuseUndefined(at, offset)
-	} else if offset, found := content.FirstUnknown(); found {
+	} else if offset, found := content.FirstUnknown(); found && content.IsTerminatedAt(offset) {
+		s.RefuseState(fmt.Errorf("nothing is known of %s of %s, which a command behind a failed user event was to write; write it again, or give want",
+			at.Locate(offset), at.Object.Name))
+	} else if found {
 		s.RefuseState(fmt.Errorf("nothing is known of %s of %s, which the plan's own kernel may have written; give want, or leave it out of writes",
 			at.Locate(offset), at.Object.Name))
 	}

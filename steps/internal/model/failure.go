@@ -67,7 +67,7 @@ func (m *Model) forgetTerminatedWrites(own *state) error {
 			owner = owner.lentTo
 			span = shadow.Stretch(0, owner.root.Footprint())
 		}
-		if err := m.put(owner, span, shadow.MadeBy(&shadow.Maker{}, span.Size())); err != nil {
+		if err := m.put(owner, span, shadow.MadeBy(shadow.Terminated, span.Size())); err != nil {
 			return err
 		}
 	}

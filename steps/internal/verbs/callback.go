@@ -52,6 +52,8 @@ func lowerCallback(s *lower.Step) {
 		s.Refuse(s.Arg("do"), "do needs a callback on an event's COMPLETE, since only that has a fixed place among the commands")
 	case s.ExpectedToFail() || len(s.ExpectedCodes) > 1:
 		s.Refuse(s.Arg("do"), "a callback that may be refused cannot have do")
+	case len(body.set) > 0 && s.Model.IsUnflushed(c.Op):
+		s.Refuse(on, "whatever waits for the callback may wait for ever, since the queue %s has not flushed %s; add flush: %[1]s first", c.Op.Queue.Name, on)
 	case s.InOverlap():
 		s.Refuse(s.Arg("do"), "inside an overlap, a callback cannot have do")
 	}
@@ -98,6 +100,9 @@ func (b *callbackBody) readRelease(s *lower.Step, v plan.Value) {
 	case s.Failed():
 	case slices.Contains(b.released, d) || s.IsHandedOver(d):
 		s.Refuse(v, "a callback releases %s already", v)
+	case d.IsRetained() && d.Op != nil:
+		b.callback.Do = append(b.callback.Do, d.HandOverReference())
+		return
 	case d.IsRetained():
 		s.Refuse(v, "a callback can release only the last reference to %s; release those from retain first", v)
 	case isMemObject(d.Object):
