@@ -12,8 +12,11 @@ const disturbedNote = "Timings are disturbed: other cases were running at the sa
 
 // detail shows one case in full.
 func (l layout) detail(c *Case) {
+	l.markExample(c)
 	l.showHeading(c.ID+l.deviceSuffix, []Case{*c})
-	if rows := orderedRows(c); len(rows) > 0 {
+	if rows := orderedRows(c); len(rows) > 0 && !l.showsTimes(c) {
+		l.untimedCalls(c, rows)
+	} else if len(rows) > 0 {
 		l.table(callTable(c, rows))
 		l.notes(append(answerNotes(rows), rowNotes(c, rows)...))
 		l.drawCalls(c, rows)

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -52,7 +53,7 @@ func (l layout) drawCalls(c *Case, rows []Row) {
 
 // drawCases illustrates the cases of a plan. Those that were not shown in full get their share of that here.
 func (l layout) drawCases(cases []Case, summarized bool) {
-	if !l.canDraw() {
+	if !l.canDraw() || l.onlyChecks(cases) {
 		return
 	}
 	l.drawRates(cases)
@@ -62,7 +63,7 @@ func (l layout) drawCases(cases []Case, summarized bool) {
 	var strips []chart.Strip
 	for _, c := range cases {
 		if c.hasRightData() {
-			strips = appendStrip(strips, strings.TrimPrefix(c.ID, c.Plan+"/"), c.loopSamples())
+			strips = appendStrip(strips, cmp.Or(showParams(c.Axes), c.ID), c.loopSamples())
 		}
 	}
 	l.drawSpread(strips, "Spread of each case's loops")

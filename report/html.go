@@ -16,6 +16,8 @@ var pageTemplate string
 type htmlPage struct {
 	Title  string
 	Blocks []htmlBlock
+	// HasFilter is set if the page needs its script.
+	HasFilter bool
 }
 
 // htmlBlock has one of its parts set.
@@ -27,6 +29,10 @@ type htmlBlock struct {
 	Fields       []Param
 	Table        *htmlTable
 	Figure       *chart.Figure
+	Cause        *htmlCause
+	Cases        *htmlCaseList
+	// Anchor is a place that links lead to.
+	Anchor string
 }
 
 type htmlTable struct {
@@ -48,6 +54,10 @@ func (l layout) html(w io.Writer) error {
 	l.limits = browserLimits.unless(l.Log)
 	l.verdict(status, headline)
 	l.unexpected()
+	l.hasCaseList = l.hasManyCases() || len(l.targets) > 1
+	if l.hasCaseList {
+		l.htmlSummary(p)
+	}
 	l.environment()
 	l.body()
 	l.showRepeatCommands()

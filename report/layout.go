@@ -25,7 +25,7 @@ type limits struct {
 
 var (
 	terminalLimits = limits{rows: 40, details: 10, findings: math.MaxInt}
-	browserLimits  = limits{rows: 5000, details: 100, findings: math.MaxInt}
+	browserLimits  = limits{rows: 5000, details: math.MaxInt, findings: math.MaxInt}
 )
 
 // unless lifts the limits if the user asked for everything.
@@ -43,6 +43,9 @@ type layout struct {
 	Options
 	limits  limits
 	targets []*target
+	causes  causes
+	// hasCaseList is set if the page lists every case apart from the body.
+	hasCaseList bool
 	// deviceSuffix follows a case's id if there are several devices.
 	deviceSuffix string
 }
@@ -58,8 +61,15 @@ func (l layout) body() {
 		if l.limits.failuresFirst {
 			slices.SortStableFunc(plans, func(a, b []Case) int { return worst(b).severity() - worst(a).severity() })
 		}
-		for _, cases := range unexpectedFirst(plans, func(cases []Case) []Case { return cases }) {
-			l.plan(cases)
+		plans = unexpectedFirst(plans, func(cases []Case) []Case { return cases })
+		takesOneLine := func(cases []Case) bool { return len(plans) > maxInFull && l.onlyChecks(cases) }
+		l.listPlans(slices.DeleteFunc(slices.Clone(plans), func(cases []Case) bool { return !takesOneLine(cases) }))
+		for _, cases := range plans {
+			if takesOneLine(cases) {
+				l.failures(cases)
+			} else {
+				l.plan(cases)
+			}
 		}
 	}
 }
@@ -90,9 +100,11 @@ func (l layout) plan(cases []Case) {
 	}
 }
 
-// failures shows in full the cases that went wrong, the most severe first. Those that a baseline expects are no news.
+// failures shows in full one case of each cause, the most severe first. Those that a baseline expects are no news.
 func (l layout) failures(cases []Case) {
-	wanted := func(c Case) bool { return c.wentWrong() && !c.isExpected() || c.Status != Skip && l.Log }
+	wanted := func(c Case) bool {
+		return c.wentWrong() && !c.isExpected() && l.causes.exemplifiedBy(&c) != nil || c.Status != Skip && l.Log
+	}
 	shown, count := mostSevereFirst(cases, l.limits.details, wanted, func(c Case) int { return c.severity() })
 	for i := range shown {
 		l.detail(&shown[i])
@@ -106,6 +118,9 @@ func (l layout) failures(cases []Case) {
 func (l layout) showHeading(title string, cases []Case) {
 	c := &cases[0]
 	params := sharedParams(cases)
+	if len(cases) == 1 {
+		params = append(c.sizedAxes(), params...)
+	}
 	if c.Description != "" {
 		title += ": " + c.Description
 	}
@@ -117,7 +132,7 @@ func (l layout) showHeading(title string, cases []Case) {
 		})
 		pairs = append(pairs, Param{"Params", strings.Join(written, " ")})
 	}
-	if c.Loops > 0 && !slices.ContainsFunc(cases, func(o Case) bool { return o.Loops != c.Loops || o.Warmup != c.Warmup }) {
+	if !l.onlyChecks(cases) && c.Loops > 0 && !slices.ContainsFunc(cases, func(o Case) bool { return o.Loops != c.Loops || o.Warmup != c.Warmup }) {
 		pairs = append(pairs, Param{"Loops", fmt.Sprintf("%d timed, after %d of warm-up", c.Loops, c.Warmup)})
 	}
 	l.fields(pairs)

@@ -15,6 +15,11 @@ func axisNames(c *Case) []string {
 func (l layout) overview(cases []Case) {
 	// Ratios suit cases that are ways of doing one thing, not a thousand unrelated ones.
 	compare := len(l.Swept) > 0 || len(cases) <= maxInFull
+	if l.hasCaseList && l.onlyChecks(cases) {
+		l.showStatusCounts(cases)
+		l.notes(skipNotes(cases))
+		return
+	}
 	listed := cases
 	leftOut := ""
 	if !l.listsAll(len(cases)) {
@@ -23,7 +28,9 @@ func (l layout) overview(cases []Case) {
 		compare = false
 	}
 	notes := skipNotes(cases)
-	if len(listed) > 0 {
+	if len(listed) > 0 && l.onlyChecks(cases) {
+		l.table(untimedOverview(listed))
+	} else if len(listed) > 0 {
 		g, about := overviewTable(listed, compare)
 		l.table(g)
 		notes = append(notes, about...)

@@ -13,6 +13,8 @@ type Options struct {
 	Color bool
 	// Log adds every sample to the formats that otherwise show medians.
 	Log bool
+	// Quiet leaves only the summary of the table.
+	Quiet bool
 }
 
 // Formats lists the formats that report on every case.
@@ -26,6 +28,7 @@ func Render(w io.Writer, results *Results, format string, options Options) error
 		return writeJSON(w, results)
 	}
 	l := layout{Results: results, Options: options, targets: results.targets()}
+	l.causes = groupByCause(l.targets)
 	switch format {
 	case "table":
 		return writeText(w, l.terminal())
@@ -55,14 +58,26 @@ func writeText(w io.Writer, text string) error {
 
 // terminal ends with the verdict, since the last line is the one that stays on the screen.
 func (l layout) terminal() string {
+	const verdictLines, quietRows = 2, 10
 	var out bytes.Buffer
 	l.page = &textPage{&out, l.Color}
 	l.limits = terminalLimits.unless(l.Log)
-	l.unexpected()
-	l.environment()
-	l.showRepeatCommands()
-	l.body()
-	if !l.isSingleCase() {
+	summaryLines := screenLines - verdictLines
+	if l.Quiet {
+		l.limits.rows = quietRows
+		l.unexpected()
+		l.deviceLines()
+		summaryLines -= bytes.Count(out.Bytes(), []byte("\n"))
+	} else {
+		l.unexpected()
+		l.environment()
+		l.showRepeatCommands()
+		l.body()
+	}
+	if l.Quiet || l.hasManyCases() {
+		out.WriteString(l.terminalSummary(summaryLines))
+	}
+	if l.Quiet || !l.isSingleCase() {
 		l.verdict(l.summary())
 	}
 	return out.String()

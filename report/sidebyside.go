@@ -6,20 +6,31 @@ import (
 	"strings"
 )
 
-// sideBySide shows each plan as one table with a column for each device.
+// sideBySide has a column for each device: in one table for the plans that only check, and in one for each of the others.
 func (l layout) sideBySide() {
 	plans := groupBy(matchCases(l.targets), func(u *caseByTarget) string { return fmt.Sprintf("%q", append(axisNames(u.first()), u.first().Plan)) })
 	if l.limits.failuresFirst {
 		slices.SortStableFunc(plans, func(a, b []caseByTarget) int { return worst(allOf(b)).severity() - worst(allOf(a)).severity() })
 	}
+	var checked []caseByTarget
+	for _, matched := range plans {
+		if l.onlyChecks(allOf(matched)) {
+			checked = append(checked, matched...)
+		}
+	}
+	if len(checked) > 0 && !l.hasCaseList {
+		l.deviceGrid(checked)
+	}
 	for _, matched := range unexpectedFirst(plans, allOf) {
 		all := allOf(matched)
-		if len(matched) <= maxInFull && !l.limits.failuresFirst {
+		switch {
+		case l.onlyChecks(all):
+		case len(matched) <= maxInFull && !l.limits.failuresFirst:
 			for _, u := range matched {
 				l.showHeading(u.first().ID, u.present())
 				l.showTableWithNotes(l.callsByDevice(u), []caseByTarget{u}, u.callNotes())
 			}
-		} else {
+		default:
 			l.showHeading(all[0].Plan, all)
 			l.casesByDevice(matched)
 		}
@@ -27,7 +38,6 @@ func (l layout) sideBySide() {
 			on := l
 			own := columnOf(matched, column)
 			on.deviceSuffix = " on " + t.title()
-			on.limits.details = max(l.limits.details/len(l.targets), 1)
 			if len(own) > 0 {
 				on.ranking(own)
 				on.drawCases(own, true)

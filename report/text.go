@@ -83,11 +83,16 @@ func (p *textPage) fields(pairs []Param) {
 	p.line("")
 }
 
-// command breaks lines as a shell understands them, so that it can be pasted back.
 func (p *textPage) command(label string, args []string) {
+	p.commandAfter(pad(label), args)
+	p.line("")
+}
+
+// commandAfter breaks lines as a shell understands them, so that it can be pasted back.
+func (p *textPage) commandAfter(lead string, args []string) {
 	const maxWidth = pageWidth - len(` \`)
 	const piece = 14 // so many characters fit on a line even if each is quoted
-	line := pad(label)
+	line := lead
 	for i, arg := range args {
 		arg = oneLine(arg)
 		quoted := shellescape.Quote(arg)
@@ -111,7 +116,6 @@ func (p *textPage) command(label string, args []string) {
 		}
 	}
 	p.line(line)
-	p.line("")
 }
 
 func (p *textPage) code(text string) {

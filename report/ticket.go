@@ -28,6 +28,7 @@ func (l layout) ticket(format string) string {
 		l.page = p
 		l.verdict(l.headline())
 		l.unexpected()
+		l.ticketSummary()
 		l.environment()
 		l.body()
 		if !p.full {

@@ -85,12 +85,12 @@ func TestBenchstatReadsBench(t *testing.T) {
 	expect(t, benchstat(saveAs(t, "bench", nastyResults())), `call=clEnqueueCopyImage/bytes=16777216 +2.000m`, "!^Fake")
 }
 
-func TestChromiumShowsHTML(t *testing.T) {
-	t.Parallel()
-	_, results := saved(t)
+// inChromium is the page's markup once its script has run.
+func inChromium(t *testing.T, address string) string {
+	t.Helper()
 	args := []string{
 		"--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking", "--disable-component-update", "--disable-sync",
-		"--user-data-dir=" + t.TempDir(), "--dump-dom", "file://" + saveAs(t, "html", Merge(results, rivals(), nastyResults())),
+		"--user-data-dir=" + t.TempDir(), "--dump-dom", address,
 	}
 	if os.Geteuid() == 0 {
 		args = append(args, "--no-sandbox") // it does not start as root otherwise
@@ -99,6 +99,14 @@ func TestChromiumShowsHTML(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	expect(t, string(dom), "<title>FAIL ", `<dd>=cmd\|'x' &lt;script&gt;`, `!>[^<"]*<(script|img|link|iframe)`, "!NaN|Inf\"|ZgotmplZ",
+	return string(dom)
+}
+
+func TestChromiumShowsHTML(t *testing.T) {
+	t.Parallel()
+	_, results := saved(t)
+	dom := inChromium(t, "file://"+saveAs(t, "html", Merge(results, rivals(), nastyResults())))
+	dom = strings.Replace(dom, "<script>"+filterScript+"</script>", "", 1)
+	expect(t, dom, "<title>FAIL ", `<dd>=cmd\|'x' &lt;script&gt;`, `!>[^<"]*<(script|img|link|iframe)`, "!NaN|Inf\"|ZgotmplZ",
 		"<b>Rate against size on A", "<b>Rate against size on B", "<b>Spread of ", "<b>Timeline of overlap", `<rect class="wrong cell"`, `best">\[2.00\]`)
 }
