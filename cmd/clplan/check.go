@@ -20,7 +20,7 @@ func newCheckCommand() *cobra.Command {
 			if err := flags.validateSettings(cmd); err != nil {
 				return err
 			}
-			loaded, failures := loadPlans(args, cmd.InOrStdin())
+			loaded, failures := flags.loadPlansAndIDs(args, cmd.InOrStdin())
 			for _, p := range loaded {
 				checked, err := steps.Check(p, flags.forPlan(p, loaded))
 				for _, warning := range checked.Warnings {

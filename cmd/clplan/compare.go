@@ -24,7 +24,8 @@ func newCompareCommand() *cobra.Command {
 		Long: `Show what changed between two runs: verdicts, times and environment.
 Each side may be a folder of shards or of repeated runs. With three runs a side, smaller changes show.
 
-Exit codes: 0 no worse, 1 a case newly fails or a row is slower, 2 a mistake.`,
+Exit codes: 0 no worse, 1 worse, 2 a mistake. Worse is a row that is slower, or a case that fails newly,
+more gravely or in another way, is newly skipped, or is missing from NEW.`,
 		Example: `  clplan compare before.json after.json
   clplan compare before/ after/ --threshold 20% --format markdown`,
 		Args:              withHint(cobra.ExactArgs(2), "name the old results and the new: two files from clplan run --out FILE.json, or two folders"),

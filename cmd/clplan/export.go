@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
-	"slices"
 
 	"al.essio.dev/pkg/shellescape"
 	"github.com/spf13/cobra"
@@ -28,9 +27,9 @@ The case is the first that --case matches, and is worked out for the chosen devi
 
 func (f *runFlags) addOneCaseFlags(cmd *cobra.Command) {
 	cmd.Flags().SortFlags = false
-	cmd.Flags().StringVar(&f.device, "device", "", "`SEL`, as for run")
+	cmd.Flags().StringArrayVar(&f.devices, "device", nil, "`SEL`, as for run")
 	f.addSettingFlags(cmd)
-	cmd.Flags().StringVar(&f.pattern, "case", "", "take the first case whose id matches `REGEXP`")
+	cmd.Flags().StringArrayVar(&f.patterns, "case", nil, "take the first case whose id matches `REGEXP`")
 }
 
 func (f *runFlags) export(cmd *cobra.Command, args []string) error {
@@ -39,9 +38,8 @@ func (f *runFlags) export(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	defer w.Stop()
-	// A whole id picks that case, even if as a pattern it matches earlier ones too.
-	j := jobs[max(slices.IndexFunc(jobs, func(j job) bool { return j.testCase.ID == f.pattern }), 0)]
-	if len(jobs) > 1 && j.testCase.ID != f.pattern {
+	j := jobs[0]
+	if len(jobs) > 1 {
 		fmt.Fprintf(cmd.ErrOrStderr(), "clplan: exporting %q, the first of %d cases; --case picks another\n", j.testCase.ID, len(jobs))
 	}
 	name := args[0]

@@ -8,6 +8,7 @@ import (
 	"io"
 	"math"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -26,11 +27,12 @@ const dataSeed = 1
 
 type fuzzFlags struct {
 	fuzz.Campaign
-	device, dir string
-	plans       int
-	timeout     time.Duration
-	print       bool
-	known       []string
+	devices []string
+	dir     string
+	plans   int
+	timeout time.Duration
+	print   bool
+	known   []string
 }
 
 func newFuzzCommand() *cobra.Command {
@@ -51,7 +53,7 @@ Exit codes: 0 nothing was found, 1 something was, 2 a mistake in the command lin
 	}
 	flags := cmd.Flags()
 	flags.SortFlags = false
-	flags.StringVar(&f.device, "device", "", "`SEL`, as for run, of one device")
+	flags.StringArrayVar(&f.devices, "device", nil, "`SEL`, as for run, of one device")
 	flags.IntVar(&f.plans, "plans", 0, "stop after `N` plans")
 	flags.DurationVar(&f.Duration, "for", 0, "start no plan after `D`, such as 5m (default: 1m, without --plans)")
 	flags.Uint64Var(&f.Seed, "seed", 1, "derive the plans from `N`")
@@ -158,12 +160,12 @@ func (f *fuzzFlags) askDevice(ctx context.Context, stderr io.Writer) error {
 		return err
 	}
 	defer w.Stop()
-	chosen, err := device.Select(w.Devices, f.device)
+	chosen, err := selectDevices(w.Devices, f.devices)
 	if err != nil {
 		return err
 	}
 	if len(chosen) > 1 {
-		return fmt.Errorf("--device %s picks %d devices, and fuzz takes one", f.device, len(chosen))
+		return fmt.Errorf("--device %s picks %d devices, and fuzz takes one", strings.Join(f.devices, " --device "), len(chosen))
 	}
 	f.Device = chosen[0]
 	f.Readable = map[device.ImageType][]device.Format{}

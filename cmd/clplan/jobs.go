@@ -20,6 +20,8 @@ type job struct {
 	batch    *worker.Batch
 	index    int
 	testCase *plan.Case
+	// earlier is the result that the case got before --resume.
+	earlier *report.Case
 }
 
 func (j job) timeout() time.Duration {
@@ -42,7 +44,7 @@ func (j job) tolerates(status report.Status) bool {
 
 // planJobs lists the jobs on the devices that --device picks.
 func (f *runFlags) planJobs(loaded []*plan.Plan, devices []device.Info) (jobs []job, sources []report.Source, err error) {
-	chosen, err := device.Select(devices, f.device)
+	chosen, err := selectDevices(devices, f.devices)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -54,9 +56,9 @@ func (f *runFlags) jobsOn(loaded []*plan.Plan, chosen []device.Info) (jobs []job
 	for _, p := range loaded {
 		sources = append(sources, report.Source{File: p.File(), Text: p.Text()})
 	}
-	matched := 0
-	for _, d := range chosen {
-		var all []job
+	f.allIDs = nil
+	onDevices := make([][]job, len(chosen))
+	for at, d := range chosen {
 		for i, p := range loaded {
 			batch := &worker.Batch{File: p.File(), Text: p.Text(), Settings: f.forPlan(p, loaded), Device: d}
 			cases, err := steps.Cases(p, batch.Settings, d)
@@ -64,16 +66,24 @@ func (f *runFlags) jobsOn(loaded []*plan.Plan, chosen []device.Info) (jobs []job
 				return nil, nil, err
 			}
 			for index, c := range cases {
-				all = append(all, job{batch, index, c})
+				f.allIDs = append(f.allIDs, c.ID)
 				sources[i].Name = c.PlanName()
+				if f.picks[p].has(c.ID) {
+					onDevices[at] = append(onDevices[at], job{batch: batch, index: index, testCase: c})
+				}
 			}
 		}
-		all = slices.DeleteFunc(all, func(j job) bool { return !f.matches(j.testCase.ID) })
-		jobs = append(jobs, f.jobsOfShard(all)...)
-		matched += len(all)
 	}
-	if matched == 0 && f.pattern != "" {
-		return nil, nil, fmt.Errorf("no case's id matches --case %s; an id is name/axis=value/axis=value", f.pattern)
+	if err := f.refuseUnknownIDs(loaded, f.allIDs); err != nil {
+		return nil, nil, err
+	}
+	matches, err := f.matcher(f.allIDs)
+	if err != nil {
+		return nil, nil, err
+	}
+	for _, all := range onDevices {
+		all = slices.DeleteFunc(all, func(j job) bool { return !matches(j.testCase.ID) })
+		jobs = append(jobs, f.jobsOfShard(all)...)
 	}
 	return jobs, sources, nil
 }
@@ -83,7 +93,7 @@ func (f *runFlags) chosenJobs(cmd *cobra.Command, args []string) (*worker.Worker
 	if err := cmp.Or(f.validateSettings(cmd), f.parse()); err != nil {
 		return nil, nil, err
 	}
-	loaded, failures := loadPlans(args, cmd.InOrStdin())
+	loaded, failures := f.loadPlansAndIDs(args, cmd.InOrStdin())
 	if failures != nil {
 		return nil, nil, failures
 	}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"crypto/rand"
 	"encoding/json"
 	"fmt"
@@ -41,6 +42,9 @@ type journal struct {
 	lock   sync.Mutex
 	files  []*journalFile
 	synced time.Time
+	// After --resume, continuedRunID is that of the journal that was read, and carried are the cases that had ended.
+	continuedRunID string
+	carried        []journalEntry
 }
 
 type journalFile struct {
@@ -54,7 +58,7 @@ func (j *journal) start(files []outputFile, results report.Results) {
 	results.Private = machineNames() // the cases to come may hold any of them
 	header := journalHeader{Version: journalVersion, RunID: rand.Text(), Results: results}
 	for _, out := range files {
-		file, err := createJournal(out.journalPath(), header, j.stderr)
+		file, err := j.create(out.journalPath(), header)
 		if err != nil {
 			j.warn(err)
 			continue
@@ -63,11 +67,21 @@ func (j *journal) start(files []outputFile, results report.Results) {
 	}
 }
 
-func createJournal(path string, header journalHeader, stderr io.Writer) (*os.File, error) {
-	if err := setJournalAside(path, stderr); err != nil {
-		return nil, err
+// create replaces the journal of a run that is resumed in one step, so that its cases are never off the disk.
+func (j *journal) create(path string, header journalHeader) (*os.File, error) {
+	if !j.isContinuing(path) {
+		if err := setJournalAside(path, j.stderr); err != nil {
+			return nil, err
+		}
 	}
-	err := replaceFile(path, func(w io.Writer) error { return json.NewEncoder(w).Encode(header) })
+	err := replaceFile(path, func(w io.Writer) error {
+		encoder := json.NewEncoder(w)
+		failures := []error{encoder.Encode(header)}
+		for _, entry := range j.carried {
+			failures = append(failures, encoder.Encode(entry))
+		}
+		return cmp.Or(failures...)
+	})
 	if err != nil {
 		return nil, err
 	}

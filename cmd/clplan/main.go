@@ -24,13 +24,15 @@ func newRootCommand() *cobra.Command {
 		Example: `  clplan run imagecopy                  run a bundled plan
   clplan show imagecopy > mine.yaml     start your own from it
   clplan run mine.yaml --format markdown`,
+		Version:       describeVersion(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
+	root.SetVersionTemplate("{{.Version}}\n")
 	cobra.EnableCommandSorting = false
 	root.AddCommand(newRunCommand(), newReportCommand(), newCompareCommand(), newExportCommand(), newFuzzCommand(), newReduceCommand(), newRecordCommand(),
 		newCheckCommand(), newListCommand(), newShowCommand(), newSchemaCommand(),
-		newDevicesCommand(), newVersionCommand(), newImageBandwidthCommand(), newTransferOverlapCommand())
+		newDevicesCommand(), newVersionCommand(), newManCommand(), newImageBandwidthCommand(), newTransferOverlapCommand())
 	completePlanArguments(root)
 	return root
 }

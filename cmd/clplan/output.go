@@ -19,7 +19,10 @@ import (
 
 var formatsByExtension = map[string]string{
 	".txt": "table", ".md": "markdown", ".jira": "jira", ".json": "json", ".xml": "junit", ".csv": "csv", ".bench": "bench", ".html": "html",
+	".baseline": "baseline",
 }
+
+func formats() []string { return append(report.Formats(), "baseline") }
 
 func extensions() string { return strings.Join(slices.Sorted(maps.Keys(formatsByExtension)), ", ") }
 
@@ -48,10 +51,10 @@ func (f outputFile) hasSameTarget(other outputFile) bool {
 
 func (o *output) addOutputFlags(cmd *cobra.Command) {
 	flags := cmd.Flags()
-	flags.StringVar(&o.format, "format", "table", "print as `FORMAT`: "+strings.Join(report.Formats(), ", "))
+	flags.StringVar(&o.format, "format", "table", "print as `FORMAT`: "+strings.Join(formats(), ", "))
 	flags.StringArrayVar(&o.paths, "out", nil, "also write `FILE`: "+extensions())
 	flags.BoolVar(&o.log, "log", false, "show every case and every sample")
-	completeFlag(cmd, "format", report.Formats()...)
+	completeFlag(cmd, "format", formats()...)
 }
 
 // options are for stdout.
@@ -63,8 +66,8 @@ func formatOf(path string) string { return formatsByExtension[strings.ToLower(fi
 
 // validate refuses before the run what could not be written after it.
 func (o *output) validate() error {
-	if !slices.Contains(report.Formats(), o.format) {
-		return errors.New("--format: " + plan.Unknown("format", o.format, report.Formats()))
+	if !slices.Contains(formats(), o.format) {
+		return errors.New("--format: " + plan.Unknown("format", o.format, formats()))
 	}
 	for _, path := range o.paths {
 		file, err := newOutputFile(path)
@@ -132,6 +135,7 @@ func (o *output) save(results *report.Results) (safe bool, err error) {
 
 // print comes after save, since a reader of stdout may hold it up for ever.
 func (o *output) print(cmd *cobra.Command, results *report.Results) error {
+	o.warnOfUnmatchedLines(cmd, results)
 	onlyMistakes := len(results.Cases) > 0 && !slices.ContainsFunc(results.Cases, func(c report.Case) bool { return !isRefusedPlan(c) })
 	if onlyMistakes || o.format != "table" {
 		printRefusals(cmd.ErrOrStderr(), results.Cases)

@@ -65,15 +65,18 @@ func diskFile(path string) planFile {
 	return planFile{path, func() (io.ReadCloser, error) { return os.Open(path) }}
 }
 
-// findPlans takes an argument as - for stdin, a file, a folder, or else the name of a bundled plan or folder.
+// findPlans takes an argument as - for stdin, a file, a folder, the name of a bundled plan or folder, or else a case's id.
 func findPlans(arg string, stdin io.Reader) ([]planFile, error) {
 	if arg == "-" {
 		return []planFile{{"stdin", func() (io.ReadCloser, error) { return io.NopCloser(stdin), nil }}}, nil
 	}
 	info, err := os.Stat(arg)
+	fileOfID, isID := planOfID(arg)
 	switch {
 	case err != nil && bundledUnder(arg) != nil:
 		return bundledUnder(arg), nil
+	case err != nil && isID:
+		return []planFile{fileOfID}, nil
 	case errors.Is(err, fs.ErrNotExist):
 		stem := strings.TrimSuffix(filepath.Base(arg), filepath.Ext(arg))
 		for _, name := range bundledNames() {

@@ -62,9 +62,6 @@ func (f *reduceFlags) reduce(cmd *cobra.Command, args []string) error {
 	defer stop()
 	f.status.out = cmd.ErrOrStderr()
 	defer f.status.clear()
-	if at := slices.IndexFunc(jobs, func(j job) bool { return j.testCase.ID == f.pattern }); at >= 0 {
-		jobs = jobs[at : at+1]
-	}
 	var cases []*plan.Case
 	for _, j := range jobs {
 		cases = append(cases, j.testCase)

@@ -22,9 +22,11 @@ type runFlags struct {
 	settingFlags
 	selection
 	output
-	device, wait string
-	jobs         int
-	failFast     bool
+	longRunFlags
+	devices  []string
+	wait     string
+	jobs     int
+	failFast bool
 }
 
 func newRunCommand() *cobra.Command {
@@ -32,27 +34,28 @@ func newRunCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "run PLAN...",
 		Short: "Run plans on a device",
-		Long: `Run plans on a device. A plan is a file, a folder, - for stdin, or a name from clplan list.
+		Long: `Run plans on a device. A plan is a file, a folder, - for stdin, a name from clplan list, or a case's id.
 
 Exit codes: 0 passed, 1 the driver failed, 2 a mistake in the plan or the command line,
-3 nothing could run.`,
+3 nothing could run. With --baseline, 1 means that something differs from it.`,
 		Example: `  clplan run imagecopy --device gpu --set format=RGBA/UNSIGNED_INT8
   clplan run imagereadwrite --sweep width=256,1024,4096
-  clplan run plans/ --out results.json`,
-		Args: needsPlans,
+  clplan run plans/ --out results.json
+  clplan run formats --baseline known.csv --retries 2`,
 		RunE: f.run,
 	}
 	flags := cmd.Flags()
 	flags.SortFlags = false
-	flags.StringVar(&f.device, "device", "", "`SEL`: an index, platform:device, gpu, cpu, part of a name, or all (default: the first GPU, else the first device)")
+	flags.StringArrayVar(&f.devices, "device", nil, "`SEL`: an index, platform:device, gpu, cpu, part of a name, or all; repeatable (default: the first GPU, else the first device)")
 	f.addSettingFlags(cmd)
-	flags.StringVar(&f.pattern, "case", "", "run only the cases whose id matches `REGEXP`")
+	flags.StringArrayVar(&f.patterns, "case", nil, "run only the cases whose id matches `REGEXP`; repeatable")
 	flags.DurationVar(&f.settings.Timeout, "timeout", 0, "allow any one driver call `D`, such as 10s (default: the plan's, else 60s)")
 	flags.StringVar(&f.wait, "wait", "block", "wait for events by `MODE`: block, or poll, which takes a core")
 	f.addOutputFlags(cmd)
 	flags.IntVar(&f.jobs, "jobs", 1, "run `N` cases at a time, which disturbs the timings")
 	flags.StringVar(&f.shard, "shard", "1/1", "run only part `I/N` of the cases, with I from 1")
 	flags.BoolVar(&f.failFast, "fail-fast", false, "stop after the first case that does not pass")
+	f.addLongRunFlags(cmd)
 	completeFlag(cmd, "wait", "block", "poll")
 	completeFlag(cmd, "device", "gpu", "cpu", "all")
 	return cmd
@@ -69,15 +72,24 @@ func (f *runFlags) validate(cmd *cobra.Command) error {
 	case cmd.Flags().Changed("timeout") && f.settings.Timeout <= 0:
 		return errors.New("--timeout must be more than 0")
 	}
-	return cmp.Or(f.validateSettings(cmd), f.parse(), f.output.validate())
+	return cmp.Or(f.validateSettings(cmd), f.parse())
 }
 
 func (f *runFlags) run(cmd *cobra.Command, args []string) error {
+	err := f.runAndReport(cmd, args)
+	if _, reported := errors.AsType[exit](err); f.bisect && err != nil && !reported {
+		return bisectExitOfError(err, cmd.ErrOrStderr())
+	}
+	return err
+}
+
+func (f *runFlags) runAndReport(cmd *cobra.Command, args []string) error {
 	surviveClosedPipes()
-	if err := f.validate(cmd); err != nil {
+	args, err := f.prepare(cmd, args)
+	if err != nil {
 		return err
 	}
-	loaded, failures := loadPlans(args, cmd.InOrStdin())
+	loaded, failures := f.loadPlansAndIDs(args, cmd.InOrStdin())
 	if failures != nil {
 		return failures
 	}
@@ -88,7 +100,7 @@ func (f *runFlags) run(cmd *cobra.Command, args []string) error {
 	defer stop()
 	results := f.newResults(cmd, args)
 	journal := &journal{stderr: cmd.ErrOrStderr()}
-	if err := f.runPlans(ctx, cmd, loaded, results, journal); err != nil {
+	if err := f.runPlans(ctx, cmd, loaded, results, journal); err != nil || f.list {
 		return err
 	}
 	results.Unfinished = ctx.Err() != nil
@@ -100,15 +112,15 @@ func (f *runFlags) run(cmd *cobra.Command, args []string) error {
 	if err := errors.Join(saveErr, f.print(cmd, results)); err != nil {
 		return err
 	}
-	if ctx.Err() != nil {
-		return exitInterrupted
-	}
-	return exitCodeOfCases(results.Cases)
+	return f.exitCodeOfRun(results)
 }
 
 // runPlans runs the plans. Its error means that there is nothing to report.
 func (f *runFlags) runPlans(ctx context.Context, cmd *cobra.Command, loaded []*plan.Plan, results *report.Results, journal *journal) error {
 	first, err := worker.Start(ctx, cmd.ErrOrStderr(), discoveryTimeout(f.settings.Timeout))
+	if err != nil && (f.list || f.earlier != nil) {
+		return err // the results that --resume has read must not be replaced
+	}
 	if err != nil {
 		return f.reportFailedStart(err, ctx.Err() != nil, loaded, results, journal)
 	}
@@ -116,15 +128,28 @@ func (f *runFlags) runPlans(ctx context.Context, cmd *cobra.Command, loaded []*p
 	if err == nil {
 		err = f.protectNamedFiles(jobs)
 	}
+	if err == nil {
+		results.Plans = sources
+		jobs, err = f.narrowJobs(jobs, results)
+	}
 	if err != nil {
 		first.Stop()
 		return err
 	}
+	if f.list {
+		first.Stop()
+		return listJobs(cmd.OutOrStdout(), jobs)
+	}
+	if f.earlier != nil {
+		journal.continueRun(f.earlier, jobs)
+	}
 	tuneCollectorFor(len(jobs))
-	results.Plans = sources
 	results.NotRun = len(jobs)
 	journal.start(f.files, *results)
 	s := supervisor{jobs: jobs, parallel: f.jobs, failFast: f.failFast, stderr: cmd.ErrOrStderr(), journal: journal}
+	s.baseline = f.baseline
+	s.retries = f.retries
+	s.timeLimit = f.timeLimit
 	results.Cases = s.run(ctx, first)
 	results.NotRun -= len(results.Cases)
 	return nil
@@ -182,7 +207,7 @@ func (f *runFlags) newResults(cmd *cobra.Command, args []string) *report.Results
 func repeatCommand(cmd *cobra.Command, args []string) []string {
 	command := append([]string{"clplan", "run"}, args...)
 	cmd.Flags().VisitAll(func(flag *pflag.Flag) {
-		if flag.Name != "seed" && (!flag.Changed || flag.Name == "format" || flag.Name == "out") {
+		if flag.Name != "seed" && (!flag.Changed || flag.Name == "format" || flag.Name == "out" || flag.Name == "resume") {
 			return
 		}
 		values := []string{flag.Value.String()}

@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -14,6 +15,8 @@ import (
 type settingFlags struct {
 	settings      plan.Settings
 	loops, warmup int64
+	// picks has the plans that were named by the ids of their cases.
+	picks map[*plan.Plan]*pickedCases
 }
 
 func (f *settingFlags) addSettingFlags(cmd *cobra.Command) {
@@ -39,6 +42,13 @@ func (f *settingFlags) validateSettings(cmd *cobra.Command) error {
 			return errors.New("--warmup may not be negative")
 		}
 	}
+	// This is mostly a variable of the shell that was not set.
+	for _, assignment := range f.settings.Set {
+		if _, value, assigned := strings.Cut(assignment, "="); assigned && strings.TrimSpace(value) == "" {
+			name := plan.Printable(assignedName(assignment))
+			fmt.Fprintf(cmd.ErrOrStderr(), "clplan: warning: --set %s= has an empty value, so a key or check that uses $%[1]s is left out; write %[1]s=null to mean that\n", name)
+		}
+	}
 	return nil
 }
 
@@ -52,6 +62,9 @@ func (f *settingFlags) forPlan(p *plan.Plan, all []*plan.Plan) plan.Settings {
 	settings := f.settings
 	settings.Set = slices.DeleteFunc(slices.Clone(settings.Set), forAnother)
 	settings.Sweep = slices.DeleteFunc(slices.Clone(settings.Sweep), forAnother)
+	if picked := f.picks[p]; picked != nil {
+		settings.Sweep = append(settings.Sweep, picked.sweeps...)
+	}
 	return settings
 }
 

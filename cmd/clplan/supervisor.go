@@ -28,11 +28,16 @@ type supervisor struct {
 	failFast bool
 	stderr   io.Writer
 	journal  *journal
+	// baseline may be nil, and timeLimit 0.
+	baseline  *report.Baseline
+	retries   int
+	timeLimit time.Duration
 
 	results  []report.Case
 	next     atomic.Int64
 	stopped  atomic.Bool
 	progress *progress
+	started  time.Time
 }
 
 // run returns the results in the jobs' order, less those that were not run to their end.
@@ -40,6 +45,8 @@ func (s *supervisor) run(ctx context.Context, first *worker.Worker) []report.Cas
 	s.results = make([]report.Case, len(s.jobs))
 	s.progress = newProgress(s.stderr, len(s.jobs))
 	defer s.progress.clear()
+	s.takeEarlierResults()
+	s.started = time.Now()
 	s.parallel = min(s.parallel, len(s.jobs))
 	var workers sync.WaitGroup
 	for range s.parallel - 1 {
@@ -47,6 +54,7 @@ func (s *supervisor) run(ctx context.Context, first *worker.Worker) []report.Cas
 	}
 	s.runJobs(ctx, first)
 	workers.Wait()
+	s.retryFailures(ctx)
 	return slices.DeleteFunc(s.results, func(c report.Case) bool { return c.Status == "" })
 }
 
@@ -60,6 +68,9 @@ func (s *supervisor) runJobs(ctx context.Context, w *worker.Worker) {
 		next := int(s.next.Add(1)) - 1
 		if next >= len(s.jobs) {
 			break
+		}
+		if s.jobs[next].earlier != nil {
+			continue
 		}
 		if last != noJob && !s.canReuse(w, last, next) {
 			s.stopWorker(ctx, w, last)
@@ -80,7 +91,7 @@ func (s *supervisor) runJobs(ctx context.Context, w *worker.Worker) {
 }
 
 func (s *supervisor) shouldContinue(ctx context.Context) bool {
-	return ctx.Err() == nil && !s.stopped.Load()
+	return ctx.Err() == nil && !s.stopped.Load() && !s.isOutOfTime()
 }
 
 // canReuse reports whether the worker that ran one job may run the next. A driver
@@ -134,6 +145,9 @@ func (s *supervisor) judgeAndSave(index int) {
 	result.Judge(s.jobs[index].tolerates)
 	if result.Status == "" {
 		return // cut short, so it counts as not run
+	}
+	if s.baseline != nil {
+		s.baseline.Judge(result)
 	}
 	s.journal.add(journalEntry{Index: index, Case: result})
 	if s.failFast && result.Alarming() {
