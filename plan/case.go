@@ -69,6 +69,8 @@ type Instance struct {
 	MaxGrowthPos Pos
 	// SkipsCleanUp is set by cleanup: false.
 	SkipsCleanUp bool
+	// Recorded says that the wants are what a program once got, and so give way to a reference device.
+	Recorded bool
 	// RankAxis names the axis whose values are rivals, and RankBytes is what one loop delivers.
 	RankAxis  string
 	RankBytes int64
@@ -179,6 +181,10 @@ func (c *Case) Instantiate() (*Instance, error) {
 	setting("max-growth", func(v Value) (err error) {
 		in.MaxGrowthPos = v.Pos()
 		in.MaxGrowth, err = v.IntIn(1, math.MaxInt64)
+		return err
+	})
+	setting("recorded", func(v Value) (err error) {
+		in.Recorded, err = v.Bool()
 		return err
 	})
 	setting("cleanup", in.readCleanUp)

@@ -108,6 +108,7 @@ var planKeys = []syntax.Arg{
 	{Name: "prove-writes", Doc: "Add untimed calls so that every write is seen to arrive, even if it is repeated or constant."},
 	{Name: "max-growth", Doc: "Fail if the resident memory keeps growing, by more than this over the timed loops, such as 16MiB."},
 	{Name: "cleanup", Doc: "With false, the process ends after the last step, with nothing released or waited for. Default: true."},
+	{Name: "recorded", Doc: "The wants are what a program got on some driver. With --against, the reference's results take their place."},
 	{Name: "setup", Doc: "Steps to run once, first.", Role: syntax.Steps},
 	{Name: "steps", Doc: "Steps to run in every loop. Names made here are released after each.", Role: syntax.Steps},
 	{Name: "teardown", Doc: "Steps to run once, last.", Role: syntax.Steps},

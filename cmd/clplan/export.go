@@ -28,6 +28,7 @@ The case is the first that --case matches, and is worked out for the chosen devi
 func (f *runFlags) addOneCaseFlags(cmd *cobra.Command) {
 	cmd.Flags().SortFlags = false
 	cmd.Flags().StringArrayVar(&f.devices, "device", nil, "`SEL`, as for run")
+	f.addAgainstFlags(cmd)
 	f.addSettingFlags(cmd)
 	cmd.Flags().StringArrayVar(&f.patterns, "case", nil, "take the first case whose id matches `REGEXP`")
 }
@@ -48,7 +49,7 @@ func (f *runFlags) export(cmd *cobra.Command, args []string) error {
 	}
 	command := repeatCommand(cmd, []string{name})
 	command[1] = cmd.Name()
-	exported, err := w.Export(cmd.Context(), j.batch, j.index, j.timeout(), fmt.Sprintf("Made by clplan %s: %s", version(), shellescape.QuoteCommand(command)))
+	exported, err := f.exportJob(cmd, w, j, fmt.Sprintf("Made by clplan %s: %s", version(), shellescape.QuoteCommand(command)))
 	if err != nil {
 		return err
 	}

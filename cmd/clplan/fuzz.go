@@ -13,6 +13,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/clplan/clplan/cmd/clplan/internal/against"
 	"github.com/clplan/clplan/cmd/clplan/internal/trial"
 	"github.com/clplan/clplan/cmd/clplan/internal/worker"
 	"github.com/clplan/clplan/device"
@@ -27,6 +28,7 @@ const dataSeed = 1
 
 type fuzzFlags struct {
 	fuzz.Campaign
+	againstFlags
 	devices []string
 	dir     string
 	plans   int
@@ -54,6 +56,7 @@ Exit codes: 0 nothing was found, 1 something was, 2 a mistake in the command lin
 	flags := cmd.Flags()
 	flags.SortFlags = false
 	flags.StringArrayVar(&f.devices, "device", nil, "`SEL`, as for run, of one device")
+	f.addAgainstFlags(cmd)
 	flags.IntVar(&f.plans, "plans", 0, "stop after `N` plans")
 	flags.DurationVar(&f.Duration, "for", 0, "start no plan after `D`, such as 5m (default: 1m, without --plans)")
 	flags.Uint64Var(&f.Seed, "seed", 1, "derive the plans from `N`")
@@ -89,7 +92,7 @@ func (f *fuzzFlags) validate(cmd *cobra.Command) error {
 	if f.plans == 0 {
 		f.Last = f.First + mostPlans
 	}
-	return nil
+	return f.validateAgainst(cmd)
 }
 
 func (f *fuzzFlags) run(cmd *cobra.Command, _ []string) error {
@@ -112,7 +115,8 @@ func (f *fuzzFlags) run(cmd *cobra.Command, _ []string) error {
 	if err := f.loadKnown(cmd.InOrStdin()); err != nil {
 		return err
 	}
-	runner := &trial.Runner{Device: f.Device, Seed: dataSeed, Timeout: f.timeout}
+	runner := &trial.Runner{Device: f.Device, Seed: dataSeed, Timeout: f.timeout, Oracle: against.New(f.reference, io.Discard)}
+	defer runner.Oracle.Stop()
 	finds, err := newFindings(&f.Campaign, runner, f.dir, cmd.ErrOrStderr())
 	if err != nil {
 		return err
@@ -161,6 +165,9 @@ func (f *fuzzFlags) askDevice(ctx context.Context, stderr io.Writer) error {
 	}
 	defer w.Stop()
 	chosen, err := selectDevices(w.Devices, f.devices)
+	if err == nil {
+		err = f.chooseReference(w.Devices)
+	}
 	if err != nil {
 		return err
 	}

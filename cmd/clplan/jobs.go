@@ -45,6 +45,9 @@ func (j job) tolerates(status report.Status) bool {
 // planJobs lists the jobs on the devices that --device picks.
 func (f *runFlags) planJobs(loaded []*plan.Plan, devices []device.Info) (jobs []job, sources []report.Source, err error) {
 	chosen, err := selectDevices(devices, f.devices)
+	if err == nil {
+		err = f.chooseReference(devices)
+	}
 	if err != nil {
 		return nil, nil, err
 	}
@@ -90,7 +93,7 @@ func (f *runFlags) jobsOn(loaded []*plan.Plan, chosen []device.Info) (jobs []job
 
 // chosenJobs starts a worker, and finds the cases that the flags pick. There is at least one.
 func (f *runFlags) chosenJobs(cmd *cobra.Command, args []string) (*worker.Worker, []job, error) {
-	if err := cmp.Or(f.validateSettings(cmd), f.parse()); err != nil {
+	if err := cmp.Or(f.validateSettings(cmd), f.validateAgainst(cmd), f.parse()); err != nil {
 		return nil, nil, err
 	}
 	loaded, failures := f.loadPlansAndIDs(args, cmd.InOrStdin())

@@ -132,7 +132,7 @@ func (s *supervisor) retryFailures(ctx context.Context) {
 // runAlone runs a job in a worker of its own, from its start to its exit.
 func (s *supervisor) runAlone(ctx context.Context, j job) []report.Case {
 	j.earlier = nil
-	alone := supervisor{jobs: []job{j}, parallel: 1, stderr: s.stderr, journal: &journal{}}
+	alone := supervisor{jobs: []job{j}, parallel: 1, stderr: s.stderr, journal: &journal{}, reference: s.reference}
 	return alone.run(ctx, nil)
 }
 

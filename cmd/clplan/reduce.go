@@ -5,12 +5,15 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"github.com/clplan/clplan/cmd/clplan/internal/against"
 	"github.com/clplan/clplan/cmd/clplan/internal/trial"
 	"github.com/clplan/clplan/device"
 	"github.com/clplan/clplan/plan"
@@ -23,6 +26,7 @@ type reduceFlags struct {
 	runFlags
 	limit  time.Duration
 	tries  int
+	out    string
 	status statusLine
 }
 
@@ -36,7 +40,8 @@ fails in the same way. Ctrl-C prints the smallest plan so far.
 
 Exit codes: 0 a plan was printed, 2 nothing fails or there is a mistake, 3 nothing could run.`,
 		Example: `  clplan reduce mine.yaml > small.yaml
-  clplan reduce formats/formats --case order=R/ --for 30s`,
+  clplan reduce formats/formats --case order=R/ --for 30s
+  clplan reduce recording --device gpu --against cpu --out small`,
 		Args: cobra.MatchAll(needsPlans, cobra.ExactArgs(1)),
 		RunE: f.reduce,
 	}
@@ -46,12 +51,17 @@ Exit codes: 0 a plan was printed, 2 nothing fails or there is a mistake, 3 nothi
 	flags.DurationVar(&f.settings.Timeout, "timeout", 0, "allow any one driver call `D` (default: the plan's, else 60s)")
 	flags.DurationVar(&f.limit, "for", 2*time.Minute, "look for a failure, and then reduce it, for at most `D` each")
 	flags.IntVar(&f.tries, "tries", 10, "run a case up to `N` times to see it fail")
+	flags.StringVar(&f.out, "out", "", "write the plan and its files into the new folder `DIR`, and print nothing")
 	return cmd
 }
 
 func (f *reduceFlags) reduce(cmd *cobra.Command, args []string) error {
 	if f.limit <= 0 || f.tries < 1 || cmd.Flags().Changed("timeout") && f.settings.Timeout <= 0 {
 		return errors.New("--for, --tries and --timeout must be more than 0")
+	}
+	err := f.requireEmptyOut()
+	if err != nil {
+		return err
 	}
 	w, jobs, err := f.chosenJobs(cmd, args)
 	if err != nil {
@@ -62,11 +72,61 @@ func (f *reduceFlags) reduce(cmd *cobra.Command, args []string) error {
 	defer stop()
 	f.status.out = cmd.ErrOrStderr()
 	defer f.status.clear()
+	scratch, err := os.MkdirTemp("", "clplan-reduced-")
+	if err == nil {
+		scratch, err = filepath.Abs(scratch)
+	}
+	if err != nil {
+		return err
+	}
+	reduction, j, notes, err := f.search(ctx, jobs, scratch)
+	if err != nil {
+		_ = os.RemoveAll(scratch) // what is left does no harm
+		return err
+	}
+	if f.settings.Seed != dataSeed {
+		notes = append(notes, fmt.Sprintf("Run it with --seed %d.", f.settings.Seed))
+	}
+	f.status.say(fmt.Sprintf("clplan: reduced %q from %s to %d", reduction.Case.ID, count(reduction.StepsBefore, "step"), reduction.Steps))
+	if !reduction.Complete {
+		f.status.say("clplan: the search was cut short; reducing the result may gain more")
+	}
+	err = f.deliver(cmd.OutOrStdout(), reduction.Failure, j, notes, scratch)
+	if err == nil && ctx.Err() != nil {
+		return exitInterrupted
+	}
+	return err
+}
+
+// search reduces the first job that fails. notes are for the plan's comments, and scratch is for its data files.
+func (f *reduceFlags) search(ctx context.Context, jobs []job, scratch string) (reduction fuzz.Reduction, j job, notes []string, err error) {
+	cut, err := f.cutFirstFailure(ctx, jobs, scratch)
+	if err != nil {
+		return reduction, j, nil, err
+	}
+	if cut != nil {
+		reduction, j, err = f.reduceSteps(ctx, []job{cut.job}, nil)
+		reduction.StepsBefore = cut.executions
+		if err == nil && f.reference != nil {
+			notes = append(notes, fmt.Sprintf("It passes on %s, whose results it wants. Two drivers that differ do not show which is wrong.", f.reference.Name()))
+		}
+		if err == nil {
+			return reduction, j, notes, nil
+		}
+	}
+	oracle := against.New(f.reference, io.Discard)
+	defer oracle.Stop()
+	reduction, j, err = f.reduceSteps(ctx, jobs, oracle)
+	return reduction, j, f.rerunNotes(), err
+}
+
+// reduceSteps drops and changes steps, and leaves the plan's own kernels alone. The oracle may be nil.
+func (f *reduceFlags) reduceSteps(ctx context.Context, jobs []job, oracle *against.Oracle) (fuzz.Reduction, job, error) {
 	var cases []*plan.Case
 	for _, j := range jobs {
 		cases = append(cases, j.testCase)
 	}
-	runner := &trial.Runner{Seed: f.settings.Seed}
+	runner := &trial.Runner{Seed: f.settings.Seed, Oracle: oracle}
 	defer runner.Stop()
 	reducer := fuzz.Reducer{Seed: runner.Seed, Tries: f.tries, Limit: f.limit, Working: f.status.show}
 	reducer.Runner = func(c *plan.Case) fuzz.Runner {
@@ -76,25 +136,11 @@ func (f *reduceFlags) reduce(cmd *cobra.Command, args []string) error {
 		return runner
 	}
 	reduction, err := reducer.Reduce(ctx, cases)
-	if err != nil {
-		return err
+	j := jobs[max(slices.Index(cases, reduction.Case), 0)]
+	if err == nil && reduction.Plan == "" {
+		err = f.whyNoPlan(ctx, reduction, j)
 	}
-	if reduction.Plan == "" {
-		return f.whyNoPlan(ctx, reduction, jobs[max(slices.Index(cases, reduction.Case), 0)])
-	}
-	var notes []string
-	if runner.Seed != dataSeed {
-		notes = append(notes, fmt.Sprintf("Run it with --seed %d.", runner.Seed))
-	}
-	f.status.say(fmt.Sprintf("clplan: reduced %q from %s to %d", reduction.Case.ID, count(reduction.StepsBefore, "step"), reduction.Steps))
-	if !reduction.Complete {
-		f.status.say("clplan: the search was cut short; reducing the result may gain more")
-	}
-	_, err = io.WriteString(cmd.OutOrStdout(), commentedPlan(reduction.Failure, runner.Device, notes...))
-	if err == nil && ctx.Err() != nil {
-		return exitInterrupted
-	}
-	return err
+	return reduction, j, err
 }
 
 func (f *reduceFlags) whyNoPlan(ctx context.Context, r fuzz.Reduction, j job) error {

@@ -22,6 +22,7 @@ type runFlags struct {
 	settingFlags
 	selection
 	output
+	againstFlags
 	longRunFlags
 	devices  []string
 	wait     string
@@ -47,6 +48,7 @@ Exit codes: 0 passed, 1 the driver failed, 2 a mistake in the plan or the comman
 	flags := cmd.Flags()
 	flags.SortFlags = false
 	flags.StringArrayVar(&f.devices, "device", nil, "`SEL`: an index, platform:device, gpu, cpu, part of a name, or all; repeatable (default: the first GPU, else the first device)")
+	f.addAgainstFlags(cmd)
 	f.addSettingFlags(cmd)
 	flags.StringArrayVar(&f.patterns, "case", nil, "run only the cases whose id matches `REGEXP`; repeatable")
 	flags.DurationVar(&f.settings.Timeout, "timeout", 0, "allow any one driver call `D`, such as 10s (default: the plan's, else 60s)")
@@ -72,7 +74,7 @@ func (f *runFlags) validate(cmd *cobra.Command) error {
 	case cmd.Flags().Changed("timeout") && f.settings.Timeout <= 0:
 		return errors.New("--timeout must be more than 0")
 	}
-	return cmp.Or(f.validateSettings(cmd), f.parse())
+	return cmp.Or(f.validateSettings(cmd), f.validateAgainst(cmd), f.parse())
 }
 
 func (f *runFlags) run(cmd *cobra.Command, args []string) error {
@@ -150,6 +152,7 @@ func (f *runFlags) runPlans(ctx context.Context, cmd *cobra.Command, loaded []*p
 	s.baseline = f.baseline
 	s.retries = f.retries
 	s.timeLimit = f.timeLimit
+	s.reference = f.reference
 	results.Cases = s.run(ctx, first)
 	results.NotRun -= len(results.Cases)
 	return nil

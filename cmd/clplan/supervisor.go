@@ -8,6 +8,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/clplan/clplan/cmd/clplan/internal/against"
 	"github.com/clplan/clplan/cmd/clplan/internal/worker"
 	"github.com/clplan/clplan/report"
 	"github.com/clplan/clplan/steps"
@@ -32,6 +33,8 @@ type supervisor struct {
 	baseline  *report.Baseline
 	retries   int
 	timeLimit time.Duration
+	// reference is nil without --against.
+	reference *steps.Reference
 
 	results  []report.Case
 	next     atomic.Int64
@@ -63,6 +66,8 @@ const noJob = -1
 
 // runJobs runs one job after another on one worker at a time.
 func (s *supervisor) runJobs(ctx context.Context, w *worker.Worker) {
+	oracle := against.New(s.reference, s.stderr)
+	defer oracle.Stop()
 	last := noJob
 	for s.shouldContinue(ctx) {
 		next := int(s.next.Add(1)) - 1
@@ -80,7 +85,7 @@ func (s *supervisor) runJobs(ctx context.Context, w *worker.Worker) {
 		if !s.shouldContinue(ctx) {
 			break
 		}
-		w = s.runJob(ctx, w, next)
+		w = s.runJob(ctx, w, oracle, next)
 		if w != nil {
 			last = next
 		}
@@ -115,9 +120,13 @@ func (s *supervisor) stopWorker(ctx context.Context, w *worker.Worker, last int)
 }
 
 // runJob starts a worker if w is nil, and returns the one that it used.
-func (s *supervisor) runJob(ctx context.Context, w *worker.Worker, index int) *worker.Worker {
+func (s *supervisor) runJob(ctx context.Context, w *worker.Worker, oracle *against.Oracle, index int) *worker.Worker {
 	j := s.jobs[index]
 	result := &s.results[index]
+	if j.needsOwnProcess() {
+		oracle.Stop()
+		defer oracle.Stop()
+	}
 	var err error
 	if w == nil {
 		w, err = worker.Start(ctx, s.stderr, discoveryTimeout(j.batch.Settings.Timeout))
@@ -130,7 +139,7 @@ func (s *supervisor) runJob(ctx context.Context, w *worker.Worker, index int) *w
 		worker.Blame(result, err, j.batch.File)
 	} else {
 		loops := float64(max(result.Warmup+result.Loops, 1))
-		w.Run(ctx, j.batch, j.index, j.timeout(), result, func(loop int64) { s.progress.show(index, j.testCase.ID, float64(loop)/loops) })
+		oracle.Run(ctx, w, j.batch, j.index, j.timeout(), result, func(loop int64) { s.progress.show(index, j.testCase.ID, float64(loop)/loops) })
 	}
 	s.progress.show(index, j.testCase.ID, 1)
 	result.Disturbed = s.parallel > 1

@@ -24,7 +24,7 @@ type draft struct {
 // render makes the text, and puts the files that it names in place.
 func (d *draft) render() error {
 	l := d.layOut(d.zeros)
-	settings := "name: " + nameText(cmp.Or(identifier(d.processName), "recording")) + "\n"
+	settings := "name: " + nameText(cmp.Or(identifier(d.processName), "recording")) + "\nrecorded: true\n"
 	if d.deviceCount > 1 {
 		settings += fmt.Sprintf("requires: {devices: %d}\n", d.deviceCount)
 	}

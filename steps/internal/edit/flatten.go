@@ -77,6 +77,9 @@ func withSettings(head Node, instance *plan.Instance) Node {
 	if instance.SkipsCleanUp {
 		head = head.With("cleanup", Text("false"))
 	}
+	if instance.Recorded {
+		head = head.With("recorded", Text("true"))
+	}
 	if instance.ProveWrites {
 		head = head.With("prove-writes", Text("true"))
 	}

@@ -15,7 +15,7 @@ import (
 )
 
 // With a reference device, each step that writes to an object is followed by a look at what it wrote. The commands
-// for that go past the model, so the plan's own steps are lowered just as they are without a reference.
+// for that go past the model, so the plan's own wants are checked just as they are without a reference.
 
 // Purpose says what is done with the reference's snapshots.
 type Purpose int
@@ -205,6 +205,10 @@ func (s *Step) useSnapshot(write *command.Event, content shadow.Content) {
 		capture := oracle.NewCapture(against.Folder, moment)
 		s.captures = append(s.captures, capture)
 		s.checkWrite(write, check.Want{Content: shadow.Of(capture, at.Size())}, nil)
+		s.judgeSnapshots()
+		if s.halt == nil && s.mistakes == nil && !s.OnThread() {
+			s.learnIfRecorded(at, &oracle.File{Path: against.Path(against.Snapshots[len(against.Snapshots)-1])})
+		}
 		return
 	}
 	if s.snapshots >= len(against.Snapshots) || against.Snapshots[s.snapshots].Moment != moment {
@@ -226,6 +230,25 @@ func (s *Step) useSnapshot(write *command.Event, content shadow.Content) {
 	if isJudged && file.Differed || !isJudged && (!want.Exact() || file.Struct != nil || !pixel.IsExact(want.Content)) {
 		s.addPastModel(write.Step, command.Row{}, command.Store{To: at, Data: shadow.Of(s.sourceOf(file, at), at.Size()), Queue: s.PrivateQueue(), Scramble: true})
 	}
+	if !s.OnThread() {
+		s.learnIfRecorded(at, &oracle.File{Path: file.Path})
+	}
+}
+
+// learnIfRecorded lets the reference's bytes take the place of a recording's wants, which may come from the faulty driver.
+func (s *Step) learnIfRecorded(at command.Place, file *oracle.File) {
+	if s.Recorded {
+		s.NoError(s.Model.Learn(at, shadow.Of(s.sourceOf(file, at), at.Size())))
+	}
+}
+
+// wantGivesWay reports whether a check is to want what the model has learned so, and not what the plan says.
+func (s *Step) wantGivesWay(at command.Place) bool {
+	if !s.Recorded || s.options.Against == nil {
+		return false
+	}
+	_, unknown := s.Content(at).FirstUnknown()
+	return !unknown
 }
 
 // judgeSnapshots has the commands so far carried out, where that can be done, and ends the case if a look has failed.

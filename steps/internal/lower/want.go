@@ -51,6 +51,9 @@ func (s *Step) wantOf(at command.Place, inKernel bool) command.Expectation {
 		return command.Expectation{Want: check.Want{Content: shadow.Of(Zeros, max(at.Size(), 1))}}
 	}
 	s.checks++
+	if s.wantGivesWay(at) {
+		v = plan.Value{}
+	}
 	w, peer := s.statedWant(v, at)
 	stated := w.Content != nil
 	format := at.Underlying().Object.Format
