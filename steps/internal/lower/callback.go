@@ -46,6 +46,9 @@ func (s *Step) ExtendLabel(text string) {
 
 // RegisterCallback adds a callback. released are the names of what its Do releases.
 func (s *Step) RegisterCallback(callback *command.Callback, released []*Definition) {
+	if s.SkipsCleanUp {
+		s.RefuseStep("a callback is judged after the clean-up, and this plan has cleanup: false")
+	}
 	if s.registered >= command.MaxCallbacks {
 		s.RefuseStep("a case may register at most %d callbacks; use fewer loops", command.MaxCallbacks)
 	}
