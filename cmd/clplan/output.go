@@ -26,11 +26,12 @@ func formats() []string { return append(report.Formats(), "baseline") }
 
 func extensions() string { return strings.Join(slices.Sorted(maps.Keys(formatsByExtension)), ", ") }
 
-// output is --format, --out and --log.
+// output is --format, --out, --log and --quiet.
 type output struct {
 	format string
 	paths  []string
 	log    bool
+	quiet  bool
 	// files is set by validate.
 	files []outputFile
 }
@@ -54,12 +55,13 @@ func (o *output) addOutputFlags(cmd *cobra.Command) {
 	flags.StringVar(&o.format, "format", "table", "print as `FORMAT`: "+strings.Join(formats(), ", "))
 	flags.StringArrayVar(&o.paths, "out", nil, "also write `FILE`: "+extensions())
 	flags.BoolVar(&o.log, "log", false, "show every case and every sample")
+	flags.BoolVar(&o.quiet, "quiet", false, "print only the summary of the table")
 	completeFlag(cmd, "format", formats()...)
 }
 
 // options are for stdout.
 func (o *output) options(cmd *cobra.Command) report.Options {
-	return report.Options{Color: isTerminal(cmd.OutOrStdout()) && os.Getenv("NO_COLOR") == "", Log: o.log}
+	return report.Options{Color: isTerminal(cmd.OutOrStdout()) && os.Getenv("NO_COLOR") == "", Log: o.log, Quiet: o.quiet}
 }
 
 func formatOf(path string) string { return formatsByExtension[strings.ToLower(filepath.Ext(path))] }
