@@ -24,7 +24,7 @@ func completePlanArguments(root *cobra.Command) {
 
 // completePlans offers the bundled plans. A shell falls back on files if none matches.
 func completePlans(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
-	return slices.DeleteFunc(bundledNames(), func(name string) bool { return !strings.HasPrefix(name, typed) }), cobra.ShellCompDirectiveDefault
+	return slices.DeleteFunc(append(bundledNames(), allPlans, "smoke"), func(name string) bool { return !strings.HasPrefix(name, typed) }), cobra.ShellCompDirectiveDefault
 }
 
 // completeParams offers the params and axes of the plans that were named.

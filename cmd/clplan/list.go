@@ -21,7 +21,7 @@ func newListCommand() *cobra.Command {
 				}
 				writeWrapped(table, name, strings.Fields(p.Description()), 64)
 			}
-			fmt.Fprintln(table, "\nA folder's name, such as scenarios, stands for all the plans in it.")
+			fmt.Fprintln(table, "\nA folder's name, such as scenarios, stands for all the plans in it, and all for every plan.\nStart with smoke, which takes under a minute.")
 			return table.Flush()
 		},
 	}

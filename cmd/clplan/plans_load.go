@@ -51,10 +51,13 @@ func bundledFile(name string) planFile {
 	return planFile{"bundled/" + name + ".yaml", func() (io.ReadCloser, error) { return plans.Files().Open(name + ".yaml") }}
 }
 
+// allPlans stands for every bundled plan.
+const allPlans = "all"
+
 // bundledUnder is the bundled plan of that name, or those in the folder.
 func bundledUnder(arg string) (files []planFile) {
 	for _, name := range bundledNames() {
-		if name == arg || strings.HasPrefix(name, strings.TrimSuffix(arg, "/")+"/") {
+		if arg == allPlans || name == arg || strings.HasPrefix(name, strings.TrimSuffix(arg, "/")+"/") {
 			files = append(files, bundledFile(name))
 		}
 	}

@@ -160,8 +160,13 @@ func TestConversionsThatMayChangeBits(t *testing.T) {
 	})
 }
 
-func TestPlantedBugsInTheMemoryAPI(t *testing.T) {
-	t.Parallel()
+// memoryBugs is some kinds of bugs in some calls, and the arguments of a run that catches each.
+type memoryBugs struct {
+	calls, kinds string
+	args         []string
+}
+
+func bugsInTheMemoryAPI() []memoryBugs {
 	rectangle := append(sets("region=[61, 9, 4]"), "edges/rectangles", "--case", "layout=slices/other=padded")
 	box := func(kind string) []string {
 		return []string{"edges/images", "--case", "kind=" + kind + "/format=RGBA-UNORM_INT8/box=inside/padded=true"}
@@ -173,11 +178,7 @@ func TestPlantedBugsInTheMemoryAPI(t *testing.T) {
 	view := func(kind string) []string {
 		return []string{"flags/views", "--case", "view=" + kind + "/parent=READ_WRITE"}
 	}
-	planted := 0
-	for _, c := range []struct {
-		calls, kinds string
-		args         []string
-	}{
+	return []memoryBugs{
 		{"write-rect read-rect copy-rect", "drop short-row short-column short-slice no-slice no-slice-pitch exchange-pitches flip-bit error failed-event", rectangle},
 		{"write-rect read-rect", "no-host-pitch", rectangle},
 		{"write read copy", "short-slice no-slice upside-down", box("3d")},
@@ -200,7 +201,13 @@ func TestPlantedBugsInTheMemoryAPI(t *testing.T) {
 		{"wait-list", "drop", order("wait-for")},
 		{"user-event", "drop", order("held-unmap")},
 		{"invalid", "accept wrong-code", []string{"errors/copies", "--case", "copy-overlap"}},
-	} {
+	}
+}
+
+func TestPlantedBugsInTheMemoryAPI(t *testing.T) {
+	t.Parallel()
+	planted := 0
+	for _, c := range bugsInTheMemoryAPI() {
 		for _, call := range strings.Fields(c.calls) {
 			for _, kind := range strings.Fields(c.kinds) {
 				planted++
