@@ -39,10 +39,10 @@ func TestQuietEndsWithACommandThatRepeatsTheFailure(t *testing.T) {
 }
 
 // otherBugs are those that the tests of single features plant, and that PoCL 3.1 has the calls for.
-const otherBugs = `migrate:lose marker:early kernel:drop staging:shared self-copy:overlap blocking-write:lag
+const otherBugs = `migrate:lose marker:early kernel:drop staging:shared self-copy:overlap
 	callback:drop callback:early callback:twice callback:status destruction:drop destruction:early failure:ignored profiling:end profiling:submit
 	build:no-log build:accept build:error binary:spoil printf:extra svm-argument:base svm-pointer:shifted exec-info:error
-	retain:drop query:wrong clGetEventInfo:unfinished clReleaseMemObject:error clReleaseContext:error`
+	retain:drop query:size query:silent leak:each clGetEventInfo:unfinished clReleaseMemObject:error clReleaseContext:error`
 
 func allPlantedBugs() []string {
 	bugs := strings.Fields(otherBugs)
