@@ -21,7 +21,7 @@ func (t trait) String() string {
 	const mostValues = 4
 	values := t.own
 	sign := "="
-	if len(t.own) > 2 && len(t.others) < len(t.own) {
+	if len(t.own) > 2 && len(t.others) < len(t.own) && len(t.others) <= mostValues {
 		values = t.others
 		sign = " other than "
 	}

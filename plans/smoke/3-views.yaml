@@ -8,13 +8,13 @@ matrix:
 
 steps:
   - create-buffer: {name: parent, size: 128KiB, data: pattern}
-  - {create-buffer: {name: it, of: parent, offset: 64KiB, size: 1204}, if: "$(made == 'sub-buffer')"}
-  - {create-image: {name: it, of: parent, size: [301], format: RGBA/UNSIGNED_INT8}, if: "$(made == '1d-buffer')"}
-  - create-image: {name: it, size: [37, 11], format: RGBA/UNSIGNED_INT8, flags: $made, pitch: 256, data: pattern}
+  - {create-buffer: {name: child, of: parent, offset: 64KiB, size: 1204}, if: "$(made == 'sub-buffer')"}
+  - {create-image: {name: child, of: parent, size: [301], format: RGBA/UNSIGNED_INT8}, if: "$(made == '1d-buffer')"}
+  - create-image: {name: child, size: [37, 11], format: RGBA/UNSIGNED_INT8, flags: $made, pitch: 256, data: pattern}
     if: "$(made endsWith 'HOST_PTR')"
-  - read: {from: it}
+  - read: {from: child}
   - write: {to: parent}
-  - map-read: {from: it}
-  - write: {to: it}
-  - verify: {object: it}
+  - map-read: {from: child}
+  - write: {to: child}
+  - verify: {object: child}
   - verify: {object: parent}

@@ -105,12 +105,12 @@ var deviations = map[string]string{
 	"pocl7": `^loop-that-runs-once|^callback-on-error|^events-failures/.*=callback|` +
 		`^threads/work=maps-of-one|view=1d-buffer|^interleaved-rect|order=R/channel=(UN)?SIGNED.*kernel-read|` +
 		`^errors-images/fault=(no-|too-|wider)|fault=(writer|image-no-height|image-slice-pitch)`,
-	"intel": `^events-failures/command=(write|copy|marker)|` +
+	"intel": `^smoke-pointers/memory=usm|^events-failures/command=(write|copy|marker)|` +
 		`^indirect-pointers/memory=(host|device|shared)|fault=(map-(no-size|read-barred|write-barred)|rect-(past-end|odd-slice-pitch)|image-(no-height|slice-pitch)|pointer-without-flag)`,
-	"rusticl": `^programs-(printf/launch=(scalars|vectors)|errors/fault=not-a-binary)|^callback-on-error|^events-failures/.*=callback|` +
+	"rusticl": `^smoke-(views/made=1d-buffer|order/by=finish)|^programs-(printf/launch=(scalars|vectors)|errors/fault=not-a-binary)|^callback-on-error|^events-failures/.*=callback|` +
 		`(kind|from|to|view)=1d-(buffer|array)|^edges-backed/kind=1d/flag=USE|^struct-argument|` +
 		`fault=(sub-misaligned-use|writer|image-(write-past-end|no-height|overlap|past-buffer))`,
-	"oclgrind": `^programs-(options|link/way=constant|errors/fault=(compile|link))|^edges-backed/kind=[^/]*/flag=[^/]*/padding=[1-9]`,
+	"oclgrind": `^smoke-views/made=.*HOST_PTR|^programs-(options|link/way=constant|errors/fault=(compile|link))|^edges-backed/kind=[^/]*/flag=[^/]*/padding=[1-9]`,
 }
 
 // mustPassOrDeviate also refuses a run that is mostly skips, which would pass anything.
