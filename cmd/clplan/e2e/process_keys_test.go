@@ -36,6 +36,7 @@ func TestGrowthThatIsNotTheDrivers(t *testing.T) {
 	t.Parallel()
 	on("pocl").mustEnd(t,
 		ending{name: "samples", plan: "loops: 100\nmax-growth: 256KiB\nsteps: [{flush: default, repeat: 1000}]", status: report.Pass},
+		ending{name: "freed memory", plan: "loops: 8\nmax-growth: 4MiB\nsteps: [{create-buffer: {name: b, size: 4MiB}}, {write: {to: b}}]", status: report.Pass},
 		ending{name: "spare memory", plan: "loops: 8\nmax-growth: 8MiB\nsetup: [{create-buffer: {name: b, size: 8MiB, data: 1}}]\n" +
 			`steps: [{read: {from: b, size: "$(8000000 - loop)"}}]`, status: report.Pass},
 		ending{name: "first touches", plan: "loops: 16\nmax-growth: 4MiB\nsetup: [{create-host: {name: h, size: 64MiB, touch: false}}]\n" +

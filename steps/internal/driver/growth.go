@@ -17,6 +17,7 @@ import (
 func residentOutsideGo() (int64, error) {
 	// What Go still holds after this is in use, and so resident.
 	debug.FreeOSMemory()
+	trimCHeap()
 	self := process.Process{Pid: int32(os.Getpid())}
 	memory, err := self.MemoryInfo()
 	if err != nil {
