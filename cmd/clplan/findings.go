@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"text/tabwriter"
 	"time"
@@ -25,12 +26,14 @@ type findings struct {
 	files   map[*fuzz.Group]string
 	status  statusLine
 	started time.Time
+	// notes go in the comments of every plan.
+	notes []string
 }
 
 // newFindings refuses before the search a folder that could not be written after it. It leaves none behind that is empty.
 func newFindings(c *fuzz.Campaign, runner *trial.Runner, dir string, stderr io.Writer) (*findings, error) {
 	_, missing := os.Stat(dir)
-	f := &findings{c, runner, dir, map[*fuzz.Group]string{}, statusLine{out: stderr}, time.Now()}
+	f := &findings{c, runner, dir, map[*fuzz.Group]string{}, statusLine{out: stderr}, time.Now(), nil}
 	probe, err := f.claim("probe")
 	if err != nil {
 		return nil, fmt.Errorf("--dir %s cannot be written: %w", dir, err)
@@ -68,7 +71,7 @@ func (f *findings) Found(g *fuzz.Group) (err error) {
 			return err
 		}
 	}
-	var notes []string
+	notes := slices.Clone(f.notes)
 	if g.Doubt != "" {
 		notes = append(notes, g.Doubt)
 	} else {

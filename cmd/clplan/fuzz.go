@@ -121,6 +121,7 @@ func (f *fuzzFlags) run(cmd *cobra.Command, _ []string) error {
 	if err != nil {
 		return err
 	}
+	finds.notes = f.rerunNotes()
 	summary, err := f.Run(ctx, runner, finds)
 	finds.summarise(cmd.OutOrStdout(), summary)
 	switch {

@@ -107,11 +107,8 @@ func (f *reduceFlags) search(ctx context.Context, jobs []job, scratch string) (r
 	if cut != nil {
 		reduction, j, err = f.reduceSteps(ctx, []job{cut.job}, nil)
 		reduction.StepsBefore = cut.executions
-		if err == nil && f.reference != nil {
-			notes = append(notes, fmt.Sprintf("It passes on %s, whose results it wants. Two drivers that differ do not show which is wrong.", f.reference.Name()))
-		}
 		if err == nil {
-			return reduction, j, notes, nil
+			return reduction, j, f.referenceNotes(ctx, reduction.Plan, j), nil
 		}
 	}
 	oracle := against.New(f.reference, io.Discard)

@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"io"
 	"slices"
 	"strings"
@@ -94,4 +95,21 @@ func (f *reduceFlags) caseOf(text string, j job) (*plan.Case, error) {
 		return nil, err
 	}
 	return cases[0], nil
+}
+
+// referenceNotes says how a reduced plan ends on the reference, if there is one.
+func (f *reduceFlags) referenceNotes(ctx context.Context, text string, j job) []string {
+	if f.reference == nil {
+		return nil
+	}
+	runner := &trial.Runner{Device: f.reference.Device, Seed: f.settings.Seed, Timeout: j.timeout()}
+	defer runner.Stop()
+	result, _ := runner.Run(ctx, text, 0) // with no run, there is no status
+	switch result.Status {
+	case "":
+		return nil
+	case report.Pass:
+		return []string{fmt.Sprintf("It passes on %s. Two drivers that differ do not show which is wrong.", f.reference.Name())}
+	}
+	return []string{fmt.Sprintf("On %s, the reference, it ends in %s: %s", f.reference.Name(), result.Status, result.Reason)}
 }

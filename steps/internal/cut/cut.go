@@ -66,6 +66,9 @@ func (c *Cutter) Cut(ctx context.Context) (p edit.Plan, executions int, err erro
 		if c.Reference == nil && launches(kept) == launches(all) && !hasUnusedFunctions(kept) {
 			break // the plan is better left in its author's words
 		}
+		if c.Reference == nil && losesState(kept, all) {
+			continue
+		}
 		candidate, possible := c.startingAt(kept)
 		if possible && c.fails(candidate) {
 			p = c.standAlone(c.simplify(ctx, candidate))
@@ -92,6 +95,18 @@ func launches(executions []*execution) (count int) {
 		}
 	}
 	return count
+}
+
+// losesState reports whether a kept kernel may rely on a variable that a dropped launch has set. No object shows those.
+func losesState(kept, all []*execution) bool {
+	return slices.ContainsFunc(kept, func(e *execution) bool {
+		if e.Launch == nil || !kernelsource.MayRemember(e.Launch.Kernel.Source, e.Launch.Kernel.Options) {
+			return false
+		}
+		return slices.ContainsFunc(all, func(other *execution) bool {
+			return other.Launch != nil && other.Launch.Kernel.Source == e.Launch.Kernel.Source && !slices.Contains(kept, other)
+		})
+	})
 }
 
 func hasUnusedFunctions(executions []*execution) bool {

@@ -102,3 +102,27 @@ func standsAlone(code string) bool {
 	}
 	return depth == 0
 }
+
+var (
+	newerLanguage = regexp.MustCompile(`-cl-std=CL([23]|C\+\+)`)
+	innerBraces   = regexp.MustCompile(`\{[^{}]*\}`)
+	holdsNoState  = regexp.MustCompile(`^\s*((struct|union|enum)\s*\w*\s*)?$|\b(typedef|(__)?constant|sampler_t)\b|^[^=]*\)\s*$`)
+	staticLocal   = regexp.MustCompile(`\bstatic\b[^(){};]*[=;]`)
+)
+
+// MayRemember reports whether a program may have variables that last from one launch to the next, as it can from OpenCL C 2.0 on.
+func MayRemember(source, options string) bool {
+	if source == "" {
+		return true // it was built from IL or a binary
+	}
+	if !newerLanguage.MatchString(options) {
+		return false
+	}
+	code := WithoutComments(source)
+	outside := directiveLine.ReplaceAllString(without(code, findFunctions(code)), "")
+	for innerBraces.MatchString(outside) {
+		outside = innerBraces.ReplaceAllString(outside, "")
+	}
+	mayBeVariable := func(declaration string) bool { return !holdsNoState.MatchString(declaration) }
+	return slices.ContainsFunc(strings.Split(outside, ";"), mayBeVariable) || slices.ContainsFunc(staticLocal.FindAllString(code, -1), mayBeVariable)
+}
