@@ -2,7 +2,7 @@ COMMIT := $(shell git describe --always --dirty 2>/dev/null)
 
 TARGETS := linux/amd64 linux/arm64 windows/amd64 darwin/amd64 darwin/arm64
 
-.PHONY: build run test race lint generate spirv dist bench
+.PHONY: build gate baselines run test race lint generate spirv dist bench
 
 build:
 	CGO_ENABLED=0 go build -ldflags "-X main.commit=$(COMMIT)" -o bin/clplan ./cmd/clplan
@@ -32,6 +32,15 @@ lint:
 	go vet ./...
 	golangci-lint run ./...
 	.ci/api/check
+
+# Runs some bundled plans on CI's five drivers, and fails on whatever differs from .ci/baselines.
+gate: build
+	@.ci/install ci
+	.ci/gate check
+
+baselines: build
+	@.ci/install ci
+	.ci/gate update
 
 # Rewrites the schema and docs/steps.md from the table of verbs.
 generate:

@@ -46,7 +46,7 @@ func TestRetriesTellFlakyFromSteady(t *testing.T) {
 	if c := o.Cases[3]; o.code != 1 || c.Status != report.Fail || !c.Flaky || !slices.Equal(c.Retries, []string{"pass"}) || o.Cases[0].Retries != nil {
 		t.Errorf("exit code %d, %s, flaky %t, retries %q", o.code, c.Status, c.Flaky, c.Retries)
 	}
-	o = withBug(t, "copy:crash").run(t, path, "--case", "n=1", "--retries", "2")
+	o = withBug(t, "copy:segfault").run(t, path, "--case", "n=1", "--retries", "2")
 	if c := o.Cases[0]; c.Status != report.Crash || c.Flaky || len(c.Retries) != 2 {
 		t.Errorf("%s, flaky %t, retries %q", c.Status, c.Flaky, c.Retries)
 	}
