@@ -166,7 +166,9 @@ func (b *Baseline) Apply(results *Results) {
 
 // hasAllCases reports whether the run's command line left no case of its plans out, apart from other shards.
 func (r *Results) hasAllCases() bool {
-	return !slices.Contains(r.Command, "--case") && !slices.Contains(r.Command, "--failed")
+	// An id that is given as a plan has an = in it, and so has a --set, which may narrow an axis.
+	narrows := func(word string) bool { return word == "--case" || word == "--failed" || strings.Contains(word, "=") }
+	return !slices.ContainsFunc(r.Command, narrows)
 }
 
 // mergeBaselineNotes returns nil if none of the runs had a baseline.

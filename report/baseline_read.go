@@ -96,9 +96,11 @@ func parseBaselineLine(line string) (entry *baselineEntry, column int, err error
 			if entry.id == "" {
 				return nil, 1, errors.New("the id is missing")
 			}
-			rest, comment, _ := strings.Cut(strings.Join(fields[at:], " "), "#")
+			rest, comment, _ := strings.Cut(strings.Join(fields[at:], "\n"), "#")
 			entry.comment = baselineID(comment)
-			how := strings.TrimPrefix(rest, word)
+			// Any columns after the third are the user's own.
+			_, how, _ := strings.Cut(rest, "\n")
+			how, _, _ = strings.Cut(how, "\n")
 			entry.modes, err = parseModes(how, status)
 			if err != nil {
 				return nil, columnOf(how), err

@@ -114,6 +114,7 @@ func TestBaselinesFromOtherPrograms(t *testing.T) {
 		"# old Mac\rp/n=1,fail,wrong-data\r",
 		"\"# a comment, quoted\",,\n,,\n\"p/n=1\",\"Fail\",\"wrong-data\",,\n",
 		"sep=;\nID;Status;How\np/n=1;fail;wrong-data\n",
+		"p/n=1,fail,wrong-data,reported in May\n",
 		" p/n=1 , fail , wrong-data # see the tracker\n",
 	} {
 		b := mustReadBaseline(t, text)

@@ -31,7 +31,7 @@ func planOfID(id string) (file planFile, found bool) {
 	wanted, _ := splitID(id)
 	for _, name := range bundledNames() {
 		text, _ := fs.ReadFile(plans.Files(), name+".yaml") // embedded files cannot fail
-		if strings.Contains(string(text), "\nname: "+wanted+"\n") {
+		if strings.Contains(string(text), "\nname: "+wanted+"\n") || bundledFile(name).name == id {
 			return bundledFile(name), true
 		}
 	}

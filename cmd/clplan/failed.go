@@ -54,9 +54,11 @@ func (e *earlierFailures) adoptCommand(cmd *cobra.Command) ([]string, error) {
 
 // pick keeps the jobs that failed. If the earlier run was cut short, the cases that it did not reach have not passed either.
 func (e *earlierFailures) pick(jobs []job, allIDs []string) ([]job, error) {
-	cutShort := e.results.NotRun > 0 || len(e.results.Missing) > 0
+	// Where the driver died as it loaded, the results have plans in place of cases.
+	neverLoaded := slices.ContainsFunc(e.results.Cases, func(c report.Case) bool { return c.Device.Name == "" })
+	cutShort := e.results.NotRun > 0 || len(e.results.Missing) > 0 || neverLoaded
 	first := slices.IndexFunc(e.results.Cases, didNotPassOrSkip)
-	if first >= 0 && !slices.ContainsFunc(allIDs, func(id string) bool { return e.failed[id] }) {
+	if first >= 0 && !neverLoaded && !slices.ContainsFunc(allIDs, func(id string) bool { return e.failed[id] }) {
 		return nil, fmt.Errorf("these plans have none of the cases that failed in %s, such as %q; name no plan to take that run's own", e.path, e.results.Cases[first].ID)
 	}
 	return slices.DeleteFunc(jobs, func(j job) bool {

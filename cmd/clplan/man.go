@@ -2,9 +2,11 @@ package main
 
 import (
 	"os"
+	"slices"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/cobra/doc"
+	"github.com/spf13/pflag"
 )
 
 func newManCommand() *cobra.Command {
@@ -18,7 +20,25 @@ func newManCommand() *cobra.Command {
 				return err
 			}
 			cmd.Root().DisableAutoGenTag = true
+			showPlaceholders(cmd.Root())
 			return doc.GenManTree(cmd.Root(), &doc.GenManHeader{Section: "1", Source: "clplan " + version(), Manual: "clplan manual"}, args[0])
 		},
+	}
+}
+
+// showPlaceholders makes a page say --case=REGEXP. The generator would put the default there, such as [].
+func showPlaceholders(cmd *cobra.Command) {
+	cmd.Flags().VisitAll(func(flag *pflag.Flag) {
+		placeholder, _ := pflag.UnquoteUsage(flag)
+		if placeholder == "" {
+			return
+		}
+		if !slices.Contains([]string{"", "[]", "0", "0s"}, flag.DefValue) {
+			flag.Usage += " (default: " + flag.DefValue + ")"
+		}
+		flag.DefValue = placeholder
+	})
+	for _, child := range cmd.Commands() {
+		showPlaceholders(child)
 	}
 }
