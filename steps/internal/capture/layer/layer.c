@@ -655,7 +655,7 @@ static struct own_queue *borrow_queue(word context, bool or_make) {
 	CALL(clGetContextInfo, context, CONTEXT_DEVICES, sizeof devices, (word)devices);
 	own = allocate(sizeof *own);
 	own->context = context;
-	own->queue = CREATE(clCreateCommandQueue, context, devices[0]);
+	own->queue = CREATE(clCreateCommandQueue, context, devices[0], 0, (word)&(int32_t){0});
 	return own;
 }
 
@@ -1272,7 +1272,7 @@ static int32_t read_whole(word queue, const struct object *object, word size, wo
 		return is_buffer ? CALL(clEnqueueReadBuffer, queue, object->handle, true, 0, size, host)
 		                 : CALL(clEnqueueReadImage, queue, object->handle, true, (word)origin, (word)object->extent, 0, 0, host);
 	}
-	word scratch = CREATE(clCreateBuffer, object->context, 0, size);
+	word scratch = CREATE(clCreateBuffer, object->context, 0, size, 0, (word)&(int32_t){0});
 	int32_t status = is_buffer ? CALL(clEnqueueCopyBuffer, queue, object->handle, scratch, 0, 0, size)
 	                           : CALL(clEnqueueCopyImageToBuffer, queue, object->handle, scratch, (word)origin, (word)object->extent, 0);
 	status = status ?: CALL(clEnqueueReadBuffer, queue, scratch, true, 0, size, host);

@@ -39,7 +39,8 @@ static void succeed(cl_int code, const char *call) {
 	}
 }
 
-static cl_command_queue new_queue(void) { return MAKE(clCreateCommandQueue(context, device, 0, &status)); }
+// The layer that plants bugs aims at queues with profiling.
+static cl_command_queue new_queue(void) { return MAKE(clCreateCommandQueue(context, device, CL_QUEUE_PROFILING_ENABLE, &status)); }
 
 static cl_mem new_buffer(size_t size) { return MAKE(clCreateBuffer(context, 0, size, NULL, &status)); }
 
@@ -235,13 +236,6 @@ static void careless(void) {
 	OK(clEnqueueReadBuffer(queue, input, CL_TRUE, 0, BYTES, results, 0, NULL, NULL));
 }
 
-// hang waits for ever.
-static void hang(void) {
-	cl_event gate = MAKE(clCreateUserEvent(context, &status));
-	read_results(queue);
-	OK(clWaitForEvents(1, &gate));
-}
-
 // many makes about this many calls that do not fold, and moves this many MiB of distinct data.
 static void many(long calls, long mebibytes) {
 	const size_t block = 1 << 20;
@@ -276,9 +270,6 @@ int main(int count, char **arguments) {
 		headers();
 	} else if (!strcmp(what, "careless")) {
 		careless();
-	} else if (!strcmp(what, "hang")) {
-		scale(queue, 2, NULL);
-		hang();
 	} else if (!strcmp(what, "many") && count == 4) {
 		many(atol(arguments[2]), atol(arguments[3]));
 	} else {
