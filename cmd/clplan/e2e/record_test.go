@@ -22,7 +22,7 @@ var buildApplication = sync.OnceValue(func() error {
 })
 
 // application is the path of a program in C, whose first argument picks what it does.
-func application(t *testing.T) string {
+func application(t testing.TB) string {
 	t.Helper()
 	if err := buildApplication(); err != nil {
 		t.Fatal(err)
@@ -155,7 +155,7 @@ func TestRecordingNamesWhatItChanges(t *testing.T) {
 
 func TestRecordingEndsWithTheCallThatCrashed(t *testing.T) {
 	t.Parallel()
-	crashing := withBug(t, "kernel:crash:3")
+	crashing := withBug(t, "kernel:segfault:3")
 	r := crashing.recorder(t, application(t), "many", "80", "0")
 	r.mustExit(t, 128+int(syscall.SIGSEGV), `clEnqueueNDRangeKernel \(1 call, line \d+\): the recording ends inside this call`)
 	mustMatchAll(t, r.plan(t), `kernel: .*value: 2\}.*\n$`)
