@@ -61,5 +61,5 @@ bench: build
 	.ci/bench
 
 dist:
-	@.ci/install dist
+	@.ci/install dist "$(TARGETS)"
 	.ci/dist "$(COMMIT)" $(TARGETS)
