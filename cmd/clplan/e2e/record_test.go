@@ -139,7 +139,8 @@ func TestSnapshotsNameTheFirstWrongLaunch(t *testing.T) {
 
 func TestRecordingNamesWhatItChanges(t *testing.T) {
 	t.Parallel()
-	r := on("pocl").recorder(t, application(t), "careless").mustExit(t, 0, "2 checks; "+replayPassed,
+	r := on("pocl").recorder(t, application(t), "careless").mustExit(t, 0, "4 checks; "+replayPassed,
+		`clReleaseMemObject \(2 calls, first on line \d+\): undefined behaviour.* is still mapped`,
 		`clEnqueueReadBuffer \(1 call, line \d+\): reads bytes that nothing has written`,
 		`clEnqueueCopyBuffer \(40 calls, first on line \d+\): undefined behaviour: output may still be in use by the kernel`,
 		`clEnqueueReadBuffer \(1 call, line \d+\): returned CL_INVALID_VALUE`,
@@ -243,6 +244,18 @@ func TestRecordingWithoutACompiler(t *testing.T) {
 	// The plan has no kernel, since PoCL needs a linker from the PATH.
 	plan := writePlan(t, "steps: [{create-buffer: {name: a, size: 1KiB}}, {write: {to: a}}, {read: {from: a}}]")
 	bare.recorder(t, "--layer", layer, filepath.Join(built, "clplan"), "run", plan).mustExit(t, 0, "1 check; "+replayPassed)
+}
+
+// rusticl reports a limit of 32 for every kernel, and runs larger work-groups all the same.
+func TestRecordedWorkGroupsAreTried(t *testing.T) {
+	onDrivers(t, []string{"pocl", "rusticl"}, func(t *testing.T, driver string) {
+		const launch = `recorded: true
+steps:
+  - create-buffer: {name: a, size: 64KiB}
+  - kernel: {source: "kernel void k(global uchar *a) { a[get_global_id(0)] = 1; }", args: [a], global: 65536, local: `
+		const check = "}\n  - read: {from: a, want: 1}"
+		on(driver).mustEnd(t, ending{plan: launch + "64" + check, status: report.Pass}, ending{plan: launch + "65536" + check, status: report.Skip})
+	})
 }
 
 // TestRecordingRealPrograms needs what `.ci/install ci` installs.

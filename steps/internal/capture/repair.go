@@ -35,8 +35,10 @@ func (d *draft) repair() error {
 			d.endBefore(first[0], "the next step could not be repaired: "+rule(mistakes[0]))
 		default:
 			hadZeros := d.zeros
-			for _, m := range mistakes {
-				d.mend(m, hadZeros, round >= exactRounds)
+			for i, m := range mistakes {
+				if i == 0 || !aboutNames.MatchString(m.Message) {
+					d.mend(m, hadZeros, round >= exactRounds)
+				}
 			}
 		}
 	}
@@ -61,7 +63,9 @@ var (
 	planLimit = regexp.MustCompile(`^a plan may be at most|^more than \d+ values|executions in one case`)
 	// unordered matches the mistakes that a wait for an earlier step mends.
 	unordered = regexp.MustCompile(`may still be in use by the \S+ on line (\d+)|on line (\d+) may not be complete`)
-	lineWords = regexp.MustCompile(` (on|from|since) line \d+`)
+	// aboutNames matches the mistakes that only follow from an earlier one, such as a release that was refused.
+	aboutNames = regexp.MustCompile(`is already in use, since|^unknown \w+ name|names a user event`)
+	lineWords  = regexp.MustCompile(` (on|from) line \d+`)
 	// particulars differ between mistakes of one kind.
 	particulars = regexp.MustCompile(`^\S+|\d+| of \S+| as \S+`)
 )

@@ -79,6 +79,8 @@ type (
 		Bundled bool
 		// Shrink lets the work-group be halved until the kernel can run it.
 		Shrink bool
+		// TriesGroup lets the driver have a work-group that is larger than it says the kernel can take.
+		TriesGroup bool
 		// MayRequireGroup is set if the work-group's size is to be the one that the built kernel requires, if any.
 		MayRequireGroup bool
 		Uneven          UnevenGroups

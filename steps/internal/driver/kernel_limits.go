@@ -55,6 +55,9 @@ func (e *Engine) requireRoomForParameters(l *command.Launch) error {
 
 // explainOutOfResources is for devices whose constant arguments share one memory.
 func (e *Engine) explainOutOfResources(err error) error {
+	if skip := e.skipTriedGroup(err); skip != nil {
+		return skip
+	}
 	if !isStatus(err, outOfResources) || e.ownLaunch() == nil {
 		return err
 	}

@@ -96,8 +96,32 @@ func (e *Engine) shrinkGroup(l *command.Launch) error {
 			group[0] /= 2
 		}
 	}
-	if size() > most {
-		return &command.Skip{Reason: fmt.Sprintf("the device runs this kernel in work-groups of at most %d, not %d", most, size())}
+	if l.TriesGroup {
+		most = max(most, e.limits(l)["max_work_group_size"])
+	}
+	return e.skipPast(most)
+}
+
+func (e *Engine) skipPast(most int64) error {
+	if size := e.group[0] * e.group[1] * e.group[2]; size > most {
+		return &command.Skip{Reason: fmt.Sprintf("the device runs this kernel in work-groups of at most %d, not %d", most, size)}
 	}
 	return nil
+}
+
+// skipTriedGroup returns a skip if the driver has refused a work-group that is past the kernel's limit.
+func (e *Engine) skipTriedGroup(refusal error) error {
+	const invalidWorkGroupSize = -54
+	if !isStatus(refusal, invalidWorkGroupSize) && !isStatus(refusal, outOfResources) {
+		return nil
+	}
+	l := e.ownLaunch()
+	if l == nil || !l.TriesGroup {
+		return nil
+	}
+	most, err := queryKernel[int64](e, l, kernelWorkGroupSize)
+	if err != nil {
+		return err
+	}
+	return e.skipPast(most)
 }

@@ -84,6 +84,8 @@ func shapeOwnLaunch(s *lower.Step, l *command.Launch) {
 	r.Offset = s.Vector(s.Arg("offset"), r.Offset, 0)
 	l.Uneven = unevenGroups(s, l.Kernel.Options)
 	l.GroupPos = s.Arg("global").Pos()
+	// Programs seldom ask for the kernel's limit, and some drivers take more than they report.
+	l.TriesGroup = s.Recorded && !s.ExpectsStatus()
 	// A step that expects an error makes its call as it is written.
 	l.MayRequireGroup = !s.ExpectedToFail() && mayHold(l.Kernel, "reqd_work_group_size")
 	if !s.Has("local") {

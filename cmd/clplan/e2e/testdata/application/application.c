@@ -228,6 +228,11 @@ static void careless(void) {
 		OK(clFinish(other));
 		OK(clFinish(queue));
 	}
+	for (int turn = 0; turn < 2; turn++) {
+		cl_mem still_mapped = MAKE(clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, BYTES, numbers, &status));
+		MAKE(clEnqueueMapBuffer(queue, still_mapped, CL_TRUE, CL_MAP_READ, 0, BYTES, 0, NULL, NULL, &status));
+		OK(clReleaseMemObject(still_mapped));
+	}
 	clEnqueueReadBuffer(queue, output, CL_TRUE, BYTES, 4, results, 0, NULL, NULL);
 	void *arguments = NULL;
 	const void *place = &arguments;
