@@ -57,8 +57,10 @@ func (c *Case) scope() *Scope {
 
 // Instance is a case with everything evaluated but its steps.
 type Instance struct {
-	Scope         *Scope
-	Description   string
+	Scope       *Scope
+	Description string
+	// Spec names the section of the specification that the plan tests.
+	Spec          string
 	Params        []Binding
 	Warmup, Loops int64
 	Timeout       time.Duration
@@ -160,6 +162,10 @@ func (c *Case) Instantiate() (*Instance, error) {
 	in.Requires.Devices = 1
 	setting("description", func(v Value) (err error) {
 		in.Description, err = v.Text()
+		return err
+	})
+	setting("spec", func(v Value) (err error) {
+		in.Spec, err = v.Text()
 		return err
 	})
 	setting("warmup", func(v Value) (err error) {

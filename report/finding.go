@@ -49,6 +49,7 @@ func (l layout) finding(c *Case, f Finding, inFull bool) {
 		add("Unclear", unclearNote+f.Unclear)
 	}
 	add("Step", f.Label, f.Call, when)
+	add("Call", f.Arguments)
 	add("Plan", f.Position)
 	m := f.Mismatch
 	if m == nil {

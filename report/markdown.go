@@ -62,8 +62,12 @@ func fenced(language, text string) string {
 }
 
 func foldedMarkdown(title, text string) string {
+	language := "yaml"
+	if !strings.HasPrefix(title, "The plan") && !strings.HasSuffix(title, ".yaml") {
+		language = "c"
+	}
 	title = referencesAsCode(title, "<code>", "</code>", html.EscapeString)
-	return fmt.Sprintf("<details><summary>%s</summary>\n\n%s\n\n</details>", title, fenced("yaml", text))
+	return fmt.Sprintf("<details><summary>%s</summary>\n\n%s\n\n</details>", title, fenced(language, text))
 }
 
 func markdownTableHead(columns []column) string {

@@ -30,6 +30,8 @@ type Results struct {
 	Shards int `json:"shards,omitempty"`
 	// Plans are the plans as they were written.
 	Plans []Source `json:"plans,omitempty"`
+	// Files are those that the plans need beside them.
+	Files []File `json:"files,omitempty"`
 	// Private lists the home folders, user names and host names that a ticket must not repeat.
 	Private []string `json:"private,omitempty"`
 	// Runs is set by Merge: the runs that the cases came from, without their cases.
@@ -78,8 +80,10 @@ type Case struct {
 	ID          string `json:"id"`
 	Plan        string `json:"plan"`
 	Description string `json:"description,omitempty"`
-	Status      Status `json:"status"`
-	Reason      string `json:"reason"`
+	// Spec names the section of the specification that the plan tests.
+	Spec   string `json:"spec,omitempty"`
+	Status Status `json:"status"`
+	Reason string `json:"reason"`
 	// Tolerated is set if the plan lists the status under tolerate, so that it leaves the exit code alone.
 	Tolerated bool `json:"tolerated,omitempty"`
 	// Expected is the status that a baseline lists for the case, which may be "flaky" or "omit".
@@ -208,6 +212,8 @@ type Finding struct {
 	// Position is file:line:column.
 	Position string `json:"position,omitempty"`
 	Call     string `json:"call,omitempty"`
+	// Arguments is that call with its arguments. If its step makes several such calls, "or" joins them.
+	Arguments string `json:"arguments,omitempty"`
 	// When is "setup", "teardown" or "loop N", counted from 0 with the warm-up.
 	When string `json:"when,omitempty"`
 	// Execution counts the executions of all steps in the case, from 1, up to the one whose check failed.

@@ -39,6 +39,7 @@ func (l layout) ticket(format string) string {
 	l.showRepeatCommands()
 	p.resume("A command is left out, to fit a ticket. The JSON has it.")
 	l.attachPlans(p, sources)
+	p.attachFiles(l.filesOf(sources))
 	return p.out.String()
 }
 

@@ -61,7 +61,7 @@ func newTicketPage(format string, all ...*Results) *ticketPage {
 }
 
 // capacity is the highest limit. It leaves space for the notices of resume.
-func (p *ticketPage) capacity() int { return p.markup.maxBytes - 1500 }
+func (p *ticketPage) capacity() int { return p.markup.maxBytes - 2500 }
 
 // add writes a block whole or not at all, so that no markup is left open.
 func (p *ticketPage) add(block string) {

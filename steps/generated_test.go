@@ -84,6 +84,7 @@ var planKeys = []syntax.Arg{
 	{Name: "version", Doc: "The language's version: 1."},
 	{Name: "name", Doc: "The start of each case's id. Default: the file's stem."},
 	{Name: "description", Doc: "What the plan tests, in a line."},
+	{Name: "spec", Doc: "The title of the section of the specification that the plan tests. A ticket names it."},
 	{Name: "params", Doc: "Named values. They may use each other, the axes and `device`."},
 	{Name: "matrix", Doc: "Axes, each with a list of values. Every combination is a case."},
 	{Name: "exclude", Doc: "Conditions. A case for which one is true is dropped."},

@@ -47,6 +47,8 @@ type Session struct {
 
 	devices []device.Info
 	engine  *driver.Engine
+	// driverless is set if cases are only to be lowered.
+	driverless bool
 }
 
 // Activity is the step that a session is at.
@@ -193,6 +195,9 @@ func (s *Session) rehearse(c *plan.Case, on device.Info, nominal bool) (*rehears
 }
 
 func (s *Session) pixelSizeOn(devices []device.Info) func(device.Format) (int64, error) {
+	if s.driverless {
+		return nil
+	}
 	return func(format device.Format) (int64, error) {
 		if err := s.open(devices); err != nil {
 			return 0, err

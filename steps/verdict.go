@@ -28,6 +28,7 @@ func Describe(c *plan.Case, on device.Info) report.Case {
 	// A case that cannot be evaluated says why when it runs.
 	if instance, err := c.Instantiate(); err == nil {
 		result.Description = instance.Description
+		result.Spec = instance.Spec
 		result.Warmup = instance.Warmup
 		result.Loops = instance.Loops
 		if instance.RankAxis != "" {

@@ -30,7 +30,7 @@ func newRootCommand() *cobra.Command {
 	}
 	root.SetVersionTemplate("{{.Version}}\n")
 	cobra.EnableCommandSorting = false
-	root.AddCommand(newRunCommand(), newReportCommand(), newCompareCommand(), newExportCommand(), newFuzzCommand(), newReduceCommand(), newRecordCommand(),
+	root.AddCommand(newRunCommand(), newReportCommand(), newCompareCommand(), newExportCommand(), newFuzzCommand(), newReduceCommand(), newTicketCommand(), newRecordCommand(),
 		newCheckCommand(), newListCommand(), newShowCommand(), newSchemaCommand(),
 		newDevicesCommand(), newVersionCommand(), newManCommand(), newImageBandwidthCommand(), newTransferOverlapCommand())
 	completePlanArguments(root)

@@ -28,6 +28,8 @@ type reduceFlags struct {
 	tries  int
 	out    string
 	status statusLine
+	// wasCut is set if the search has cut out the failing step, whose plan then needs no reference.
+	wasCut bool
 }
 
 func newReduceCommand() *cobra.Command {
@@ -108,6 +110,7 @@ func (f *reduceFlags) search(ctx context.Context, jobs []job, scratch string) (r
 		reduction, j, err = f.reduceSteps(ctx, []job{cut.job}, nil)
 		reduction.StepsBefore = cut.executions
 		if err == nil {
+			f.wasCut = true
 			return reduction, j, f.referenceNotes(ctx, reduction.Plan, j), nil
 		}
 	}

@@ -132,6 +132,7 @@ func (f *runFlags) runPlans(ctx context.Context, cmd *cobra.Command, loaded []*p
 	}
 	if err == nil {
 		results.Plans = sources
+		results.Files = filesOfJobs(jobs)
 		jobs, err = f.narrowJobs(jobs, results)
 	}
 	if err != nil {

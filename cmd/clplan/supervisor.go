@@ -140,6 +140,9 @@ func (s *supervisor) runJob(ctx context.Context, w *worker.Worker, oracle *again
 	} else {
 		loops := float64(max(result.Warmup+result.Loops, 1))
 		oracle.Run(ctx, w, j.batch, j.index, j.timeout(), result, func(loop int64) { s.progress.show(index, j.testCase.ID, float64(loop)/loops) })
+		if len(result.Findings) > 0 && ctx.Err() == nil {
+			steps.AddArguments(result, j.testCase, w.Devices, w.Against)
+		}
 	}
 	s.progress.show(index, j.testCase.ID, 1)
 	result.Disturbed = s.parallel > 1

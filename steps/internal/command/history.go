@@ -30,6 +30,8 @@ type Event struct {
 	// What was written came From a place, or else from Source.
 	From   Place
 	Source data.Source
+	// ReadMapping is set on the map and the unmap of a mapping that is only for reading.
+	ReadMapping *Object
 	// Right is set once a check has passed.
 	Right bool
 }

@@ -39,6 +39,9 @@ search:
 		case e.Kind == command.Checked:
 			since = "since it was seen right by " + stepName(e.Step)
 			break search
+		case e.ReadMapping != nil && slices.ContainsFunc(passed, func(later *command.Event) bool { return later.ReadMapping == e.ReadMapping }):
+			// A mapping for reading that has come and gone cannot have written the byte.
+			passed = slices.DeleteFunc(passed, func(later *command.Event) bool { return later.ReadMapping == e.ReadMapping })
 		case e.Kind == command.Moved:
 			passed = append(passed, e)
 		case e.From.Object == nil:

@@ -50,6 +50,9 @@ func (l *Language) Flatten(c *plan.Case) (Plan, error) {
 
 // withSettings adds the keys of a plan that do not have their default.
 func withSettings(head Node, instance *plan.Instance) Node {
+	if instance.Spec != "" {
+		head = head.With("spec", escaped(instance.Spec))
+	}
 	needs := instance.Requires
 	requires := Map("extensions", Texts(needs.Extensions...))
 	if needs.Major > 0 {

@@ -110,7 +110,7 @@ func (m *Model) mapObject(who actor, mapping *command.Object) error {
 		return err
 	}
 	owner.mappings.all.add(mapping, who.node.number)
-	m.remember(&command.Event{Kind: command.Moved, Step: who.step, Call: who.call, At: of})
+	m.rememberMapping(who, mapping)
 	if writes {
 		owner.mappings.writing.add(mapping, who.node.number)
 		m.invalidateHostCopy(owner)
@@ -139,6 +139,15 @@ func (m *Model) unmap(who actor, mapping *command.Object) error {
 	} else {
 		who.node.ends = mapping
 	}
-	m.remember(&command.Event{Kind: command.Moved, Step: who.step, Call: who.call, At: mapping.Of})
+	m.rememberMapping(who, mapping)
 	return err
+}
+
+// rememberMapping adds a map or an unmap to the history.
+func (m *Model) rememberMapping(who actor, mapping *command.Object) {
+	event := &command.Event{Kind: command.Moved, Step: who.step, Call: who.call, At: mapping.Of}
+	if !mapping.Access.Writes() {
+		event.ReadMapping = mapping
+	}
+	m.remember(event)
 }

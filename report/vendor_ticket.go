@@ -1,0 +1,233 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/clplan/clplan/report/internal/spec"
+)
+
+// Ticket is a bug report about one failure, for the maintainers of a driver.
+type Ticket struct {
+	// Results holds one case, which has a finding, with its plan and that plan's files.
+	Results *Results
+	// Reference names the device whose results the plan wants, if there is one.
+	Reference string
+	// The plan failed in Failed of Runs runs, each in a new process.
+	Failed, Runs int
+	// Calls lists the case's calls, as steps.ListCalls does.
+	Calls string
+	// Program is the case as C, or empty. ProgramCommand builds and runs it.
+	Program, ProgramCommand string
+	// ProgramVerdict says what came of that, and ProgramOutput is what it printed.
+	ProgramVerdict, ProgramOutput string
+	// Others are the results of the same plan on the machine's other devices.
+	Others []Case
+	// Machine adds to what Results says of the host.
+	Machine []Param
+	// Notes say what could not be done, and what else a reader must know.
+	Notes []string
+}
+
+// Verdict is the finding that gave the case its status.
+func (t *Ticket) Verdict() Finding {
+	c := &t.Results.Cases[0]
+	at := slices.IndexFunc(c.Findings, func(f Finding) bool { return f.Kind.Status() == c.Status })
+	return c.Findings[max(at, 0)]
+}
+
+// Write writes the ticket in GitHub's Markdown. Its first line is the title.
+func (t *Ticket) Write(w io.Writer) error {
+	p := newTicketPage("markdown", t.Results)
+	// Nothing before the files is longer than a few thousand characters, so only they can be crowded out.
+	p.add("# " + p.prose(t.title()) + "\n\n")
+	t.describeProblem(p)
+	t.describeSteps(p)
+	t.describeOthers(p)
+	p.heading("Environment")
+	c := &t.Results.Cases[0]
+	p.fields(slices.Concat(c.Device.describe(), describeRuns(t.Results.runs()), t.Machine))
+	p.resume("Some of the above is left out, to fit a ticket. results.json has the findings.")
+	t.describeCalls(p)
+	t.attachFiles(p)
+	return writeText(w, p.out.String())
+}
+
+var (
+	functionName = regexp.MustCompile(`\bcl[A-Z]\w+`)
+	// expectedStatus ends the message about a call that the plan expects a status of.
+	expectedStatus = regexp.MustCompile(`, and the plan expects (.*)$`)
+)
+
+// doubt says why the specification may allow the finding, if it may.
+func (f Finding) doubt() string {
+	if f.Kind == KindStall {
+		return cmp.Or(f.Unclear, "a driver may wait for a user event before it goes on")
+	}
+	return f.Unclear
+}
+
+// suspectCall is the call to name in a title. For wrong data, that is the last one to bring the first wrong byte.
+func (f Finding) suspectCall() string {
+	if f.Mismatch == nil {
+		return f.Call
+	}
+	for _, step := range slices.Backward(f.Mismatch.Route) {
+		calls := functionName.FindAllString(step[strings.LastIndex(step, ": ")+1:], -1)
+		calls = slices.DeleteFunc(calls, func(name string) bool { return name == f.Call })
+		if len(calls) > 0 {
+			return calls[0]
+		}
+	}
+	return f.Call
+}
+
+func (t *Ticket) title() string {
+	f := t.Verdict()
+	call := cmp.Or(f.suspectCall(), f.Label)
+	symptom, _, _ := strings.Cut(f.Message, "; ")
+	switch {
+	case f.Kind == KindWrongData && t.Reference != "":
+		symptom = "results of " + call + " differ from another driver's"
+	case f.Kind == KindWrongData && call != f.Call && strings.HasPrefix(f.Call, "cl"):
+		symptom = "wrong data from " + f.Call + " after " + call
+	case f.Kind == KindWrongData:
+		symptom = "wrong data from " + call
+	case f.Kind == KindCrash && strings.HasPrefix(f.Call, "cl"):
+		symptom = strings.Replace(symptom, "the process died", "crash", 1)
+	case !strings.Contains(symptom, call):
+		symptom = call + ": " + symptom
+	}
+	symptom = expectedStatus.ReplaceAllString(symptom, ", not $1")
+	d := t.Results.Cases[0].Device
+	// GitHub takes a title of 256 characters.
+	return textIf(f.doubt() != "", unclearPrefix) + truncate(symptom, 140) + truncate(fmt.Sprintf(" (%s %s)", d.Platform, d.Driver), 80)
+}
+
+// expected says what should have happened in place of a finding.
+func (t *Ticket) expected(f Finding) string {
+	call := cmp.Or(f.Call, "The step")
+	if match := expectedStatus.FindStringSubmatch(f.Message); match != nil && f.Kind == KindWrongStatus {
+		return call + " returns " + match[1] + "."
+	}
+	switch {
+	case f.Kind == KindWrongData && t.Reference != "":
+		return "The same results as on " + t.Reference + ". Two drivers that differ do not show which is wrong."
+	case f.Kind == KindWrongData && f.Mismatch != nil && len(f.Mismatch.Examples) > 0:
+		first := f.Mismatch.Examples[0]
+		return fmt.Sprintf("The data is right: %s holds %s, where the driver gave %s.", first.At, first.Want, first.Got)
+	case f.Kind == KindWrongStatus && f.Code != "CL_SUCCESS":
+		return call + " succeeds."
+	case f.Kind == KindBuild:
+		return "The program builds."
+	case f.Kind == KindCrash:
+		return "Every call returns, and the process ends normally."
+	case f.Kind == KindTimeout || f.Kind == KindStall:
+		return call + " returns."
+	case f.Kind == KindGrowth:
+		return "The process gets its memory back."
+	case f.Kind == KindBudget:
+		return "The step keeps to the plan's budget. The specification sets none."
+	}
+	return "The check below passes."
+}
+
+func (t *Ticket) describeProblem(p *ticketPage) {
+	c := &t.Results.Cases[0]
+	f := t.Verdict()
+	p.heading("Expected behavior")
+	p.paragraph(t.expected(f))
+	if link := spec.Link(c.Spec); link != "" {
+		p.add("The plan tests this section of the specification: [" + escapeMarkup(c.Spec) + "](" + link + ").\n\n")
+	} else if c.Spec != "" {
+		p.paragraph("The plan tests this section of the specification: " + c.Spec + ".")
+	}
+	p.heading("Actual behavior")
+	f.Unclear = f.doubt()
+	layout{Results: t.Results, page: p}.finding(c, f, true)
+	if len(c.Findings) > 1 {
+		p.paragraph("results.json has " + plural(len(c.Findings)-1, "more finding") + ".")
+	}
+	p.heading("How often")
+	p.paragraph(fmt.Sprintf("In %d of %s of the plan, each in a new process.", t.Failed, plural(t.Runs, "run")))
+}
+
+func (t *Ticket) describeSteps(p *ticketPage) {
+	p.heading("Steps to reproduce")
+	if t.Program != "" {
+		p.add("Without clplan:\n\n" + fenced("sh", t.ProgramCommand) + "\n\n")
+	}
+	p.paragraph(t.ProgramVerdict)
+	if t.ProgramOutput != "" {
+		p.code(t.ProgramOutput)
+	}
+	p.command("With clplan", t.Results.Command)
+	p.notes(t.Notes)
+}
+
+func (t *Ticket) describeOthers(p *ticketPage) {
+	p.heading("Other devices")
+	if len(t.Others) == 0 {
+		p.paragraph("None was tried.")
+		return
+	}
+	g := grid{columns: []column{{title: "device"}, {title: "driver"}, {title: "result"}}}
+	for _, c := range t.Others {
+		result := string(c.Status)
+		if len(c.Findings) > 0 {
+			result += ": " + c.Findings[0].headline()
+		} else if c.Reason != "" {
+			result += ": " + c.Reason
+		}
+		g.add(false, c.Device.Name, c.Device.Platform+" "+c.Device.Driver, result)
+	}
+	p.table(g)
+}
+
+// describeCalls keeps the start of a long list, and what is around the failing call.
+func (t *Ticket) describeCalls(p *ticketPage) {
+	const first, before, after, maxWidth = 30, 60, 10, 300
+	if t.Calls == "" {
+		return
+	}
+	all := strings.Split(t.Calls, "\n")
+	if len(all) > first+before+after {
+		failing := slices.IndexFunc(all, func(line string) bool { return strings.HasPrefix(line, ">") })
+		if failing < 0 {
+			failing = len(all) - 1
+		}
+		all = leaveOut(all, max(failing+after, first), len(all))
+		all = leaveOut(all, first, failing-before)
+	}
+	all = mapSlice(all, func(line string) string { return truncate(p.hide(line), maxWidth) })
+	p.heading("Calls")
+	p.add("In order, under the plan's steps. `>` marks where the failure shows, and `+` a call that clplan adds, such as an upload. " +
+		"Of several loops, the first and the failing one are listed. Queries of events and limits are not. " +
+		"The calls after a crash or an unexpected error are not made.\n\n")
+	p.add(fenced("", strings.Join(all, "\n")) + "\n\n")
+	p.resume("The calls are left out, to fit a ticket.")
+}
+
+// leaveOut puts a notice in place of the lines from one index up to another.
+func leaveOut(lines []string, from, to int) []string {
+	if to-from < 2 {
+		return lines
+	}
+	return slices.Replace(lines, from, to, fmt.Sprintf("(%d lines left out)", to-from))
+}
+
+func (t *Ticket) attachFiles(p *ticketPage) {
+	p.heading("Files")
+	files := []File{{Name: "repro.c", Size: int64(len(t.Program)), Text: t.Program}}
+	if t.Program == "" {
+		files = nil
+	}
+	for _, source := range t.Results.Plans {
+		files = append(files, File{Name: source.File, Size: int64(len(source.Text)), Text: source.Text})
+	}
+	p.attachFiles(append(files, t.Results.Files...))
+}
