@@ -158,7 +158,14 @@ func columnOf(matched []caseByTarget, column int) []Case {
 	return caseByTarget(mapSlice(matched, func(u caseByTarget) *Case { return u[column] })).present()
 }
 
-func (u caseByTarget) severity() int { return worst(u.present()).severity() }
+func (u caseByTarget) severity() (highest int) {
+	for _, c := range u {
+		if c != nil {
+			highest = max(highest, c.severity())
+		}
+	}
+	return highest
+}
 
 func (u caseByTarget) alarming() bool {
 	return slices.ContainsFunc(u, func(c *Case) bool { return c != nil && c.Alarming() })

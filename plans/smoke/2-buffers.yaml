@@ -30,6 +30,7 @@ steps:
       - write: {to: a, origin: &origin [7, 1, 2], region: &region [61, 9, 4], to-pitch: &wide [131, 1572], pitch: &narrow [99, 1089]}
       - read: {from: a, origin: *origin, region: *region, from-pitch: *wide, pitch: *narrow}
       - copy: {from: a, to: b, region: *region, from-origin: *origin, from-pitch: *wide, to-origin: [3, 1, 1], to-pitch: *narrow}
+      - copy: {from: a, to: a, region: [61, 9], to-origin: [5, 100], pitch: 131}
   - if: "$(route == 'maps')"
     group:
       - map-write: {to: a, offset: 3, size: 7001}

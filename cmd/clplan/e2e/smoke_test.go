@@ -64,7 +64,10 @@ func allPlantedBugs() []string {
 
 // BenchmarkSmokeCatchesPlantedBugs runs smoke once under each bug. With -v it names those that got away.
 func BenchmarkSmokeCatchesPlantedBugs(b *testing.B) {
-	if clean := underLayer().clplan("run", "smoke", "--quiet"); clean.code != 0 {
+	// Under a bug in maps the layer hands out copies, so the case with USE_HOST_PTR would fail whatever the bug did.
+	smoke := []string{"run", "smoke", "--case", "^smoke-[^v]|made=[^U]", "--fail-fast", "--quiet"}
+	clean := underLayer("CLPLAN_BUG=map:none").clplan(smoke...)
+	if clean.code != 0 {
 		b.Fatalf("smoke must pass without a bug:\n%s%s", clean.stdout, clean.stderr)
 	}
 	bugs := allPlantedBugs()
@@ -74,7 +77,7 @@ func BenchmarkSmokeCatchesPlantedBugs(b *testing.B) {
 		logs := b.TempDir()
 		for _, bug := range bugs {
 			acted := filepath.Join(logs, bug)
-			o := underLayer("CLPLAN_BUG="+bug, "CLPLAN_BUG_LOG="+acted).clplan("run", "smoke", "--fail-fast", "--quiet")
+			o := underLayer("CLPLAN_BUG="+bug, "CLPLAN_BUG_LOG="+acted).clplan(smoke...)
 			if o.code == 1 && exists(acted) {
 				caught++
 			} else {
