@@ -19,7 +19,7 @@ func newListCommand() *cobra.Command {
 				if err != nil {
 					return err
 				}
-				writeWrapped(table, name, strings.Fields(p.Description()), 64)
+				writeWrapped(table, name, strings.Fields(p.Description()), 56)
 			}
 			fmt.Fprintln(table, "\nA folder's name, such as scenarios, stands for all the plans in it, and all for every plan.\nStart with smoke, which takes under a minute.")
 			return table.Flush()
