@@ -2,6 +2,7 @@
 version: 1
 name: threads
 description: Four host threads use one context at once, on one queue or on their own.
+spec: Multiple Host Threads
 
 params:
   size: 256KiB

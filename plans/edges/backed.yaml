@@ -2,6 +2,7 @@
 version: 1
 name: edges-backed
 description: Images made from host memory whose rows and slices are padded.
+spec: Image Descriptor
 
 params:
   dimensions: "$({'1d': 1, '1d-array': 2, '2d': 2, '2d-array': 3, '3d': 3}[kind])"

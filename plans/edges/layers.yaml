@@ -4,6 +4,7 @@
 version: 1
 name: edges-layers
 description: Copies between different types of image.
+spec: Reading, Writing and Copying Image Objects
 
 matrix:
   from: &kinds

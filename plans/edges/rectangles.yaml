@@ -2,6 +2,7 @@
 version: 1
 name: edges-rectangles
 description: The *Rect calls with odd origins, regions and pitches.
+spec: Reading, Writing and Copying Buffer Objects
 
 matrix:
   region: [[1, 1, 1], [61, 1, 1], [1, 9, 1], [61, 9, 1], [61, 9, 4]]

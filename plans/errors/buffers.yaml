@@ -3,6 +3,7 @@
 version: 1
 name: errors-buffers
 description: The errors that creating a buffer or a sub-buffer must give.
+spec: Creating Buffer Objects
 
 matrix:
   fault:

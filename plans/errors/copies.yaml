@@ -2,6 +2,7 @@
 version: 1
 name: errors-copies
 description: The errors that reads, writes and copies must give, leaving the memory alone.
+spec: "$(fault.name == 'image-past-buffer' ? 'Copying Between Image and Buffer Objects' : fault.name startsWith 'image' ? 'Reading, Writing and Copying Image Objects' : 'Reading, Writing and Copying Buffer Objects')"
 
 matrix:
   fault:

@@ -3,6 +3,7 @@
 version: 1
 name: errors-images
 description: The errors that creating an image must give.
+spec: Creating Image Objects
 
 params:
   shape: [INVALID_IMAGE_SIZE, INVALID_IMAGE_DESCRIPTOR]

@@ -2,6 +2,7 @@
 version: 1
 name: events-callbacks
 description: A callback for each status of a command, registered while the command is held back, queued, flushed or complete.
+spec: Event Objects
 
 matrix:
   event: [write, marker]

@@ -2,6 +2,7 @@
 version: 1
 name: events-destructors
 description: An object's destructor callbacks are called once each, and only when nothing holds the object any more.
+spec: Retaining and Releasing Memory Objects
 
 matrix:
   holder: [nothing, command, sub-buffer]

@@ -2,6 +2,7 @@
 version: 1
 name: events-failures
 description: A user event that is set to an error terminates the command that waits for it, and a wait and a callback both say so.
+spec: Event Objects
 
 matrix:
   command: [none, write, copy, marker]

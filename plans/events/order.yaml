@@ -2,6 +2,7 @@
 version: 1
 name: events-order
 description: Markers and barriers end after what they follow, by the data and by the profiling times, within a queue and across two.
+spec: Markers, Barriers and Waiting for Events
 
 matrix:
   fence: [marker, barrier]

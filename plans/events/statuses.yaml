@@ -2,6 +2,7 @@
 version: 1
 name: events-statuses
 description: What an event says of its command and its status, while a user event holds it back and once it is complete.
+spec: Event Objects
 
 matrix:
   command: [write, copy, marker, barrier]

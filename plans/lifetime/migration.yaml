@@ -2,6 +2,7 @@
 version: 1
 name: lifetime-migration
 description: Do a buffer's bytes survive being moved to the host and back, also if its parent is released meanwhile?
+spec: Migrating Memory Objects
 
 matrix:
   flag: [READ_WRITE, ALLOC_HOST_PTR, USE_HOST_PTR]

@@ -2,6 +2,7 @@
 version: 1
 name: programs-binaries
 description: The binary of an executable, or of a compiled program, loads again and works after the original is released.
+spec: Creating Program Objects
 
 matrix:
   of: [executable, object]

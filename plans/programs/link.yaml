@@ -2,6 +2,7 @@
 version: 1
 name: programs-link
 description: Programs that are compiled apart, with a shared header, link and run. One part may go through a library, or define a constant for the other.
+spec: Separate Compilation and Linking of Programs
 
 matrix:
   way: [objects, library, constant]

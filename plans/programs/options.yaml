@@ -2,6 +2,7 @@
 version: 1
 name: programs-options
 description: The compiler takes the standard options, and those that show in a program's results have their effect.
+spec: Compiler Options
 
 matrix:
   option:

@@ -2,6 +2,7 @@
 version: 1
 name: programs-printf
 description: A kernel's printf formats scalars, vectors and strings, and every work-item's line arrives by the end of the launch.
+spec: C, printf
 
 matrix:
   launch:

@@ -3,6 +3,7 @@
 version: 1
 name: blocking-read
 description: A blocking read has finished when it returns, so it cannot land on what the host writes next.
+spec: Reading, Writing and Copying Image Objects
 
 matrix:
   side: [64, 128, 256, 512, 1024]

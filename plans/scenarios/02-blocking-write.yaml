@@ -3,6 +3,7 @@
 version: 1
 name: blocking-write
 description: The source of a blocking write may be freed as soon as the call returns.
+spec: Reading, Writing and Copying Image Objects
 
 params:
   side: 2048

@@ -3,6 +3,7 @@
 version: 1
 name: offset-copy
 description: An odd region lands at an odd origin, every time, and nothing else changes.
+spec: Reading, Writing and Copying Image Objects
 
 loops: 1000
 

@@ -3,6 +3,7 @@
 version: 1
 name: fill-3d
 description: Filling a 3D float image reaches every texel, and does not crash.
+spec: Filling Image Objects
 
 params:
   size: [128, 128, 64]

@@ -3,6 +3,7 @@
 version: 1
 name: image-over-buffer
 description: A kernel sees a buffer's data through a 2D image over it.
+spec: Image Descriptor
 
 params:
   width: 500

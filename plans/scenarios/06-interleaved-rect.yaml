@@ -3,6 +3,7 @@
 version: 1
 name: interleaved-rect
 description: A rectangular copy within one buffer succeeds if its spans interleave but share no byte.
+spec: Checking for Memory Copy Overlap
 
 setup:
   - create-buffer: {name: buffer, size: 10MiB, data: pattern}

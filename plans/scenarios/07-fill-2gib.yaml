@@ -3,6 +3,7 @@
 version: 1
 name: fill-2gib
 description: "(needs over 2 GiB) Fills of just under and just over 2 GiB end, and reach every byte."
+spec: Filling Buffer Objects
 
 matrix:
   past: [-8, 0, 8]

@@ -3,6 +3,7 @@
 version: 1
 name: past-4gib
 description: "(needs 5 GiB) A buffer over the device's limit is refused, and one of 5 GiB does not wrap around."
+spec: Creating Buffer Objects
 
 matrix:
   test: [over-limit, 5GiB]

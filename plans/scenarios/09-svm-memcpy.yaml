@@ -3,6 +3,7 @@
 version: 1
 name: svm-memcpy
 description: A blocking clEnqueueSVMMemcpy takes ordinary host memory into coarse-grained SVM.
+spec: Shared Virtual Memory
 
 setup:
   - create-host: {name: memory, size: 1MiB, data: pattern}

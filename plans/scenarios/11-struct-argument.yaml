@@ -3,6 +3,7 @@
 version: 1
 name: struct-argument
 description: Every member of a struct that is passed by value arrives.
+spec: Setting Kernel Arguments
 
 requires:
   that: ["$(device.profile == 'FULL_PROFILE' || device.extensions contains 'cles_khr_int64')"]

@@ -3,6 +3,7 @@
 version: 1
 name: callback-on-error
 description: Is a user event's callback called when the event is set to an error? Here another callback sets it.
+spec: Event Objects
 
 timeout: 3s
 

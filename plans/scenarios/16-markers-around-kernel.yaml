@@ -3,6 +3,7 @@
 version: 1
 name: markers-around-kernel
 description: Do the markers on both sides of a slow kernel end in order with it? Programs time a kernel by their difference.
+spec: Markers, Barriers and Waiting for Events
 
 loops: 4
 

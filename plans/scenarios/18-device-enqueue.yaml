@@ -3,6 +3,7 @@
 version: 1
 name: device-enqueue
 description: A kernel enqueues a kernel, whose results are there when the first one is complete.
+spec: Device-Side Enqueue
 
 setup:
   - create-queue: {name: children, on-device: true}

@@ -3,6 +3,7 @@
 version: 1
 name: indirect-pointers
 description: A kernel reaches memory through pointers that it finds in a table, once clSetKernelExecInfo has named that memory.
+spec: Setting Kernel Arguments
 
 # The report is about USM. SVM shows whether the fault is in that extension alone.
 matrix:

@@ -3,6 +3,7 @@
 version: 1
 name: growth-with-maps
 description: Does memory grow when each loop makes a buffer, fills it through a map and releases it before the unmap is over? It may only while unmaps are pending.
+spec: Retaining and Releasing Memory Objects
 
 loops: 100
 max-growth: 32MiB

@@ -3,6 +3,7 @@
 version: 1
 name: second-kernel-of-binary
 description: A program that is loaded from its binary still has both kernels, although one's name starts with the other's.
+spec: Creating Program Objects
 
 setup:
   - create-buffer: {name: out, size: 8, data: pattern}

@@ -3,6 +3,7 @@
 version: 1
 name: printf-after-link
 description: Two programs that both call printf are linked, and each kernel prints with its own format.
+spec: C, printf
 
 setup:
   - build: {name: first, compile-only: true, source: 'kernel void greet() { printf("hello from %d\n", (int)get_global_id(0)); }'}

@@ -3,6 +3,7 @@
 version: 1
 name: callback-releases-its-event
 description: May a callback release the last reference to its own user event, while the host is still setting that?
+spec: Event Objects
 
 timeout: 3s
 loops: 20

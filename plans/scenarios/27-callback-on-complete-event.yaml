@@ -3,6 +3,7 @@
 version: 1
 name: callback-on-complete-event
 description: Is a callback on an event that is complete already called, and may it release that event?
+spec: Event Objects
 
 timeout: 3s
 loops: 20

@@ -3,6 +3,7 @@
 version: 1
 name: callback-opens-barrier
 description: Does a queue go on when a callback on one barrier sets the user event that the next barrier waits for?
+spec: Event Objects
 
 timeout: 3s
 loops: 2

@@ -4,6 +4,7 @@
 version: 1
 name: queue-per-thread
 description: Does the driver survive eight threads that each create a queue at the same moment?
+spec: Multiple Host Threads
 
 loops: 50
 

@@ -3,6 +3,7 @@
 version: 1
 name: barriers-on-threads
 description: Can two threads that share no queue and no event each enqueue barriers into an empty queue?
+spec: Multiple Host Threads
 
 params:
   rounds: 64

@@ -15,7 +15,6 @@ func Link(section string) string { return links[section] }
 // An anchor is the one that the specification's source gives the section. Where it gives none,
 // Asciidoctor makes one from the title, which starts with an underscore.
 var links = map[string]string{
-	"Building Program Executables":                 api + "_building_program_executables",
 	"Checking for Memory Copy Overlap":             api + "check-copy-overlap",
 	"Compiler Options":                             api + "compiler-options",
 	"Copying Between Image and Buffer Objects":     api + "_copying_between_image_and_buffer_objects",
@@ -24,14 +23,13 @@ var links = map[string]string{
 	"Creating Program Objects":                     api + "_creating_program_objects",
 	"Device-Side Enqueue":                          api + "device-side-enqueue",
 	"Event Objects":                                api + "event-objects",
-	"Executing Kernels":                            api + "_executing_kernels",
 	"Filling Buffer Objects":                       api + "_filling_buffer_objects",
 	"Filling Image Objects":                        api + "_filling_image_objects",
 	"Flush and Finish":                             api + "_flush_and_finish",
 	"Host-Side and Device-Side Commands":           api + "_host_side_and_device_side_commands",
 	"Image Descriptor":                             api + "image-descriptor",
+	"Image Object Queries":                         api + "image-object-queries",
 	"Image Objects":                                api + "_image_objects",
-	"Mapping Buffer Objects":                       api + "_mapping_buffer_objects",
 	"Mapping Image Objects":                        api + "_mapping_image_objects",
 	"Markers, Barriers and Waiting for Events":     api + "markers-barriers-waiting-for-events",
 	"Migrating Memory Objects":                     api + "_migrating_memory_objects",
