@@ -55,6 +55,9 @@ func (p Plan) basis(id int) Node {
 	}
 	claim := all[at]
 	sources := p.Feeding(id)
+	if claim.Verb.Takes(syntax.Source) {
+		sources = append(sources, keepingDeviceQueues(all[:at])...)
+	}
 	want := claim.Get(syntax.Want)
 	hasBudget := len(claim.Values(syntax.Budget)) > 0 || claim.Get(syntax.Expect).isExpression()
 	// An error from a step that names no object may be due to any state.
@@ -66,6 +69,8 @@ func (p Plan) basis(id int) Node {
 	isRandom := mention(drawsRandomly, append(sources, claim))
 	// The checker judges the order of steps, so that may change, unless the claim is about an event.
 	dependsOnOrder := slices.ContainsFunc(all, func(s Step) bool { return s.makesEventFor(claim) })
+	// Whether an event has an error or times to give is up to its step's queue and wait list.
+	dependsOnOrder = dependsOnOrder || dependsOnState && claim.Verb.Takes(syntax.NamesEvents)
 	if hasBudget || dependsOnState || sumsFreshData || isRandom || dependsOnOrder {
 		sources = all[:at:at]
 	}
@@ -92,6 +97,22 @@ func (p Plan) basis(id int) Node {
 		}
 	}
 	return List(parts...)
+}
+
+// keepingDeviceQueues lists the steps that make, retain or release a device-side queue, which a kernel uses without naming it.
+func keepingDeviceQueues(steps []Step) []Step {
+	var queues nameSet
+	for _, s := range steps {
+		if !s.Arg("on-device").IsNull() {
+			queues.add(s.Values(syntax.Makes))
+		}
+	}
+	if queues.names == nil {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(steps), func(s Step) bool {
+		return !slices.ContainsFunc(s.Values(syntax.Makes, syntax.Uses), queues.mayHave)
+	})
 }
 
 var usesLoop = regexp.MustCompile(`(?s)\$.*\bloop\b`)
