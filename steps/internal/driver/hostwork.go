@@ -79,13 +79,18 @@ func (e *Engine) onCPU(work func()) {
 	start := now()
 	work()
 	took := now() - start
-	e.cpuNS += took
-	if len(e.cpuWork) < maxSpans {
-		e.cpuWork = append(e.cpuWork, report.Span{Lane: "host", Label: c.Step.Label, StartNS: start, EndNS: start + took})
-	}
+	e.countCPUWork(start, took)
 	e.countMoved(c.Row, 1)
 	row.AddCaveat(c.Step, c.Interval.Caveat)
 	row.Add(c.Step, record.Sample{HostNS: took, NoRate: c.Interval.NoRate})
+}
+
+// countCPUWork notes time of the current step that an overlap could hide.
+func (e *Engine) countCPUWork(start, took int64) {
+	e.cpuNS += took
+	if len(e.cpuWork) < maxSpans {
+		e.cpuWork = append(e.cpuWork, report.Span{Lane: "host", Label: e.current.Step.Label, StartNS: start, EndNS: start + took})
+	}
 }
 
 func (e *Engine) store(a call.Store) {

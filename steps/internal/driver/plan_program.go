@@ -53,7 +53,9 @@ func (e *Engine) gatherInputs(a *call.MakeProgram) error {
 
 // finishProgram times the calls, and makes the step's checks.
 func (e *Engine) finishProgram(a *call.MakeProgram, row *record.Row) error {
+	start := now()
 	took, err := e.timeProgramCalls(a)
+	e.countCPUWork(start, took)
 	refusal, refused := errors.AsType[*device.Error](err)
 	if err != nil && !refused {
 		return err

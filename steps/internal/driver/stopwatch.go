@@ -14,7 +14,7 @@ import (
 type stopwatch struct {
 	sums
 	marks map[*command.Instant]mark
-	// cpuWork lists the CPU's work on the plan's data since the last mark that starts something.
+	// cpuWork lists that work since the last mark that starts something.
 	cpuWork []report.Span
 	// inFlight counts the plan's ops that are not retired.
 	inFlight int
@@ -24,7 +24,7 @@ type stopwatch struct {
 
 // sums only grow, so the difference between two marks is what fell between them.
 type sums struct {
-	// cpuNS is the CPU's work on the plan's data, and asideNS the time that is left out.
+	// cpuNS is the CPU's work on the plan's data and programs, and asideNS the time that is left out.
 	cpuNS, asideNS int64
 	// movedBytes is what the timed calls are known to have moved.
 	movedBytes int64
