@@ -105,7 +105,7 @@ var deviations = map[string]string{
 	"pocl7": `^loop-that-runs-once|^callback-on-error|^events-failures/.*=callback|` +
 		`^threads/work=maps-of-one|view=1d-buffer|^interleaved-rect|order=R/channel=(UN)?SIGNED.*kernel-read|` +
 		`^errors-images/fault=(no-|too-|wider)|fault=(writer|image-no-height|image-slice-pitch)`,
-	"intel": `^smoke-pointers/memory=usm|^events-failures/command=(write|copy|marker)|` +
+	"intel": `^smoke-pointers/memory=usm/route=table|^events-failures/command=(write|copy|marker)|` +
 		`^indirect-pointers/memory=(host|device|shared)|fault=(map-(no-size|read-barred|write-barred)|rect-(past-end|odd-slice-pitch)|image-(no-height|slice-pitch)|pointer-without-flag)`,
 	"rusticl": `^smoke-(views/made=1d-buffer|order/by=finish)|^programs-(printf/launch=(scalars|vectors)|errors/fault=not-a-binary)|^callback-on-error|^events-failures/.*=callback|` +
 		`(kind|from|to|view)=1d-(buffer|array)|^edges-backed/kind=1d/flag=USE|^struct-argument|` +
