@@ -95,6 +95,13 @@ func TestRecordingIsReadableAndCatchesABug(t *testing.T) {
 
 func TestRecordingCoversEachKindOfCall(t *testing.T) {
 	eachDriver(t, func(t *testing.T, driver string) {
+		// Oclgrind stalls behind a user event, and rusticl refuses the unmap of a map that has not run.
+		if driver == "oclgrind" || driver == "rusticl" {
+			// Oclgrind also ignores the pitch of a new image's host memory, which costs two checks.
+			checks := map[string]string{"oclgrind": "[35]", "rusticl": "5"}[driver]
+			on(driver).recorder(t, application(t), "transfers").mustExit(t, 0, checks+" checks; "+replayPassed)
+			return
+		}
 		// Only the threads may need a note: any other would say that a call or a check was lost.
 		r := on(driver).recorder(t, application(t), "everything").mustExit(t, 0, replayPassed+`\n  \d threads made calls[^\n]*\n$`)
 		verbs := "create-queue create-buffer create-image query fill copy write read migrate retain release map unmap " +

@@ -270,6 +270,9 @@ int main(int count, char **arguments) {
 		images();
 		events();
 		shared_memory();
+	} else if (!strcmp(what, "transfers")) {
+		buffers();
+		images();
 	} else if (!strcmp(what, "programs")) {
 		from_binary();
 		headers();
