@@ -95,7 +95,8 @@ func (c *converter) build(k *call) {
 }
 
 func setOptions(s *step, options string) {
-	if options = strings.TrimSpace(options); options != "" {
+	options = strings.TrimSpace(options)
+	if options != "" {
 		s.set("options", quoteLiterally(options))
 	}
 }

@@ -137,11 +137,12 @@ func (s *step) setList(key string, numbers ...uint64) *step {
 	return s.set(key, listText(numbers))
 }
 
-func (s *step) setPitch(key string, row, slice uint64) *step {
+func (s *step) setPitch(key string, row, slice uint64) {
 	if slice == 0 {
-		return s.setNumber(key, row)
+		s.setNumber(key, row)
+	} else {
+		s.setList(key, row, slice)
 	}
-	return s.setList(key, row, slice)
 }
 
 // define gives the step the key that names what it makes.
