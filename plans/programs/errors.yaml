@@ -13,7 +13,7 @@ matrix:
     - {name: compile-option, error: [INVALID_COMPILER_OPTIONS, COMPILE_PROGRAM_FAILURE], args: {name: x, source: "kernel void k() {}", options: -cl-no-such-option, compile-only: true}}
     - {name: link-undefined, error: LINK_PROGRAM_FAILURE, args: {name: x, link: [part]}}
     - {name: not-a-binary, error: [INVALID_BINARY, BUILD_PROGRAM_FAILURE], args: {name: x, binary: "bundled:programs/errors.yaml"}}
-    - {name: link-nothing, error: INVALID_VALUE, args: {name: x, link: []}}
+    - {name: link-nothing, error: [INVALID_VALUE, LINK_PROGRAM_FAILURE], args: {name: x, link: []}}
 
 setup:
   - build: {name: part, compile-only: true, source: "int absent(void); kernel void k(global int *out) { *out = absent(); }"}

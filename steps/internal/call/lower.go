@@ -81,7 +81,7 @@ func (l *Lowerer) lowerCommand(c *command.Command) {
 // End releases what clplan has kept for the length of the case. It does nothing after an error.
 func (l *Lowerer) End() error {
 	if l.stopped != nil {
-		return nil
+		return nil //nolint:nilerr // The caller has been given that error already.
 	}
 	l.current = cleanUp
 	l.when = Always

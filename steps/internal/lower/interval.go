@@ -46,11 +46,12 @@ func (s *Step) describeInterval(c *command.Command) {
 	}
 	if c.Row.Bytes > 0 && !c.Row.Untimed && c.Row.NoRate == "" {
 		op := command.OpOf(c.Action)
-		if s.OnThread() {
+		switch {
+		case s.OnThread():
 			c.Interval.NoRate = onThread
-		} else if op != nil && s.Model.WouldWait(op) {
+		case op != nil && s.Model.WouldWait(op):
 			c.Interval.NoRate = queuedBehind
-		} else if s.Model.Pending() > 0 {
+		case s.Model.Pending() > 0:
 			c.Interval.Caveat = competing
 		}
 	}
@@ -123,11 +124,12 @@ func (s *Step) emitLoopTime(start spanStart) {
 		elapsed.Delivers = s.RankBytes
 	}
 	c := command.Command{Step: s.Origin, Row: command.Row{Call: "loop"}, Action: elapsed}
-	if s.forks > start.forks {
+	switch {
+	case s.forks > start.forks:
 		c.Interval.NoRate = holdsThreads
-	} else if s.Model.Pending() > 0 {
+	case s.Model.Pending() > 0:
 		c.Interval.NoRate = endsAhead
-	} else if start.behind {
+	case start.behind:
 		c.Interval.NoRate = beginsBehind
 	}
 	if s.firstLaunches > start.firstLaunches {

@@ -39,6 +39,14 @@ var build = lower.Verb{
 // argumentInfo lets a mistake in args be told from a fault in the driver.
 const argumentInfo = "-cl-kernel-arg-info"
 
+// withArgumentInfo adds that option, unless there is nothing to learn. NVIDIA cannot build a kernel without parameters with it.
+func withArgumentInfo(source, options string) string {
+	if !kernelsource.HasOnlyBareKernels(source, options) {
+		options += " " + argumentInfo
+	}
+	return strings.TrimSpace(options)
+}
+
 func lowerBuild(s *lower.Step) {
 	p := &command.Program{Name: s.NewName(lower.ProgramName, s.Arg("name")), Log: readLog(s)}
 	key := s.OneOf(s.Args, []string{"source", "file", "il", "binary", "binary-of", "link"})
@@ -129,7 +137,7 @@ func buildFromSource(s *lower.Step, p *command.Program, key string) {
 	if err != nil {
 		s.Refuse(s.Arg(key), "%v", err)
 	}
-	p.Options = new(strings.TrimSpace(options + " " + argumentInfo))
+	p.Options = new(withArgumentInfo(source, options))
 	p.Units = []command.Unit{{Source: source, Options: *p.Options}}
 }
 

@@ -93,7 +93,7 @@ func assemble(s *lower.Step, program kernelsource.Program, name string, written 
 	if name == "" {
 		name = onlyKernel(s, program.Text, source)
 	}
-	return command.Kernel{Source: source, Options: strings.TrimSpace(options + " " + argumentInfo), Name: name, Origin: originOf(s, written)}
+	return command.Kernel{Source: source, Options: withArgumentInfo(source, options), Name: name, Origin: originOf(s, written)}
 }
 
 // originOf says where the step gives its code, which is written, and its options.

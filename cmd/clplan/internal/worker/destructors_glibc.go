@@ -21,12 +21,12 @@ func runDestructorsAtExit() error {
 	return nil
 }
 
-// library is the public part of the loader's struct link_map.
+// library is the start of the loader's struct link_map.
 type library struct {
-	base           uintptr
-	name           *byte
-	dynamic        *dynamicEntry
-	next, previous *library
+	base    uintptr
+	name    *byte
+	dynamic *dynamicEntry
+	next    *library
 }
 
 // dynamicEntry is an entry of an ELF file's dynamic section.
