@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/binary"
 	"slices"
+	"strings"
 
 	"github.com/clplan/clplan/device"
 )
@@ -136,7 +137,7 @@ func (c *converter) checkShared(o *object) {
 
 // setData gives a step its data. Addresses in that would mean nothing to the replay, unless they make a plain table.
 func (c *converter) setData(s *step, o *object, content blob) {
-	const mostSearched = 16 << 20
+	const mostSearched, longestTable = 16 << 20, 4096
 	s.object = o
 	s.content = content
 	if len(c.allocations) == 0 || o.isImage() || c.files.size(content) > mostSearched {
@@ -144,25 +145,31 @@ func (c *converter) setData(s *step, o *object, content blob) {
 	}
 	bytes := c.files.bytes(content)
 	var targets []*thing
-	isTable := len(bytes)%8 == 0
+	var items []string
 	lowest := slices.MinFunc(c.allocations, func(a, b *object) int { return cmp.Compare(a.address, b.address) }).address
-	for at := 0; at+8 <= len(bytes); at += 8 {
+	for at := 0; at+8 <= len(bytes) && len(targets) <= longestTable; at += 8 {
 		pointer := binary.LittleEndian.Uint64(bytes[at:])
-		if pointer < lowest || pointer>>57 != lowest>>57 {
-			isTable = false
+		// Most other data is far from any address, which spares the search.
+		if pointer != 0 && (pointer < lowest || pointer>>57 != lowest>>57) {
 			continue
 		}
-		target := c.allocationAt(pointer)
-		isTable = isTable && target.address == pointer
-		if target.address != 0 {
-			targets = append(targets, &target.thing)
+		var item parameter
+		c.setPointer(&item, pointer)
+		if pointer != 0 && item.object.address == 0 {
+			continue
+		}
+		if item.object != nil {
+			targets = append(targets, &item.object.thing)
+		}
+		if len(items) < longestTable {
+			items = append(items, item.argument)
 		}
 	}
 	switch {
 	case targets == nil:
-	case isTable:
+	case 8*len(items) == len(bytes):
 		s.content = ""
-		s.set("data", "{pointers: "+placeholders(len(targets))+"}", targets...)
+		s.set("data", "{pointers: ["+strings.Join(items, ", ")+"]}", targets...)
 	default:
 		o.holdsAddresses = true
 	}
