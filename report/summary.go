@@ -36,7 +36,7 @@ func (l layout) summaryEntries(groups []*causeGroup) []summaryEntry {
 		if len(l.targets) > 1 {
 			title += " on " + strings.Join(mapSlice(g.targets, func(t *target) string { return t.letter }), ", ")
 		}
-		title += ": " + g.cause.String()
+		title += ": " + g.String()
 		finding := example.decidingFinding()
 		title += textIf(g.call == "" && finding.Label != "", " in "+finding.Label)
 		if common := g.inCommon(); common != "" {
