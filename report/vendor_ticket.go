@@ -43,7 +43,6 @@ func (t *Ticket) Verdict() Finding {
 // Write writes the ticket in GitHub's Markdown. Its first line is the title.
 func (t *Ticket) Write(w io.Writer) error {
 	p := newTicketPage("markdown", t.Results)
-	// Nothing before the files is longer than a few thousand characters, so only they can be crowded out.
 	p.add("# " + p.prose(t.title()) + "\n\n")
 	t.describeProblem(p)
 	t.describeSteps(p)
@@ -153,7 +152,7 @@ func (t *Ticket) describeProblem(p *ticketPage) {
 		p.paragraph("results.json has " + plural(len(c.Findings)-1, "more finding") + ".")
 	}
 	p.heading("How often")
-	p.paragraph(fmt.Sprintf("In %d of %s of the plan, each in a new process.", t.Failed, plural(t.Runs, "run")))
+	p.paragraph(fmt.Sprintf("The plan failed in %d of %s. Each run had a new process.", t.Failed, plural(t.Runs, "run")))
 }
 
 func (t *Ticket) describeSteps(p *ticketPage) {

@@ -34,9 +34,6 @@ func describeMachine(loader string) []report.Param {
 		found := append([]string{filepath.Base(node)}, graphicsFact.FindAllString(string(text), -1)...)
 		facts = append(facts, report.Param{Name: "GPU", Value: strings.Join(found, ", ")})
 	}
-	if loader == "" {
-		loader = "not known"
-	}
 	facts = append(facts, report.Param{Name: "Loader", Value: loader})
 	return append(facts, driverVariables(os.Environ())...)
 }

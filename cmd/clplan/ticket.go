@@ -81,7 +81,7 @@ func (m *ticketMaker) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	m.found = w.Devices
-	m.ticket.Machine = describeMachine(w.Loader())
+	m.ticket.Machine = describeMachine(w.Loader(cmd.Context(), discoveryTimeout(m.settings.Timeout)))
 	w.Stop()
 	ctx, stop := interruptible(cmd.Context())
 	defer stop()
@@ -130,6 +130,9 @@ func (m *ticketMaker) saveReducedPlan(ctx context.Context, stdout io.Writer, job
 	}
 	if !reduction.Complete {
 		m.note("Reducing was cut short, so a smaller case may fail too.")
+	}
+	if instance, err := jobs[0].testCase.Instantiate(); err == nil && instance.Recorded && m.reference == nil {
+		m.note("The plan comes from a recording. Where it checks a kernel's results, it wants what the recorded driver gave, which does not show that one to be right.")
 	}
 	err = m.deliver(stdout, reduction.Failure, j, comments, scratch)
 	if err != nil {
@@ -206,21 +209,20 @@ func (m *ticketMaker) measure(ctx context.Context, j job, reduced fuzz.Failure) 
 		kept.Reason = reduced.Reason
 		kept.Findings = []report.Finding{{Message: reduced.Reason}}
 	}
-	t.Results.Cases = []report.Case{m.withoutFolder(kept)}
+	t.Results.Cases = []report.Case{kept}
 	t.Results.Plans = []report.Source{{Name: kept.Plan, File: ticketPlan, Text: j.batch.Text}}
 	t.Results.Files = filesOfJobs([]job{j})
 	t.Results.Swept = nil
 	t.Results.Command = m.repeatCommand(j)
 }
 
-// withoutFolder makes a result's positions hold wherever the folder is copied to.
-func (m *ticketMaker) withoutFolder(result report.Case) report.Case {
+// dropFolder makes a result's positions hold wherever the folder is copied to.
+func (m *ticketMaker) dropFolder(result *report.Case) {
 	folder := strings.TrimSuffix(filepath.Join(m.out, ticketPlan), ticketPlan)
 	result.Reason = strings.TrimPrefix(result.Reason, folder)
 	for i := range result.Findings {
 		result.Findings[i].Position = strings.TrimPrefix(result.Findings[i].Position, folder)
 	}
-	return result
 }
 
 // repeatCommand is for the ticket's folder.
@@ -311,13 +313,14 @@ func (m *ticketMaker) tryOtherDevices(ctx context.Context, failing job) {
 		if result.Status == "" {
 			m.note("%s was not tried, for lack of time.", d.Name())
 		} else {
-			m.ticket.Others = append(m.ticket.Others, m.withoutFolder(result))
+			m.ticket.Others = append(m.ticket.Others, result)
 		}
 	}
 }
 
 func (m *ticketMaker) saveTicket() error {
 	results := m.ticket.Results
+	m.dropFolder(&results.Cases[0])
 	var json, text strings.Builder
 	listPrivateNames(results)
 	jsonErr := report.Render(&json, results, "json", report.Options{})

@@ -39,7 +39,7 @@ func mustMention(t *testing.T, text string, parts ...string) {
 	for _, part := range parts {
 		part, unwanted := strings.CutPrefix(part, "!")
 		if strings.Contains(text, part) == unwanted {
-			t.Errorf("having %q is %t in\n%.8000s", part, unwanted, text)
+			t.Errorf("having %q is %t in\n%.4000s", part, unwanted, text)
 		}
 	}
 }
@@ -49,8 +49,8 @@ func TestTicketRepeatsItsFaultElsewhere(t *testing.T) {
 	faulty := twoDevices(withBug(t, "fill:error")).with("POCL_NOTE=/home/ann/x", "POCL_TOKEN=hidden-1", "UNRELATED=hidden-2")
 	text, folder := faulty.makeTicket(t, writePlan(t, ticketPlan), "--device", "pthread")
 	mustMention(t, text, "# clEnqueueFillBuffer returned CL_", "clEnqueueFillBuffer succeeds.", "OpenCL_API.html#_filling_buffer_objects)",
-		">  clEnqueueFillBuffer(queue, b, <bytes ", " + clFlush(queue)", "!create-buffer other", "In 1 of 1 run", "repro.c fails too", "| pass |",
-		"libOpenCL.so", `POCL_NOTE=\~/x`, "!hidden-", "!"+filepath.Dir(filepath.Dir(folder)))
+		">  clEnqueueFillBuffer(queue, b, <bytes ", " + clFlush(queue)", "!create-buffer other", "in 1 of 1 run", "repro.c fails too", "| fail: clEnqueueFillBuffer",
+		"ICD Loader", "libOpenCL.so", `POCL_NOTE=\~/x`, "!hidden-", "!"+filepath.Dir(filepath.Dir(folder)))
 	if o := faulty.run(t, folder, "--device", "pthread"); o.code != 1 || o.Cases[0].Spec != "Filling Buffer Objects" {
 		t.Errorf("the plan gave the exit code %d, and names the section %q", o.code, o.Cases[0].Spec)
 	}
@@ -66,6 +66,17 @@ func TestTicketRepeatsItsFaultElsewhere(t *testing.T) {
 		if shell.ProcessState.ExitCode() != wanted {
 			t.Errorf("%s: %s, want %d:\n%s", command, shell.ProcessState, wanted, output)
 		}
+	}
+}
+
+func TestTicketOfARecordingNeedsNoReferenceAfterwards(t *testing.T) {
+	t.Parallel()
+	faulty := miscompiling(t, "0.5f", "0.25f")
+	text, folder := faulty.makeTicket(t, append([]string{writePipeline(t, 2), "--for", "20s"}, againstBasic...)...)
+	mustMention(t, text, "# results of clEnqueueNDRangeKernel differ from another driver's", "do not show which is wrong", "repro.c fails too",
+		"| pass |", "<summary>kernels/scale.cl</summary>", "attach them: data/", "!--against")
+	if o := faulty.run(t, folder, "--device", "pthread"); o.code != 1 {
+		t.Errorf("the plan gave the exit code %d", o.code)
 	}
 }
 

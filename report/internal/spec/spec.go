@@ -32,6 +32,7 @@ var links = map[string]string{
 	"Image Objects":                                api + "_image_objects",
 	"Mapping Image Objects":                        api + "_mapping_image_objects",
 	"Markers, Barriers and Waiting for Events":     api + "markers-barriers-waiting-for-events",
+	"Memory Object Queries":                        api + "memory-object-queries",
 	"Migrating Memory Objects":                     api + "_migrating_memory_objects",
 	"Multiple Host Threads":                        api + "_multiple_host_threads",
 	"Program Objects":                              api + "_program_objects",

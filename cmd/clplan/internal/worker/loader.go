@@ -1,19 +1,23 @@
 package worker
 
 import (
+	"cmp"
+	"context"
 	"fmt"
 	"os"
 	"regexp"
+	"time"
 )
 
 var loaderPath = regexp.MustCompile(`(?m) (/.*/libOpenCL\.so[\d.]*)$`)
 
-// Loader is the path of the OpenCL loader that the worker uses. It is empty on a system without /proc.
-func (w *Worker) Loader() string {
+// Loader describes the OpenCL loader that the worker uses. Its path is known only on a system with /proc.
+func (w *Worker) Loader(ctx context.Context, timeout time.Duration) string {
 	mappings, _ := os.ReadFile(fmt.Sprintf("/proc/%d/maps", w.process.command.Process.Pid))
-	match := loaderPath.FindSubmatch(mappings)
-	if match == nil {
-		return ""
+	answer, _ := w.query(ctx, request{Loader: true}, timeout) // a report is still worth having without it
+	description := cmp.Or(answer.Loader, "name not known")
+	if match := loaderPath.FindSubmatch(mappings); match != nil {
+		description += ", at " + string(match[1])
 	}
-	return string(match[1])
+	return description
 }

@@ -44,6 +44,8 @@ type request struct {
 	// Close asks for the context to be released, and Formats for a device's image formats.
 	Close   bool
 	Formats *device.Info `json:",omitempty"`
+	// Loader asks for the name of the OpenCL loader.
+	Loader bool `json:",omitempty"`
 	// Exit asks the worker to end as a C program does. It is answered only if that cannot be done.
 	Exit bool
 }
@@ -63,6 +65,7 @@ type reply struct {
 	Result   *report.Case  `json:",omitempty"`
 	Exported *Exported     `json:",omitempty"`
 	Formats  []FormatList  `json:",omitempty"`
+	Loader   string        `json:",omitempty"`
 	// Reference is the request's, with its snapshots, if it was AsReference.
 	Reference *steps.Reference `json:",omitempty"`
 	// Failure is why the request could not be met.

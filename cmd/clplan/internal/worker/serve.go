@@ -148,6 +148,8 @@ func (s *server) answer(r request) reply {
 		s.onStep(steps.Activity{Section: "teardown", Label: "Ending the process"})
 		s.state.onCall(exitCall)
 		err = exitThroughC()
+	case r.Loader:
+		answer.Loader = device.Loader()
 	case r.Formats != nil:
 		s.onStep(steps.Activity{Label: "Listing image formats"})
 		answer.Formats, err = listFormats(*r.Formats)
