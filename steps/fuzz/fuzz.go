@@ -44,6 +44,8 @@ type bench struct {
 	runner Runner
 	// prefersWrongData takes wrong data, if there was any, over the crash or hang that followed it.
 	prefersWrongData bool
+	// clarifies is set if a reduced plan is for people to read, and not also for comparing with others.
+	clarifies bool
 	// shortTimeout is for Run while a hang is reduced. RunAlone, which has the last word, never gives up early.
 	shortTimeout time.Duration
 	// broken is the runner's error, once there has been one. All plans are then skipped.
@@ -93,6 +95,9 @@ func (b *bench) reduce(ctx context.Context, f reduce.Failure, limit time.Duratio
 		b.shortTimeout = 3 * time.Second
 	}
 	smallest = reduce.Reduce(ctx, searching, b, f, progress)
+	if b.clarifies {
+		smallest = reduce.Clarify(ctx, searching, b, smallest, progress)
+	}
 	b.shortTimeout = 0
 	return smallest, searching.Err() == nil
 }

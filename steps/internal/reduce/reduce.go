@@ -53,7 +53,7 @@ func Confirm(ctx context.Context, runner Runner, p edit.Plan, seen Outcome, most
 // has ended too. progress hears of the smallest plan so far, before each run.
 func Reduce(ctx, searching context.Context, runner Runner, f Failure, progress func(edit.Plan)) Failure {
 	// A process that has run many plans is quick, but may not behave as a new one does.
-	s := search{ctx: searching, runner: runner, alone: f.Late, progress: progress}
+	s := search{ctx: searching, runner: runner, alone: f.Late, progress: progress, pass: (*search).shrink}
 	smallest, held := s.run(ctx, f)
 	if !held && !s.alone {
 		s.alone = true
@@ -68,6 +68,8 @@ type search struct {
 	runner   Runner
 	alone    bool
 	progress func(edit.Plan)
+	// pass goes once through the edits.
+	pass func(*search)
 	// found lists the plans that failed, each smaller than the last.
 	found []Failure
 	tried map[string]bool
@@ -86,7 +88,7 @@ func (s *search) run(confirming context.Context, f Failure) (smallest Failure, h
 	}
 	for known := 0; known < len(s.found) && s.ctx.Err() == nil; {
 		known = len(s.found)
-		s.pass()
+		s.pass(s)
 	}
 	// This goes back from the smallest plan in ever longer strides.
 	for back := 1; back < len(s.found); back *= 2 {
@@ -107,8 +109,8 @@ type planEdit func(f Failure, try func(edit.Plan) bool) bool
 // A stepEdit lists the lists of steps that may stand in the place of a step, the boldest first.
 type stepEdit func(edit.Plan, edit.Step) [][]edit.Step
 
-// pass tries each kind of edit, those that gain most first.
-func (s *search) pass() {
+// shrink tries each kind of edit, those that gain most first.
+func (s *search) shrink() {
 	s.exhaust(fewerLoops, dropUnrelated, dropRuns, earlierCheck, dropEverywhere)
 	s.exhaustOnEachStep(dropStep, plainerVerb, dropParts)
 	s.exhaust(fewerViews, plainerFormats, plainerTypes, smallerEverywhere)
