@@ -32,7 +32,7 @@ func (s *Session) export(c *plan.Case, on device.Info, heading string, against *
 	described := fmt.Sprintf("For %s (%s, driver %s).", on.Name(), on.Platform, on.Driver)
 	out := export.New(export.Case{
 		Heading: slices.DeleteFunc([]string{c.ID, rehearsal.Description, heading, described}, func(line string) bool { return line == "" }),
-		Seed:    c.Seed, Warmup: rehearsal.Warmup, Devices: rehearsal.options.Devices, Skip: skip,
+		Seed:    c.Seed, Warmup: rehearsal.Warmup, Loops: rehearsal.Loops, Devices: rehearsal.options.Devices, Skip: skip,
 		SkipsCleanUp: rehearsal.SkipsCleanUp,
 	})
 	if err := rehearsal.perform(out.Add, out.EndLoop); err != nil {

@@ -11,9 +11,9 @@ matrix:
   source: [buffer, volume]
 
 steps:
-  - create-buffer: {name: buffer, size: 8, data: pattern}
-  - create-image: {name: volume, size: [1, 2, 2], format: RGBA/UNSIGNED_INT8, data: pattern}
+  - create-buffer: {name: buffer, size: 8, data: {ramp: [1, 1]}}
+  - create-image: {name: volume, size: [1, 2, 2], format: RGBA/UNSIGNED_INT8, data: {ramp: [51, 1]}}
     if: "$(source == 'volume')"
-  - create-image: {name: array, type: 1d-array, size: [1, 2], format: RGBA/UNSIGNED_INT8, data: pattern}
+  - create-image: {name: array, type: 1d-array, size: [1, 2], format: RGBA/UNSIGNED_INT8, data: {ramp: [101, 1]}}
   - copy: {from: $source, to: array}
   - verify: {object: array}

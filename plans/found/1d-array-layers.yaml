@@ -10,8 +10,8 @@ matrix:
   call: [map, copy]
 
 steps:
-  - create-image: {name: array, type: 1d-array, size: [1, 2], format: RGBA/UNSIGNED_INT8, data: pattern}
+  - create-image: {name: array, type: 1d-array, size: [1, 2], format: RGBA/UNSIGNED_INT8, data: {ramp: [1, 1]}}
   - {map-read: {from: array, origin: [0, 1]}, if: "$(call == 'map')"}
-  - {create-image: {name: flat, size: [1, 2], format: RGBA/UNSIGNED_INT8, data: pattern}, if: &copies "$(call == 'copy')"}
+  - {create-image: {name: flat, size: [1, 2], format: RGBA/UNSIGNED_INT8, data: {ramp: [51, 1]}}, if: &copies "$(call == 'copy')"}
   - {copy: {from: array, to: flat}, if: *copies}
   - {verify: {object: flat}, if: *copies}

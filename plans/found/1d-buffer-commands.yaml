@@ -9,7 +9,7 @@ matrix:
   call: [copy-to-image, copy-to-buffer, fill, kernel]
 
 steps:
-  - create-image: {name: row, type: 1d-buffer, size: [1], format: RGBA/UNSIGNED_INT8, data: pattern}
+  - create-image: {name: row, type: 1d-buffer, size: [1], format: RGBA/UNSIGNED_INT8, data: {ramp: [1, 1]}}
   - {create-image: {name: other, size: [1, 1], format: RGBA/UNSIGNED_INT8}, if: "$(call == 'copy-to-image')"}
   - {create-buffer: {name: other, size: 4}, if: "$(call == 'copy-to-buffer')"}
   - {copy: {from: row, to: other}, if: "$(call startsWith 'copy')"}

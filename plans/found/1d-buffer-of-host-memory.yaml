@@ -6,8 +6,8 @@ name: found-1d-buffer-of-host-memory
 description: A 1d-buffer image can lie over a sub-buffer of a USE_HOST_PTR buffer.
 
 steps:
-  - create-buffer: {name: whole, size: 4, flags: USE_HOST_PTR, data: pattern}
-  - create-buffer: {name: part, of: whole, data: pattern}
-  - create-image: {name: row, of: part, size: [1], format: RGBA/UNSIGNED_INT8, data: pattern}
+  - create-buffer: {name: whole, size: 4, flags: USE_HOST_PTR, data: {ramp: [1, 1]}}
+  - create-buffer: {name: part, of: whole, data: {ramp: [51, 1]}}
+  - create-image: {name: row, of: part, size: [1], format: RGBA/UNSIGNED_INT8, data: {ramp: [101, 1]}}
   - verify: {object: whole}
   - verify: {object: row}

@@ -5,7 +5,7 @@ name: found-1d-buffer-of-sub-buffer
 description: A 1d-buffer image can lie over a sub-buffer.
 
 steps:
-  - create-buffer: {name: whole, size: 4, data: pattern}
+  - create-buffer: {name: whole, size: 4, data: {ramp: [1, 1]}}
   - create-buffer: {name: part, of: whole}
   - create-image: {name: row, of: part, size: [1], format: RGBA/UNSIGNED_INT8}
   - verify: {object: row}

@@ -9,5 +9,5 @@ matrix:
   pointer: [null, USE_HOST_PTR]
 
 steps:
-  - create-image: {name: row, type: 1d-buffer, size: [1], format: RGBA/UNSIGNED_INT8, flags: $pointer, data: pattern}
+  - create-image: {name: row, type: 1d-buffer, size: [1], format: RGBA/UNSIGNED_INT8, flags: $pointer, data: {ramp: [1, 1]}}
   - verify: {object: row}

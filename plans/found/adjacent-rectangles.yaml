@@ -6,6 +6,6 @@ name: found-adjacent-rectangles
 description: A rectangular copy within a buffer succeeds if one side ends where the other starts.
 
 steps:
-  - create-buffer: {name: buffer, size: 2, data: pattern}
+  - create-buffer: {name: buffer, size: 2, data: {ramp: [1, 1]}}
   - copy: {from: buffer, to: buffer, region: [1, 1], to-origin: [1, 0]}
   - verify: {object: buffer}

@@ -11,6 +11,6 @@ matrix:
     - {name: 2d-array, size: [1, 1, 3], last: [0, 0, 2]}
 
 steps:
-  - create-image: {name: image, type: $array.name, size: $array.size, format: RGBA/UNSIGNED_INT8, data: pattern}
+  - create-image: {name: image, type: $array.name, size: $array.size, format: RGBA/UNSIGNED_INT8, data: {ramp: [1, 1]}}
   - copy: {from: image, to: image, to-origin: $array.last}
   - verify: {object: image}

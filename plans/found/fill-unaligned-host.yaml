@@ -6,7 +6,7 @@ name: found-fill-unaligned-host
 description: A sub-buffer can be filled wherever the host memory of its parent starts.
 
 steps:
-  - create-host: {name: memory, size: 16, misalign: 16, data: pattern}
+  - create-host: {name: memory, size: 16, misalign: 16, data: {ramp: [1, 1]}}
   - create-buffer: {name: whole, size: 16, flags: USE_HOST_PTR, host: memory}
   - create-buffer: {name: part, of: whole}
   - fill: {to: part}

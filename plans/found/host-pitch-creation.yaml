@@ -8,5 +8,5 @@ matrix:
   flag: [COPY_HOST_PTR, USE_HOST_PTR]
 
 steps:
-  - create-image: {name: image, size: [1, 2], format: RGBA/UNSIGNED_INT8, flags: $flag, pitch: 8, data: pattern}
+  - create-image: {name: image, size: [1, 2], format: RGBA/UNSIGNED_INT8, flags: $flag, pitch: 8, data: {ramp: [1, 1]}}
   - verify: {object: image}

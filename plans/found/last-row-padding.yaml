@@ -10,8 +10,8 @@ matrix:
   call: [read, write, copy]
 
 setup:
-  - create-buffer: {name: buffer, size: 3, data: pattern}
-  - create-buffer: {name: other, size: 64, data: pattern}
+  - create-buffer: {name: buffer, size: 3, data: {ramp: [1, 1]}}
+  - create-buffer: {name: other, size: 64, data: {ramp: [51, 1]}}
 
 steps:
   - {read: {from: buffer, region: [1, 2], from-pitch: 2}, if: "$(call == 'read')"}

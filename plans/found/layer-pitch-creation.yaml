@@ -9,5 +9,5 @@ matrix:
   flag: [COPY_HOST_PTR, USE_HOST_PTR]
 
 steps:
-  - create-image: {name: image, type: 1d-array, size: [1, 2], format: RGBA/UNSIGNED_INT8, flags: $flag, pitch: [4, 8], data: pattern}
+  - create-image: {name: image, type: 1d-array, size: [1, 2], format: RGBA/UNSIGNED_INT8, flags: $flag, pitch: [4, 8], data: {ramp: [1, 1]}}
   - verify: {object: image}

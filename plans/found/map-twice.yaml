@@ -6,7 +6,7 @@ name: found-map-twice
 description: A USE_HOST_PTR image can be mapped twice for reading.
 
 steps:
-  - create-image: {name: image, size: [1, 1], format: RGBA/UNSIGNED_INT8, flags: USE_HOST_PTR, data: pattern}
+  - create-image: {name: image, size: [1, 1], format: RGBA/UNSIGNED_INT8, flags: USE_HOST_PTR, data: {ramp: [1, 1]}}
   - map: {object: image, as: view, access: read}
   - map-read: {from: image}
   - unmap: view

@@ -11,5 +11,5 @@ matrix:
     - {name: 1d-array, size: [1, 3], pitch: [280, 560]}
 
 steps:
-  - create-image: {name: it, type: $image.name, size: $image.size, format: RGBA/UNSIGNED_INT8, flags: USE_HOST_PTR, pitch: $image.pitch, data: pattern}
+  - create-image: {name: it, type: $image.name, size: $image.size, format: RGBA/UNSIGNED_INT8, flags: USE_HOST_PTR, pitch: $image.pitch, data: {ramp: [1, 1]}}
   - map-read: {from: it}

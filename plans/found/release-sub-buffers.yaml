@@ -6,10 +6,10 @@ name: found-release-sub-buffers
 description: Sub-buffers that start at one offset can be released in any order.
 
 steps:
-  - create-buffer: {name: parent, size: 255, data: pattern}
+  - create-buffer: {name: parent, size: 255, data: {ramp: [1, 1]}}
   - create-buffer: {name: first, of: parent, size: 65}
   - create-buffer: {name: second, of: parent, size: 6}
-  - create-buffer: {name: third, of: parent, data: pattern}
+  - create-buffer: {name: third, of: parent, data: {ramp: [51, 1]}}
   - release: first
   - verify: {object: second}
   - verify: {object: third}

@@ -6,7 +6,7 @@ name: found-usm-migrate-twice
 description: Shared USM can be migrated more than once.
 
 setup:
-  - create-usm: {name: memory, size: 640, kind: shared, data: pattern}
+  - create-usm: {name: memory, size: 640, kind: shared, data: {ramp: [1, 1]}}
 
 steps:
   - {migrate: {objects: memory, flags: HOST}, repeat: 2}

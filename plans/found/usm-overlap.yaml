@@ -6,7 +6,7 @@ name: found-usm-overlap
 description: A copy between overlapping bytes of USM must be refused with an error.
 
 setup:
-  - create-usm: {name: memory, size: 640, kind: device, data: pattern}
+  - create-usm: {name: memory, size: 640, kind: device, data: {ramp: [1, 1]}}
 
 steps:
   - {copy: {from: memory, to: memory, to-offset: 8, size: 64}, expect: {error: MEM_COPY_OVERLAP}}

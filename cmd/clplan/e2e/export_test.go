@@ -33,7 +33,40 @@ func (e environment) export(t *testing.T, optimise string, args ...string) expor
 	if out, err := cc.CombinedOutput(); err != nil {
 		t.Fatalf("the export of %v does not compile: %v\n%s", args, err, out)
 	}
+	mustFitTheWidth(t, string(source))
+	if thorough {
+		mustCompileForWindows(t, source)
+	}
 	return exported{string(source), binary}
+}
+
+func mustFitTheWidth(t *testing.T, source string) {
+	t.Helper()
+	for line := range strings.SplitSeq(source, "\n") {
+		if len(line) > 120 {
+			t.Errorf("a line has %d characters:\n%s", len(line), line)
+		}
+	}
+}
+
+func mustCompileForWindows(t *testing.T, source []byte) {
+	t.Helper()
+	// MinGW must see OpenCL's headers, and none of the others beside them.
+	folder := t.TempDir()
+	if err := os.Symlink("/usr/include/CL", filepath.Join(folder, "CL")); err != nil {
+		t.Fatal(err)
+	}
+	cc := exec.Command("x86_64-w64-mingw32-gcc", "-std=c99", "-Wall", "-Wextra", "-Werror", "-isystem", folder, "-S", "-o", os.DevNull, "-x", "c", "-")
+	cc.Stdin = bytes.NewReader(source)
+	if out, err := cc.CombinedOutput(); err != nil {
+		t.Errorf("MinGW does not compile the export: %v\n%s", err, out)
+	}
+}
+
+// casePattern matches the id in the first comment, which may have been broken at a space or inside a word.
+func (x exported) casePattern() string {
+	comment := regexp.MustCompile(`^// (.*(?:\n//   .*)*)`).FindStringSubmatch(x.source)[1]
+	return "^" + strings.ReplaceAll(regexp.QuoteMeta(comment), "\n//   ", " ?") + "$"
 }
 
 func (x exported) run(e environment) (code int, output string) {
@@ -60,9 +93,8 @@ func mustExportAlike(t *testing.T, optimise string, args ...string) {
 func mustExportSo(t *testing.T, sameCall func(got, want string) bool, optimise string, args ...string) {
 	t.Helper()
 	x := on("pocl").export(t, optimise, args...)
-	id := regexp.MustCompile(`^// (.*)`).FindStringSubmatch(x.source)[1]
 	env, calls := traced(t)
-	o := env.run(t, slices.Concat(args, []string{"--case", "^" + regexp.QuoteMeta(id) + "$"})...)
+	o := env.run(t, slices.Concat(args, []string{"--case", x.casePattern()})...)
 	want := calls()
 	code, output := x.run(env)
 	if died := code < 0 && o.Cases[0].Status == report.Crash; code != o.code && !died {
@@ -163,7 +195,7 @@ func TestExportCatchesPlantedBugs(t *testing.T) {
 func TestExportShowsARefusal(t *testing.T) {
 	t.Parallel()
 	code, output := on("pocl").export(t, "-O0", "scenarios/06-interleaved-rect").run(withBug(t, "self-copy:overlap"))
-	if code != 1 || !strings.Contains(output, "clEnqueueCopyBufferRect returned CL_MEM_COPY_OVERLAP") {
+	if code != 1 || !regexp.MustCompile(`clEnqueueCopyBufferRect\(.*\) is -8, expected 0`).MatchString(output) {
 		t.Errorf("exit code %d\n%s", code, output)
 	}
 }
@@ -194,7 +226,7 @@ func TestExportStaysShort(t *testing.T) {
 		return strings.Count(o.stdout, "\n")
 	}
 	plain := lines("imagecopy")
-	if long, repeated := lines("imagecopy", "--loops", "5000"), lines("hostbaseline"); plain > 400 || long != plain || repeated > 250 {
+	if long, repeated := lines("imagecopy", "--loops", "5000"), lines("hostbaseline"); plain > 700 || long != plain || repeated > 300 {
 		t.Errorf("imagecopy has %d lines, and %d with 5,000 loops; hostbaseline has %d", plain, long, repeated)
 	}
 }
@@ -202,6 +234,7 @@ func TestExportStaysShort(t *testing.T) {
 func TestExportKeepsTextAsText(t *testing.T) {
 	t.Parallel()
 	path := writePlan(t, `name: "a */ b\\"
+loops: 2
 description: "x ??/\n#error \u202e\e[2J"
 steps:
   - create-buffer: {name: "1 \" $$ é", size: 64, flags: USE_HOST_PTR, data: pattern}

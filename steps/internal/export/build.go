@@ -14,31 +14,31 @@ import (
 func (p *Program) makeProgram(a call.MakeProgram) {
 	p.label()
 	for _, header := range a.Headers {
-		p.say(form("CHECK($);", p.statusOf(header)))
+		p.say(form("$;\nCHECK(status);", p.assignment(header)))
 	}
 	if a.BinaryOf != nil {
 		p.say(form("fetch_binaries($);", p.variable(a.BinaryOf)))
 	}
 	program := p.variable(a.Handle)
-	calls := p.statusOf(a.Calls[0])
+	calls := p.assignment(a.Calls[0])
 	for _, next := range a.Calls[1:] {
-		calls = form("$ ? status : $", calls, p.statusOf(next))
+		calls = form("$;\nif (!status) $", calls, p.assignment(next))
 	}
 	// One statement holds the rest, since it must run even if an expected status stops the step.
-	whole := form("$\n$", p.timed(form("status = $", calls)), p.judgeLog(a.Program, program))
+	whole := form("$\n$", p.timed(calls), p.judgeLog(a.Program, program))
 	if a.Program.From == command.FromSource && !p.expectsFailedBuild() {
 		whole = form("$\nif (status) $;", whole, p.skipForLack(form("log_of($)", program), *a.Program.Options))
 	}
 	for _, header := range a.Headers {
-		whole = form("$\nCHECK($);", whole, p.statusOf(call.Release(header.Makes)))
+		whole = form("$\nCHECK($);", whole, p.expression(call.Release(header.Makes)))
 	}
 	if a.Program.From == command.FromBinaryFile && !p.expectsRefusal() {
-		whole = form("$\n"+`if (status == CL_INVALID_BINARY || status == CL_BUILD_PROGRAM_FAILURE) skip("the binary is not one for this device");`, whole)
+		whole = form("$\n"+`if (status == CL_INVALID_BINARY || status == CL_BUILD_PROGRAM_FAILURE) SKIP("the binary is not one for this device");`, whole)
 	}
 	if p.current.When == call.Attempted {
 		p.say(form("$\nif (status && $) CHECK(clReleaseProgram($));", whole, program, program))
 	} else {
-		p.say(form("$\ncheck(status, $, __LINE__);", whole, text(quoted(p.current.Command.Row.Call))))
+		p.say(p.thenChecked(whole))
 	}
 }
 
@@ -115,14 +115,13 @@ func (p *Program) kernelOfProgram(a call.Build) {
 	}
 	p.names[a.Handle] = name
 	// An earlier step that expected an error may or may not have created it.
-	create := text("($ = clCreateKernel($, $, &status), status)", name, p.variable(a.Program).text, quoted(a.Kernel.Name))
-	p.say(form("if (!$) $;", text(name), p.checked(create)))
+	p.say(under(text("!$", name), p.createKernel(name, p.variable(a.Program).text, a.Kernel.Name)))
 }
 
 func (p *Program) releaseKernels(program *call.Handle) {
 	made := p.kernelsOf[program]
 	for _, kernel := range slices.Sorted(maps.Keys(made)) {
-		p.minor(text("RELEASE_KERNEL($);", made[kernel]))
+		p.minor(text("if ($) CHECK(clReleaseKernel($));\n$ = NULL;", made[kernel], made[kernel], made[kernel]))
 		delete(p.inUse, made[kernel])
 	}
 	delete(p.kernelsOf, program)

@@ -4,50 +4,62 @@ import (
 	"encoding/binary"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/clplan/clplan/device"
 	"github.com/clplan/clplan/steps/internal/call"
 	"github.com/clplan/clplan/steps/internal/data"
 )
 
-// statusOf is an expression that makes a call and gives its status.
-func (p *Program) statusOf(c call.Call) code {
+// expression is a call with its arguments.
+func (p *Program) expression(c call.Call) code {
 	p.version = max(p.version, c.Since)
-	p.usesUSM = p.usesUSM || c.Makes != nil && c.Makes.Type == call.SVM && c.Makes.Object.IsUSM()
+	if strings.HasSuffix(c.Function, "INTEL") {
+		p.extensionFunctions[c.Function] = true
+	}
 	args := make([]code, len(c.Args))
 	for i, arg := range c.Args {
 		args[i] = p.argument(arg)
 	}
-	made := form("$($)", text(c.Function), list(args...))
+	markSizes(c, args)
 	if c.Ends != nil && c.Ends.Type != call.Mapping {
 		p.dropVariable(c.Ends)
 	}
-	_, givesStatus := c.Args[len(c.Args)-1].(call.Status)
-	switch {
-	case c.SkipIfInvalid != "":
-		return form("(status = $, status == CL_INVALID_VALUE ? skip($) : (void)0, status)", made, text(quoted(c.SkipIfInvalid)))
-	case c.Void:
-		return form("($, CL_SUCCESS)", made)
-	case c.Makes == nil:
-		return made
-	case givesStatus:
-		return form("($ = $, status)", p.value(c.Makes), made)
-	}
-	return form(`(REQUIRE($ = $, "$ returned NULL"), CL_SUCCESS)`, p.value(c.Makes), made, text(c.Function))
+	return form("$($)", text(c.Function), list(args...))
 }
 
-// value is a handle as OpenCL takes it.
-func (p *Program) value(h *call.Handle) code {
-	if h.Type == call.Host || h.Type == call.Mapping {
-		return form("$.bytes", p.variable(h))
+// assignment makes a call, and leaves its status in the variable status.
+func (p *Program) assignment(c call.Call) code {
+	made := p.expression(c)
+	if c.Makes != nil {
+		return form("$ = $", p.variable(c.Makes), made)
 	}
-	return p.variable(h)
+	return form("status = $", made)
 }
+
+// statements makes a call and checks it. Each excuse looks at the status first. timed ends a statement.
+func (p *Program) statements(c call.Call, timed func(code) code, excuses ...code) code {
+	if c.SkipIfInvalid != "" {
+		excuses = append(excuses, text("if (status == CL_INVALID_VALUE) SKIP($);", quoted(c.SkipIfInvalid)))
+	}
+	_, givesStatus := c.Args[len(c.Args)-1].(call.Status)
+	switch {
+	case c.Void:
+		return timed(p.expression(c))
+	case c.Makes != nil && !givesStatus:
+		return form("$\n"+`if (!$) FAIL("$ returned NULL");`, timed(p.assignment(c)), p.variable(c.Makes), text(c.Function))
+	case c.Makes == nil && excuses == nil:
+		return timed(p.checked(p.expression(c)))
+	}
+	return p.thenChecked(timed(p.assignment(c)), excuses...)
+}
+
+func untimed(c code) code { return form("$;", c) }
 
 func (p *Program) argument(arg call.Arg) code {
 	switch a := arg.(type) {
 	case *call.Handle:
-		return p.value(a)
+		return p.variable(a)
 	case call.Number:
 		return number(int64(a))
 	case call.Constant:
@@ -55,15 +67,18 @@ func (p *Program) argument(arg call.Arg) code {
 	case call.Context:
 		return text("context")
 	case call.Device:
+		if a == 0 {
+			return text("device")
+		}
 		return text(fmt.Sprintf("devices[%d]", a))
 	case call.Status:
 		return text("&status")
 	case call.PointerTo:
-		return form("&$", p.value(a.Handle))
+		return form("&$", p.variable(a.Handle))
 	case call.Handles:
 		return p.handles(a)
 	case call.Sizes:
-		return form("V($,$,$)", number(a[0]), number(a[1]), number(a[2]))
+		return form("(size_t[]){$}", numbers(a[:]...))
 	case call.QueueProperties:
 		return text("(cl_queue_properties[]){CL_QUEUE_PROPERTIES, $, 0}", a.Flags.Name)
 	case call.FittedGroup:
@@ -77,10 +92,7 @@ func (p *Program) argument(arg call.Arg) code {
 	case call.ProgramArg:
 		return p.programArgument(a)
 	case call.Pitch:
-		if a.Slice {
-			return form("$.slice_pitch", p.variable(a.Mapping))
-		}
-		return form("$.pitch", p.variable(a.Mapping))
+		return p.pitch(a)
 	case call.PointerToPitch:
 		return form("&$", p.argument(call.Pitch(a)))
 	}
@@ -91,9 +103,12 @@ func (p *Program) handles(handles call.Handles) code {
 	if len(handles) == 0 {
 		return text("NULL")
 	}
+	if len(handles) == 1 && handles[0].Type != call.SVM {
+		return form("&$", p.variable(handles[0]))
+	}
 	values := make([]code, len(handles))
 	for i, h := range handles {
-		values[i] = p.value(h)
+		values[i] = p.variable(h)
 	}
 	elementType := cTypes[handles[0].Type].declaration
 	if handles[0].Type == call.SVM {
@@ -112,7 +127,7 @@ func (p *Program) pointerToBytes(b call.Bytes) code {
 		words = append(words, int64(binary.LittleEndian.Uint32(word)))
 	}
 	words[0] = int64(uint32(words[0]) - b.Pattern.Key)
-	return form("WORDS(KEY($) + $)", number(data.KeyNumber(p.Seed, b.Pattern.Key)), numbers(words...))
+	return form("(uint32_t[]){KEY($) + $}", number(data.KeyNumber(p.Seed, b.Pattern.Key)), numbers(words...))
 }
 
 // pointerToStruct names the members only where it leaves out some that are zero.
@@ -132,7 +147,7 @@ func (p *Program) pointerToStruct(s call.Struct) code {
 }
 
 func (p *Program) address(a call.Address) code {
-	address := p.value(a.Memory)
+	address := p.variable(a.Memory)
 	if a.Row != 0 || a.Slice != 0 {
 		row := p.argument(call.RowPitch(a.Memory))
 		slice := p.argument(call.Pitch{Mapping: a.Memory, Slice: true})
@@ -144,7 +159,7 @@ func (p *Program) address(a call.Address) code {
 	return address
 }
 
-// checked ends the program if a status is an error, or keeps it for the EXPECT that follows.
+// checked ends the program if a status is an error, or keeps it for the Expect that follows.
 func (p *Program) checked(status code) code {
 	if p.current.When == call.Attempted {
 		return form("status = $", status)
@@ -152,52 +167,42 @@ func (p *Program) checked(status code) code {
 	return form("CHECK($)", status)
 }
 
+// thenChecked is the same for a statement that has set the variable status, and those that look at it first.
+func (p *Program) thenChecked(statements code, excuses ...code) code {
+	for _, excuse := range excuses {
+		statements = form("$\n$", statements, excuse)
+	}
+	if p.current.When == call.Attempted {
+		return statements
+	}
+	return form("$\nCHECK(status);", statements)
+}
+
 func (p *Program) invoke(a call.Invoke) {
-	status := p.statusOf(a.Call)
+	var excuses []code
 	if a.Excuse != nil {
-		status = form("(status = $, status == $ ? $ : (void)0, status)", status, statusConstant(a.Excused), p.skipIfLacking(a.Excuse))
+		excuses = append(excuses, form("if (status == $) $;", statusConstant(a.Excused), p.skipIfLacking(a.Excuse)))
 	}
 	if a.Timed {
-		p.say(p.timed(p.checked(status)))
+		p.say(p.statements(a.Call, p.timed, excuses...))
 	} else {
-		p.minor(form("$;", p.checked(status)))
+		p.minor(p.statements(a.Call, untimed, excuses...))
 	}
 }
 
-func (p *Program) enqueue(a call.Enqueue) {
-	slot := number(int64(a.Event.Slot))
-	flushed := text("NULL")
-	if a.Flush != nil {
-		flushed = p.argument(a.Flush.Args[0])
-	}
-	p.repeats[a.Event.Slot] = a.Repeats
-	if p.current.When == call.Always && a.Repeats == 0 {
-		p.say(form("ENQUEUE($, $, $, $);", slot, p.row(), flushed, p.statusOf(a.Call)))
-		return
-	}
-	p.say(form("BEGIN($, $); $;", slot, p.row(), p.checked(p.statusOf(a.Call))))
-	if a.Repeats > 0 {
-		p.mostRepeats = max(p.mostRepeats, a.Repeats)
-		p.say(form("for (int n = 0; n < $; n++) { launched[$][n] = event[$]; CHECK($); }", number(a.Repeats), slot, slot, p.statusOf(*a.Repeat)))
-	}
-	p.minor(form("SUBMIT($, $, CL_SUCCESS);", slot, flushed))
-}
-
-// eachEarlierEvent does something with the events that an op's repeats have replaced.
-func (p *Program) eachEarlierEvent(event *call.Handle, format string) {
-	if repeats := p.repeats[event.Slot]; repeats > 0 {
-		earlier := form("launched[$][n]", number(int64(event.Slot)))
-		p.minor(form("for (int n = 0; n < $; n++) { $; }", number(repeats), form(format, earlier)))
-	}
-}
-
+// expect judges the status of an attempt. The steps after it count on its success, or on its failure.
 func (p *Program) expect() {
 	attempt := p.current.Command.Attempt
-	parts := []code{truth(attempt.Accepted)}
+	var differences, names []string
 	for _, status := range attempt.Codes {
-		parts = append(parts, statusConstant(status))
+		names = append(names, statusConstant(status).text)
+		differences = append(differences, "status != "+statusConstant(status).text)
 	}
-	p.say(form("EXPECT($);", list(parts...)))
+	p.say(text(`if ($) FAIL("status is %d, expected $", status);`, strings.Join(differences, " && "), strings.Join(names, " or ")))
+	if attempt.Accepted && len(attempt.Codes) > 1 {
+		p.checkDueGuards()
+		p.minor(text("if (status != CL_SUCCESS) {\n    puts(\"PASS, as far as it goes\");\n    exit(0);\n}"))
+	}
 }
 
 func statusConstant(status int32) code {

@@ -6,7 +6,6 @@ import (
 	"math"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/clplan/clplan/steps/internal/command"
 	"github.com/clplan/clplan/steps/internal/data"
@@ -145,7 +144,7 @@ func (p *Program) bytes(value []byte) code {
 		words = append(words, int64(binary.LittleEndian.Uint32(append(slices.Clip(word), 0, 0, 0))))
 	}
 	if len(value) <= longestInPlace {
-		return form("WORDS($)", numbers(words...))
+		return form("(uint32_t[]){$}", numbers(words...))
 	}
 	p.size += len(words)
 	if p.size > maxSize {
@@ -155,7 +154,7 @@ func (p *Program) bytes(value []byte) code {
 	if name == "" {
 		name = fmt.Sprintf("bytes_%d", len(p.constants))
 		p.constants[string(value)] = name
-		p.declarations += wrap(fmt.Sprintf("static const uint32_t %s[] = {%s};", name, strings.ReplaceAll(strings.Trim(fmt.Sprint(words), "[]"), " ", ", ")), "", ", ")
+		p.declarations += fmt.Sprintf("static const uint32_t %s[] = {%s};\n", name, numbers(words...).spelled())
 	}
 	return text(name)
 }

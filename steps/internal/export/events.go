@@ -30,9 +30,9 @@ func (p *Program) writeEventCheck(action call.Action) {
 		}
 	case call.WaitForFailure:
 		isChecked := a.Fate == command.Fails && p.current.Command.Row.Call != ""
-		p.say(p.timed(form("WAIT_FOR_FAILURE($, $)", truth(isChecked), p.statusOf(a.Call))))
+		p.say(p.timed(form("WAIT_FOR_FAILURE($, $)", truth(isChecked), p.expression(a.Call))))
 	case call.WaitForEnd:
-		p.minor(form("(void)$;", p.statusOf(a.Call)))
+		p.minor(form("(void)$;", p.expression(a.Call)))
 	case call.RetireFailure:
 		p.retireFailure(a)
 	case call.CheckTimestamps:
@@ -51,11 +51,11 @@ func (p *Program) registerCallback(a call.RegisterCallback) {
 		handle := made.Args[0].(*call.Handle)
 		switch {
 		case made.Sets != nil:
-			p.say(form("will(SET_EVENT, $, $);", p.value(handle), p.argument(made.Args[1])))
+			p.say(form("will(SET_EVENT, $, $);", p.variable(handle), p.argument(made.Args[1])))
 		case handle.Type == call.Event:
-			p.say(form("will(RELEASE_EVENT, $, 0);", p.value(handle)))
+			p.say(form("will(RELEASE_EVENT, $, 0);", p.variable(handle)))
 		default:
-			p.say(form("will(RELEASE_OBJECT, $, 0);", p.value(handle)))
+			p.say(form("will(RELEASE_OBJECT, $, 0);", p.variable(handle)))
 			p.dropVariable(handle)
 		}
 	}

@@ -1,6 +1,7 @@
 package export
 
 import (
+	"strconv"
 	"strings"
 	"testing"
 
@@ -9,22 +10,20 @@ import (
 	"github.com/clplan/clplan/steps/internal/command"
 )
 
-func spelled(c code) string { return c.filled(func(i int) string { return literal(c.numbers[i]) }) }
-
 func TestCallsAreSpelled(t *testing.T) {
 	p := New(Case{Devices: []device.Info{device.Nominal()[0]}})
 	buffer := &call.Handle{Type: call.Buffer, Name: "1 in", Object: &command.Object{Name: "1 in"}}
 	mapping := &call.Handle{Type: call.Mapping, Name: "m", Object: &command.Object{Name: "m", Type: device.Image1DArray}}
 	event := &call.Handle{Type: call.Event, Slot: 2}
 	for want, c := range map[string]call.Call{
-		"(the_1_in_buffer = f(context, &status), status)": {Args: []call.Arg{call.Context{}, call.Status{}}, Makes: buffer},
-		"f(1, (cl_event[]){event[2]}, NULL, &event[2])":   {Args: []call.Arg{call.Number(1), call.Handles{event}, call.Handles{}, call.PointerTo{Handle: event}}},
-		"(f(V(1,2,3), WORDS(513)), CL_SUCCESS)":           {Args: []call.Arg{call.Sizes{1, 2, 3}, call.Bytes{Value: []byte{1, 2}}}, Void: true},
+		"the_1_in_buffer = f(context, &status);\nCHECK(status);":          {Args: []call.Arg{call.Context{}, call.Status{}}, Makes: buffer},
+		"CHECK(f(2, (cl_event[]){event[2], event[2]}, NULL, &event[2]));": {Args: []call.Arg{call.Number(2), call.Handles{event, event}, call.Handles{}, call.PointerTo{Handle: event}}},
+		"f(" + regionMark + "(size_t[]){1, 2, 3}, (uint32_t[]){513});":    {Args: []call.Arg{call.Sizes{1, 2, 3}, call.Bytes{Value: []byte{1, 2}}}, Void: true},
 		// The rows of a 1D array lie a slice pitch apart.
-		"f(m_map.bytes + 4 + 2 * m_map.slice_pitch + 0 * m_map.slice_pitch)": {Args: []call.Arg{call.Address{Memory: mapping, Offset: 4, Row: 2}}},
+		"CHECK(f(m_map + 4 + 2 * m_map_slice_pitch + 0 * m_map_slice_pitch));": {Args: []call.Arg{call.Address{Memory: mapping, Offset: 4, Row: 2}}},
 	} {
 		c.Function = "f"
-		if got := spelled(p.statusOf(c)); got != want {
+		if got := p.statements(c, untimed).spelled(); got != want {
 			t.Errorf("got  %s\nwant %s", got, want)
 		}
 	}
@@ -38,7 +37,7 @@ func TestEvenRoundsBecomeALoop(t *testing.T) {
 		}
 		return strings.Join(strings.Fields(lines(rolled(statements), "")), " ")
 	}
-	if got := rounds(5, 8, 11, 12); got != "for (size_t i = 0; i < 3; i++) { f((5 + 3 * i)); } f(12);" {
+	if got := rounds(5, 8, 11, 12); got != "for (size_t r = 0; r < 3; r++) { f((5 + 3 * r)); } f(12);" {
 		t.Errorf("got %s", got)
 	}
 	if got := rounds(5, 8); got != "f(5); f(8);" {
@@ -55,7 +54,7 @@ func TestLoopsAreMerged(t *testing.T) {
 		}
 		body.add(statements)
 	}
-	if got := body.lines(""); got != "f((10 + 2 * loop));\nif (loop % 2 == 1) { g(); }\n" {
+	if got := body.lines(""); got != "f((10 + 2 * loop));\nif (loop % 2 == 1) g();\n" {
 		t.Errorf("got %s", got)
 	}
 }
@@ -65,7 +64,7 @@ func TestTextStaysText(t *testing.T) {
 		quoted("a\"\\\n??/\x1b"):   `"a\"\\\n?\?/\033"`,
 		remark("a */ b\nc \\"):     "// a * / b c /",
 		cName("2 é-x", "buffer"):   "the_2_x_buffer",
-		cName("", "host") + " too": "the__host too",
+		cName("", "host") + " too": "host too",
 	} {
 		if got != want {
 			t.Errorf("got %s, want %s", got, want)
@@ -74,8 +73,35 @@ func TestTextStaysText(t *testing.T) {
 }
 
 func TestOnlyUsedHelpersAreWritten(t *testing.T) {
-	got := helpersFor(`CHECK(f("poison")); // store`, map[string]string{})
-	if !strings.Contains(got, "#define CHECK") || !strings.Contains(got, "status_name(cl_int") || strings.Contains(got, "poison") || strings.Contains(got, "store") {
+	got := helpersFor(`CHECK(f("poison")); // store`, writtenHelpers(map[string]string{}))
+	if !strings.Contains(got, "#define CHECK") || !strings.Contains(got, "#define FAIL") || strings.Contains(got, "poison") || strings.Contains(got, "store") {
 		t.Errorf("got\n%s", got)
+	}
+}
+
+func TestFoldingKeepsStringsWhole(t *testing.T) {
+	for shift := range 8 {
+		long := strings.Repeat("x", shift) + strings.Repeat("é\"\\, // (", 60)
+		var joined string
+		for line := range strings.Lines(folded("    " + quoted(long) + "\n")) {
+			part, err := strconv.Unquote(strings.TrimSpace(line))
+			if err != nil || len(line) > lineWidth+1 {
+				t.Fatalf("%v: %s", err, line)
+			}
+			joined += part
+		}
+		if joined != long {
+			t.Errorf("got %q, want %q", joined, long)
+		}
+	}
+}
+
+func TestRampsAreSpelled(t *testing.T) {
+	for bytes, want := range map[string]string{
+		"\x07": "7", "\x07\x07": "7", "\x00\x01\x02": "i", "\x05\x08\x0b": "5 + 3 * i", "\xff\x00": "(255 + i) % 256", "\x01\x02\x04": "",
+	} {
+		if got, _ := rampExpression([]byte(bytes)); got != want {
+			t.Errorf("%x: got %q, want %q", bytes, got, want)
+		}
 	}
 }

@@ -10,6 +10,6 @@ func (p *Program) sampleMemory(s call.SampleMemory) {
 }
 
 func (p *Program) judgeGrowth(j call.JudgeGrowth) {
-	p.say(form("if (resident_count < $) skip($);", number(command.LeastMemorySamples), text(quoted(command.TooFewMemorySamples))))
+	p.say(form("if (resident_count < $) SKIP($);", number(command.LeastMemorySamples), text(quoted(command.TooFewMemorySamples))))
 	p.say(form("MAX_GROWTH($, $);", number(j.Limit), number(j.Allowance)))
 }

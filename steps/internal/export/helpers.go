@@ -8,7 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/clplan/clplan/device"
+	"github.com/clplan/clplan/plan"
+	"github.com/clplan/clplan/steps/internal/call"
 	"github.com/clplan/clplan/steps/internal/kernels"
 )
 
@@ -21,15 +22,16 @@ type helper struct {
 	text  string
 }
 
+// notCode matches comments and strings. A pattern starts with it so as to find nothing inside them.
+const notCode = `//.*|"(?:[^"\\\n]|\\.)*"`
+
 var (
-	// The patterns skip what is no code: comments, and the insides of strings.
-	identifier = regexp.MustCompile(`//.*|"(?:[^"\\\n]|\\.)*"|[.>]?[A-Za-z_]\w*`)
+	identifier = regexp.MustCompile(notCode + `|[.>]?[A-Za-z_]\w*`)
 	macro      = regexp.MustCompile(`(?m)^#define (\w+)`)
 )
 
 // helpersFor is the helpers that the code uses, and those that they use, in an order that compiles.
-func helpersFor(code string, features map[string]string) string {
-	all := allHelpers(features)
+func helpersFor(code string, all []helper) string {
 	used := map[string]bool{}
 	note := func(text string) {
 		for _, name := range identifier.FindAllString(text, -1) {
@@ -46,11 +48,37 @@ func helpersFor(code string, features map[string]string) string {
 		}
 	}
 	slices.Reverse(needed)
-	return strings.Join(needed, "")
+	return spaced(needed)
 }
 
-func allHelpers(features map[string]string) []helper {
-	all := []helper{statusNames()}
+// spaced sets off each helper of more than one line.
+func spaced(helpers []string) string {
+	var out strings.Builder
+	wasLong := false
+	for i, text := range helpers {
+		isLong := strings.Count(text, "\n") > 1
+		if i > 0 && (isLong || wasLong) {
+			out.WriteString("\n")
+		}
+		out.WriteString(text)
+		wasLong = isLong
+	}
+	return out.String()
+}
+
+// constantHelpers define what the helpers need to know of the case.
+func (p *Program) constantHelpers() []helper {
+	return []helper{
+		{[]string{"DEVICE_NAME"}, fmt.Sprintf("#define DEVICE_NAME %s\n", quoted(plan.Printable(p.Devices[0].Name())))},
+		{[]string{"SEED"}, fmt.Sprintf("#define SEED %#xu\n", uint32(p.Seed))},
+		{[]string{"DEVICES"}, fmt.Sprintf("#define DEVICES %d\n", len(p.Devices))},
+		{[]string{"EVENTS"}, fmt.Sprintf("#define EVENTS %d\n", max(p.lengths[call.Event], 1))},
+		{[]string{"timings"}, p.rowTable()},
+	}
+}
+
+// writtenHelpers are those in the folder c.
+func writtenHelpers(features map[string]string) (all []helper) {
 	places := helper{names: []string{"NONCE"}}
 	for _, found := range regexp.MustCompile(`(NONCE|WRONG|LOWEST|COUNT\w+) (\d+)`).FindAllStringSubmatch(kernels.ResultLayout(), -1) {
 		places.text += found[1] + " = " + found[2] + ", "
@@ -65,22 +93,8 @@ func allHelpers(features map[string]string) []helper {
 			for _, found := range macro.FindAllStringSubmatch(text, -1) {
 				h.names = append(h.names, found[1])
 			}
-			if strings.HasPrefix(h.text, "//") && strings.Count(h.text, "\n") > 8 {
-				h.text = "\n" + h.text
-			}
 			all = append(all, h)
 		}
 	}
 	return all
-}
-
-// statusNames holds the codes that memory calls mostly give. Any other is shown by its number alone.
-func statusNames() helper {
-	names := device.StatusNames()
-	var pairs []string
-	for _, code := range []int32{0, -4, -5, -6, -8, -10, -11, -13, -30, -38, -40, -59, -61, -65} {
-		pairs = append(pairs, fmt.Sprintf("NAME(%s)", names[code]))
-	}
-	return helper{[]string{"status_name"}, "#define NAME(code) case code: return #code;\nstatic const char *status_name(cl_int code) {\n" +
-		wrap("switch (code) { "+strings.Join(pairs, " ")+" }", "    ", " ") + "    return code > 0 ? \"a state other than CL_COMPLETE\" : \"an error\";\n}\n"}
 }

@@ -12,29 +12,34 @@ func (p *Program) writeHostWork(action call.Action) {
 	case call.AllocateHost:
 		p.allocateHost(a.Memory)
 	case call.FreeHost:
-		p.minor(form("FREE($);", p.variable(a.Memory)))
-		p.dropVariable(a.Memory)
+		p.freeHost(a.Memory)
 	case call.CheckGuards:
-		p.minor(form("INTACT($);", p.variable(a.Memory)))
+		p.checkGuards(a.Memory)
 	case call.Assign:
-		p.minor(form("$ = $;", p.value(a.Mapping), p.address(a.Address)))
+		p.minor(form("$ = $;", p.variable(a.Mapping), p.address(a.Address)))
 	case call.TakeAddresses:
 		p.takeAddresses(a)
 	case call.Band:
 		p.label()
 		p.series = "band"
 	case call.Store:
-		p.sayTimedIf(!a.Staged, form("store($, $, $)", p.place(a.To), p.content(a.Data), number(a.Offset)))
+		if !p.storePlainly(a) {
+			p.sayTimedIf(!a.Staged, form("store($, $, $)", p.place(a.To), p.content(a.Data), number(a.Offset)))
+		}
 	case call.Clear:
 		p.minor(form("memset($, 0, $);", p.address(a.Rows.Start()), number(a.Rows.Size())))
 	case call.Poison:
-		p.sayTimedIf(false, form("poison($, $, $)", p.place(a.At), p.content(a.Want), number(a.Offset)))
+		if !p.poisonPlainly(a) {
+			p.sayTimedIf(false, form("poison($, $, $)", p.place(a.At), p.content(a.Want), number(a.Offset)))
+		}
 	case call.Copy:
 		p.say(p.timed(form("copy_rows($, $)", p.rowsOf(a.To), p.rowsOf(a.From))))
 	case call.ShowPeer:
-		p.minor(form("peer = $, peer_start = $;", p.place(a.At), number(a.Offset)))
+		p.minor(form("peer = $;\npeer_start = $;", p.place(a.At), number(a.Offset)))
 	case call.Compare:
-		p.sayTimedIf(a.Timed, p.compare(p.place(a.At), *a.Want, a.Offset))
+		if !p.comparePlainly(a) {
+			p.sayTimedIf(a.Timed, p.compare(p.place(a.At), *a.Want, a.Offset))
+		}
 	case call.Verdict:
 		if a.Want.Content == nil {
 			p.minor(text("CRC_IS($);", fmt.Sprintf("%#xu", a.Want.CRC32)))
@@ -44,8 +49,11 @@ func (p *Program) writeHostWork(action call.Action) {
 	case call.Mark:
 		p.mark(a)
 	case call.Elapsed:
-		if a.Overlap {
-			p.minor(form("sample($, overlap_ns);", p.row()))
+		if !a.Overlap {
+			return
+		}
+		if row, isTimed := p.row(); isTimed {
+			p.minor(form("sample($, overlap_ns);", row))
 		}
 	default:
 		p.writeEventCheck(action)
@@ -54,32 +62,26 @@ func (p *Program) writeHostWork(action call.Action) {
 
 func (p *Program) sayTimedIf(timed bool, work code) {
 	if timed {
-		p.say(p.timed(work))
-		return
+		p.sayHostWork(p.timed(work))
+	} else {
+		p.sayHostWork(untimed(work))
 	}
-	p.label()
-	p.minor(form("$;", work))
 }
 
-func (p *Program) allocateHost(memory *call.Handle) {
-	const pageSize = 4096
-	object := memory.Object
-	allocate := form("$ = allocate($, $);", p.variable(memory), numbers(object.Size(), max(object.Align, pageSize), object.Misalign), truth(!object.Untouched))
-	if object.IsScratch() {
-		p.minor(allocate)
-	} else {
-		p.say(allocate)
-	}
+// sayHostWork adds a statement that makes no OpenCL call.
+func (p *Program) sayHostWork(c code) {
+	p.label()
+	p.add(statement{code: c, role: hostWork})
 }
 
 // mark times an overlap. The first mark of the first loop ends the setup instead.
 func (p *Program) mark(a call.Mark) {
 	isLoop := p.current.Command.Step.Verb == "loop"
 	switch {
-	case isLoop && a.Instant.Starts && p.body.loops == 0:
+	case isLoop && a.Instant.Starts && p.hasLoops() && p.body.loops == 0:
 		p.setup = rolled(p.pending)
 		p.pending = nil
-	case isLoop:
+	case isLoop || !p.mayTime():
 	case a.Instant.Starts:
 		p.types["overlap_ns"] = "double"
 		p.say(text("overlap_ns = now();"))
@@ -91,13 +93,7 @@ func (p *Program) mark(a call.Mark) {
 // place is the shortest way to write rows on the host.
 func (p *Program) place(at call.Rows) code {
 	if span := at.Span().Joined(); !at.Object.HasPixels() && span.Lines() == 1 {
-		if at.Place == at.Object.Whole() && at.Memory.Type == call.Host {
-			return form("ALL($)", p.variable(at.Memory))
-		}
 		return form("BYTES($, $)", p.address(at.Start()), number(span.Width))
-	}
-	if at.Place == at.Object.Whole() && !at.Object.HasLayers() {
-		return form("MAPPED($, $)", p.variable(at.Memory), numbers(at.Span().Width, at.Region[1], at.Region[2]))
 	}
 	return p.rowsOf(at)
 }

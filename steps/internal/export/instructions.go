@@ -1,10 +1,9 @@
 package export
 
 import (
-	"fmt"
-
-	"github.com/clplan/clplan/plan"
+	"github.com/clplan/clplan/device"
 	"github.com/clplan/clplan/steps/internal/call"
+	"github.com/clplan/clplan/steps/internal/command"
 )
 
 // write has a case for each instruction that makes a call.
@@ -16,18 +15,15 @@ func (p *Program) write(action call.Action) {
 		p.enqueue(a)
 	case call.Wait:
 		if a.Own {
-			p.minor(form("WAIT($);", number(int64(a.Events[0].Slot))))
+			p.ownWait(a.Events[0])
 		} else {
 			p.invoke(call.Invoke{Call: a.Call, Timed: true})
 		}
 	case call.ReleaseEvent:
-		p.eachEarlierEvent(a.Ends, "CHECK(clReleaseEvent($))")
-		delete(p.repeats, a.Ends.Slot)
-		p.minor(form("FORGET($);", number(int64(a.Ends.Slot))))
+		p.releaseEvent(a.Ends)
 	case call.Await:
-		p.names[a.Event] = "own"
-		p.say(form("AWAIT($);", p.statusOf(a.Call)))
-		p.dropVariable(a.Event)
+		p.say(form("CHECK($);", p.expression(a.Call)))
+		p.minor(form("CHECK(wait_and_release($));", p.variable(a.Event)))
 		p.dropVariable(a.Ends)
 	case call.Build:
 		p.build(a)
@@ -36,10 +32,9 @@ func (p *Program) write(action call.Action) {
 	case call.ReleaseKernels:
 		p.releaseKernels(a.Program)
 	case call.Lend:
-		p.features["WITH_LOANS"] = ""
-		p.minor(form("lend($, $);", p.variable(a.Host), p.variable(a.Object)))
+		p.lend(a)
 	case call.NoteLag:
-		p.minor(form("note_lag($);", p.variable(a.Event)))
+		p.noteLag(a.Event)
 	case call.Threads:
 		p.threads(a)
 	case call.CatchUp:
@@ -63,16 +58,14 @@ func (p *Program) writeQuery(action call.Action) {
 	case call.Expect:
 		p.expect()
 	case call.Retire:
-		p.eachEarlierEvent(a.Event, "outcome($, 0, __LINE__)")
-		p.minor(form("RETIRE($, $);", number(int64(a.Event.Slot)), truth(a.WaitedFor)))
-		p.dropVariable(a.Unmaps)
+		p.retire(a)
 	case call.RequireFormat:
-		if need := p.skipIfLacking(a); !p.askedFormats[need.text] {
+		if need := p.skipIfLacking(a); !p.askedFormats[need.text] && !isEverywhere(a.Image) {
 			p.askedFormats[need.text] = true
 			p.say(form("$;", need))
 		}
 	case call.RequireWholeRows:
-		p.say(form("if ($ % $) skip($);", p.argument(a.Slice), p.argument(a.Row), text(quoted(call.UnevenPitches))))
+		p.say(form("if ($ % $) SKIP($);", p.argument(a.Slice), p.argument(a.Row), text(quoted(call.UnevenPitches))))
 	case call.StartPrinting:
 		p.startPrinting()
 	case call.EndPrinting:
@@ -92,11 +85,16 @@ func (p *Program) writeQuery(action call.Action) {
 func (p *Program) skipIfLacking(action call.Action) code {
 	required, isFormat := action.(call.RequireFormat)
 	if !isFormat {
-		return text("skip($)", quoted(action.(call.Skip).Reason))
+		return text("SKIP($)", quoted(action.(call.Skip).Reason))
 	}
 	imageType, access := required.Formats()
 	order, channelType := call.FormatConstants(required.Image.Format.Format)
 	return text("need_format($, $, $, $)", access.Name, imageType.Name, order.Name, channelType.Name)
+}
+
+// isEverywhere holds for the plainest of the formats that any device with images must have. Some list fewer for 3D images.
+func isEverywhere(image *command.Object) bool {
+	return image.Format.Format == device.Format{Order: "RGBA", Type: "UNSIGNED_INT8"} && image.Type != device.Image3D
 }
 
 func (p *Program) judgeMapping(a call.JudgeMapping) {
@@ -105,13 +103,12 @@ func (p *Program) judgeMapping(a call.JudgeMapping) {
 	}
 	of := a.Mapping.Object.Of
 	_, span := of.Stored()
-	holds := form("$ == $ + $", p.value(a.Mapping), p.value(a.Lender), number(span.Offset))
+	differs := form("$ != $", p.variable(a.Mapping), p.address(call.Address{Memory: a.Lender, Offset: span.Offset}))
 	if span.Rows > 1 {
-		holds = form("$ && $ == $", holds, p.argument(call.RowPitch(a.Mapping)), number(span.Pitch))
+		differs = form("$ || $ != $", differs, p.argument(call.RowPitch(a.Mapping)), number(span.Pitch))
 	}
 	if span.Slices > 1 {
-		holds = form("$ && $.slice_pitch == $", holds, p.variable(a.Mapping), number(span.SlicePitch))
+		differs = form("$ || $ != $", differs, p.pitch(call.Pitch{Mapping: a.Mapping, Slice: true}), number(span.SlicePitch))
 	}
-	complaint := fmt.Sprintf("the mapping of %s does not lie in its host memory", plan.Printable(of.Object.Name))
-	p.say(form("REQUIRE($, $);", holds, text(quoted(complaint))))
+	p.say(form(`if ($) FAIL("the mapping does not lie in the object's host memory");`, differs))
 }

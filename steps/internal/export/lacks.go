@@ -7,14 +7,6 @@ import (
 	"github.com/clplan/clplan/steps/internal/kernelsource"
 )
 
-// skipIfBuildLacks wraps the build of a plan's own source, so that a failure is a skip if the device lacks what the source uses.
-func (p *Program) skipIfBuildLacks(status code, options string) code {
-	if p.expectsFailedBuild() {
-		return status
-	}
-	return form("((status = $) ? ($) : (void)0, status)", status, p.skipForLack(text("build_log"), options))
-}
-
 func (p *Program) expectsFailedBuild() bool {
 	const buildProgramFailure = -11
 	const compileProgramFailure = -15

@@ -25,24 +25,29 @@ func (p *Program) build(a call.Build) {
 	key := [2]string{k.Source, k.Options}
 	program, built := p.programs[key]
 	if !built {
-		program = p.newName("built", "program", "cl_program")
+		program = p.newName("program", "program", "cl_program")
 		source := fmt.Sprintf("source_%d", len(p.constants))
 		p.constants[source] = source
 		p.declarations += sourceLiteral(source, k.Source, bundled)
 		status := text("build(&$, $, $)", program, source, quoted(k.Options))
-		if !bundled {
-			status = p.skipIfBuildLacks(status, k.Options)
+		if bundled || p.expectsFailedBuild() {
+			p.say(untimed(p.checked(status)))
+		} else {
+			p.say(p.thenChecked(form("status = $;", status), form("if (status) $;", p.skipForLack(text("build_log"), k.Options))))
 		}
-		p.say(form("$;", p.checked(status)))
 	}
 	name := p.newName(k.Name, "kernel", "cl_kernel")
 	p.names[a.Handle] = name
-	p.say(form("$;", p.checked(text("($ = clCreateKernel($, $, &status), status)", name, program, quoted(k.Name)))))
+	p.say(p.createKernel(name, program, k.Name))
 	// What a call that is to be refused has built cannot be counted on.
 	if attempt := p.current.Command.Attempt; attempt == nil || attempt.Accepted {
 		p.programs[key] = program
 		p.kernels[k] = name
 	}
+}
+
+func (p *Program) createKernel(variable, program, name string) code {
+	return p.thenChecked(text("$ = clCreateKernel($, $, &status);", variable, program, quoted(name)))
 }
 
 func (p *Program) fitGroup(a call.FitGroup) {

@@ -57,16 +57,14 @@ func (b *loopBody) lines(indent string) string {
 		var group []statement
 		for ; len(rest) > 0 && slices.Equal(rest[0].loops, loops); rest = rest[1:] {
 			m := rest[0]
-			group = append(group, statement{minor: m.minor, code: code{text: m.filled(func(k int) string { return b.expression(m, k) })}})
+			group = append(group, statement{code: code{text: m.filled(func(k int) string { return b.expression(m, k) })}})
 		}
 		condition := b.condition(loops)
-		switch short := strings.TrimSpace(lines(group, "")); {
-		case condition == "":
+		if condition == "" {
 			out.WriteString(lines(group, indent))
-		case len(indent+short) < lineWidth-20 && !strings.ContainsAny(short, "\n/"):
-			fmt.Fprintf(&out, "%sif (%s) { %s }\n", indent, condition, short)
-		default:
-			fmt.Fprintf(&out, "%sif (%s) {\n%s%[1]s}\n", indent, condition, lines(group, indent+"    "))
+		} else {
+			body := text(strings.TrimSuffix(lines(group, ""), "\n"))
+			out.WriteString(lines([]statement{{code: under(text(condition), body)}}, indent))
 		}
 	}
 	return out.String()

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/clplan/clplan/device"
-	"github.com/clplan/clplan/plan"
 	"github.com/clplan/clplan/steps/internal/call"
 	"github.com/clplan/clplan/steps/internal/command"
 )
@@ -21,8 +20,9 @@ type Case struct {
 	// Heading is the lines of the first comment.
 	Heading []string
 	Seed    uint64
-	Warmup  int64
-	Devices []device.Info
+	// Loops does not count those of the Warmup.
+	Warmup, Loops int64
+	Devices       []device.Info
 	// Skip is why clplan skips the case on these devices, if it does.
 	Skip string
 	// SkipsCleanUp is set if the program is to end with nothing released.
@@ -56,7 +56,16 @@ type Program struct {
 	fittedGroup  code
 	askedFormats map[string]bool
 	tables       pointerTables
-	usesUSM      bool
+	// extensionFunctions are those that the platform must be asked for.
+	extensionFunctions map[string]bool
+	// clocks has, by the slot of its event, the row of an op that is timed.
+	clocks map[int]code
+	// statusIsClear is set while no call of an attempt has been made.
+	statusIsClear bool
+	// keptMemory lists the host memory that is never freed, and dueGuards that whose guards are yet to be checked.
+	keptMemory, dueGuards []*call.Handle
+	// plainData has the expression for each run of bytes that is written without a generator.
+	plainData map[string]string
 
 	rows     []row
 	rowIndex map[row]int
@@ -70,24 +79,33 @@ type Program struct {
 // New starts a program.
 func New(c Case) *Program {
 	p := &Program{
-		Case:         c,
-		variables:    variables{names: map[*call.Handle]string{}, types: map[string]string{}, inUse: map[string]bool{}},
-		version:      120,
-		repeats:      map[int]int64{},
-		programs:     map[[2]string]string{},
-		kernels:      map[command.Kernel]string{},
-		kernelsOf:    map[*call.Handle]map[string]string{},
-		askedFormats: map[string]bool{},
-		rowIndex:     map[row]int{},
-		features:     map[string]string{},
-		constants:    map[string]string{},
+		Case:               c,
+		variables:          variables{names: map[*call.Handle]string{}, types: map[string]string{}, inUse: map[string]bool{}},
+		version:            120,
+		repeats:            map[int]int64{},
+		programs:           map[[2]string]string{},
+		kernels:            map[command.Kernel]string{},
+		kernelsOf:          map[*call.Handle]map[string]string{},
+		askedFormats:       map[string]bool{},
+		rowIndex:           map[row]int{},
+		features:           map[string]string{},
+		constants:          map[string]string{},
+		extensionFunctions: map[string]bool{},
+		clocks:             map[int]code{},
+		plainData:          map[string]string{},
 	}
 	p.lowerer = call.NewLowerer(c.Devices, p.writeAll)
-	if len(c.Devices) > 1 {
-		p.features["WITH_DEVICES"] = ""
+	for feature, holds := range map[string]bool{
+		"WITH_DEVICES": len(c.Devices) > 1, "WITH_LOOPS": p.hasLoops(), "WITH_SKIP": c.Skip != "", "WITH_GPU": c.Devices[0].Type() == "gpu",
+	} {
+		if holds {
+			p.features[feature] = ""
+		}
 	}
 	return p
 }
+
+func (p *Program) hasLoops() bool { return p.Warmup+p.Loops > 1 }
 
 // Add takes the next commands.
 func (p *Program) Add(commands []command.Command) error { return p.lowerer.Lower(commands) }
@@ -97,7 +115,8 @@ func (p *Program) writeAll(instructions []call.Instruction) error {
 		if next.When == call.Attempted && p.current.When != call.Attempted {
 			p.current = call.Instruction{Command: next.Command}
 			p.label()
-			p.minor(text("status = CL_SUCCESS;"))
+			p.add(statement{code: text("status = CL_SUCCESS;"), role: resetsStatus})
+			p.statusIsClear = true
 		}
 		p.current = next
 		p.write(next.Action)
@@ -110,8 +129,10 @@ func (p *Program) writeAll(instructions []call.Instruction) error {
 
 // EndLoop follows the commands of each loop.
 func (p *Program) EndLoop() {
-	p.body.add(rolled(p.pending))
-	p.pending = nil
+	if p.hasLoops() {
+		p.body.add(rolled(p.pending))
+		p.pending = nil
+	}
 }
 
 // say adds a statement, under its step's label.
@@ -120,8 +141,8 @@ func (p *Program) say(c code) {
 	p.add(statement{code: c})
 }
 
-// minor adds a statement that may share a line with others.
-func (p *Program) minor(c code) { p.add(statement{code: c, minor: true}) }
+// minor adds a statement that needs no label.
+func (p *Program) minor(c code) { p.add(statement{code: c}) }
 
 // label adds a comment with the step's label, unless the step has one.
 func (p *Program) label() {
@@ -135,12 +156,25 @@ func (p *Program) label() {
 	}
 	p.labelled = step
 	p.series = ""
-	p.pending = append(p.pending, statement{code: code{text: remark(label)}, series: step.Pos.String(), place: step.Pos.String()})
+	comment := statement{code: text(remark(label)), role: hostWork, series: step.Pos.String(), place: step.Pos.String()}
+	if strings.HasPrefix(step.Label, step.Verb) {
+		comment.role = plainLabel
+	}
+	p.pending = append(p.pending, comment)
 }
 
 func (p *Program) add(s statement) {
-	if p.current.When != call.Always {
-		s.code = form("if (!status) { $ }", s.code)
+	switch when := p.current.When; {
+	case when == call.IfAccepted && !slices.Contains(p.current.Command.Attempt.Codes, 0):
+		return // the program has ended if the call was accepted
+	case when == call.Attempted && p.statusIsClear:
+		p.statusIsClear = !strings.Contains(s.text, "status")
+		if !p.statusIsClear && !strings.HasPrefix(s.text, "if ") {
+			p.dropLast(resetsStatus)
+		}
+	case when != call.Always:
+		s.code = under(text("!status"), s.code)
+		s.role = ordinary
 	}
 	s.series = p.series
 	s.place = p.current.Command.Step.Pos.String()
@@ -149,9 +183,18 @@ func (p *Program) add(s statement) {
 	p.size += 1 + len(s.numbers)/16
 }
 
+// dropLast takes back the last statement, if it has the role.
+func (p *Program) dropLast(r role) {
+	if last := len(p.pending) - 1; last >= 0 && p.pending[last].role == r && p.pending[last].series == "" {
+		p.pending = p.pending[:last]
+	}
+}
+
 // cleanUp releases what clplan has kept for the length of the case.
 func (p *Program) cleanUp() error {
 	if p.SkipsCleanUp {
+		p.current.When = call.Always
+		p.checkDueGuards()
 		return nil
 	}
 	if err := p.lowerer.End(); err != nil {
@@ -161,55 +204,4 @@ func (p *Program) cleanUp() error {
 	p.releasePrograms()
 	p.minor(text("CHECK(clReleaseContext(context));"))
 	return nil
-}
-
-// Finish returns the whole file.
-func (p *Program) Finish() (string, error) {
-	if err := p.cleanUp(); err != nil {
-		return "", err
-	}
-	main := p.defineThreads() + p.mainFunction()
-	globals := p.declarations + p.declareVariables() + p.tables.declaration()
-	for i, table := range p.body.tables {
-		globals += wrap(fmt.Sprintf("static const uint64_t by_loop_%d[] = {%s};", i, table), "", ", ")
-	}
-	return p.heading() + p.rowTable() + helpersFor(globals+main, p.features) + globals + "\n" + main, nil
-}
-
-func (p *Program) mainFunction() string {
-	var out strings.Builder
-	out.WriteString("int main(int argc, char **argv) {\n    open_context(argc > 1 ? argv[1] : NULL);\n")
-	if p.Skip != "" {
-		fmt.Fprintf(&out, "    if (strstr(device_name, DEVICE_NAME)) skip(%s);\n", quoted(plan.Printable(p.Skip)))
-	}
-	if p.usesUSM {
-		out.WriteString("    load_usm();\n")
-	}
-	out.WriteString(lines(p.setup, "    "))
-	if p.body.loops > 0 {
-		fmt.Fprintf(&out, "\n    for (size_t next = 0; next < %d; next++) {\n        loop = next, timed = loop + 1 > %d;\n%s    }\n\n",
-			p.body.loops, p.Warmup, p.body.lines("        "))
-	}
-	out.WriteString(lines(rolled(p.pending), "    ") + p.budgetChecks() + "    return conclude();\n}\n")
-	return out.String()
-}
-
-func (p *Program) heading() string {
-	const usage = "Build with: cc repro.c -lOpenCL. It exits with 0 for a pass, 1 for a failure and 3 for a skip. An argument picks a device by its number."
-	var out strings.Builder
-	for _, line := range append(slices.Clone(p.Heading), p.withThreadsOption(usage)) {
-		out.WriteString(remark(line) + "\n")
-	}
-	fmt.Fprintf(&out, "#define _POSIX_C_SOURCE 200809L\n#define CL_TARGET_OPENCL_VERSION %d\n", p.version)
-	if p.version > 120 {
-		out.WriteString("#define CL_USE_DEPRECATED_OPENCL_1_2_APIS\n")
-	}
-	for _, header := range []string{"CL/cl", "stdio", "stdlib", "string", "time"} {
-		fmt.Fprintf(&out, "#include <%s.h>\n", header)
-	}
-	out.WriteString(p.threadsHeading())
-	fmt.Fprintf(&out, "\n#define DEVICE_NAME %s\n#define SEED %#xu\nenum { DEVICES = %d, EVENTS = %d };\n",
-		quoted(plan.Printable(p.Devices[0].Name())), uint32(p.Seed), len(p.Devices), max(p.lengths[call.Event], 1))
-	out.WriteString(perThread("cl_device_id devices[DEVICES]; cl_context context; cl_event event[EVENTS]; PER_THREAD cl_int status;\nsize_t loop; int timed = 1;\n", p.features))
-	return out.String()
 }

@@ -18,7 +18,7 @@ func (p *Program) query(q call.Query) {
 	} else {
 		c.Args = append(slices.Clone(c.Args), call.Constant{Name: fmt.Sprintf("ANSWER(%d)", t.Size)})
 	}
-	p.say(p.timed(p.checked(p.statusOf(c))))
+	p.say(p.timed(p.checked(p.expression(c))))
 	if t.Size != 0 {
 		p.minor(form("WANT_SIZE($, $);", name, number(int64(t.Size))))
 	}

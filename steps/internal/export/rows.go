@@ -16,14 +16,21 @@ type row struct {
 	bytes, launches int64
 }
 
-// row is the index of the current command's row, or -1 if it is not timed.
-func (p *Program) row() code {
+// mayTime reports whether the current step is in a timed loop, or has a budget.
+func (p *Program) mayTime() bool {
+	step := p.current.Command.Step
+	return p.hasLoops() && step.Section == "steps" || step.Budget != command.Budget{}
+}
+
+// row is the index of the current command's row, if it is timed.
+func (p *Program) row() (index code, isTimed bool) {
 	c := p.current.Command
 	step := c.Step
 	budgeted := step.Budget != command.Budget{}
-	if c.Row.Call == "" || c.Row.Untimed || step.Section != "steps" && !budgeted {
-		return text("-1")
+	if c.Row.Call == "" || c.Row.Untimed || !p.mayTime() {
+		return code{}, false
 	}
+	p.features["WITH_TIMING"] = ""
 	r := row{step.Pos.String(), fmt.Sprintf("%d %s", step.Number, step.Label), c.Row.Call, c.Row.Bytes, 1}
 	// The program's own work on data is slower than clplan's, and it cannot tell whether a map moved anything.
 	if c.Row.NoRate != "" || c.Interval.NoRate != "" || c.Row.MayNotMove || !strings.HasPrefix(c.Row.Call, "cl") {
@@ -41,24 +48,28 @@ func (p *Program) row() code {
 		p.rows = append(p.rows, r)
 		p.rowIndex[r] = at
 	}
-	return number(int64(at))
+	return number(int64(at)), true
 }
 
 // timed times code that has no event, if it has a row.
 func (p *Program) timed(c code) code {
-	if row := p.row(); row.numbers != nil {
+	if row, isTimed := p.row(); isTimed {
 		return form("TIME($, $);", row, c)
 	}
 	return form("$;", c)
 }
 
 func (p *Program) rowTable() string {
-	table := "static struct row { const char *step, *call; double bytes, launches, *ns; size_t count; } rows[] = {\n"
-	entries := make([]statement, len(p.rows))
-	for i, r := range p.rows {
-		entries[i] = statement{minor: true, code: text(fmt.Sprintf("{%s, %q, %d, .launches = %d},", quoted(plan.Printable(r.label)), r.call, r.bytes, r.launches))}
+	var out strings.Builder
+	out.WriteString("static struct row {\n    const char *step, *call;\n    double bytes, launches, *ns;\n    size_t count;\n} timings[] = {\n")
+	for _, r := range p.rows {
+		fmt.Fprintf(&out, "    {%s, %q, %d, .launches = %d},\n", quoted(plan.Printable(r.label)), r.call, r.bytes, r.launches)
 	}
-	return table + lines(append(entries, statement{minor: true, code: text("{.call = NULL}};")}), "    ") + "\n"
+	return out.String() + "    {.call = NULL},\n};\n"
+}
+
+func budgetCheck(took, most string) string {
+	return fmt.Sprintf(`if (%s > %s) FAIL("slow: %%.0f ns, with a budget of %%.0f", %[1]s, (double)%[2]s);`, took, most)
 }
 
 // budgetChecks take a step's time as the sum of its OpenCL calls' medians.
@@ -70,21 +81,22 @@ func (p *Program) budgetChecks() (checks string) {
 		rated := []string{"1"}
 		for i, r := range p.rows {
 			if r.place == step.Pos.String() && !strings.HasPrefix(r.call, "host") && !slices.ContainsFunc(p.rows[:i], func(o row) bool { return o.place == r.place && o.call == r.call }) {
-				medians = append(medians, fmt.Sprintf("median(rows[%d])", i))
+				medians = append(medians, fmt.Sprintf("median(timings[%d])", i))
 				if r.bytes > 0 {
-					rated = append(rated, fmt.Sprintf("rows[%d].bytes", i))
+					rated = append(rated, fmt.Sprintf("timings[%d].bytes", i))
 				}
 			}
 		}
 		took := strings.Join(medians, " + ")
 		if step.Budget.MaxTime != 0 {
-			checks += fmt.Sprintf("    BUDGET(%s, %d);\n", took, step.Budget.MaxTime)
+			checks += "    " + budgetCheck(took, fmt.Sprint(int64(step.Budget.MaxTime))) + "\n"
 		}
 		// The program cannot tell whether a map or an unmap alone has a rate.
 		if step.Budget.MinRate != 0 && step.Verb != "map" && step.Verb != "unmap" {
 			hasRate := strings.Join(rated, " && ")
-			checks += fmt.Sprintf("    if (%s) BUDGET(%s, %e);\n", hasRate, took, 1e9*float64(step.Bytes)/step.Budget.MinRate)
-			skips += fmt.Sprintf("    if (!(%s)) skip(\"min-rate cannot be tested, since the step has no rate here\");\n", hasRate)
+			most := fmt.Sprintf("%e", 1e9*float64(step.Bytes)/step.Budget.MinRate)
+			checks += fmt.Sprintf("    if (%s)\n        %s\n", hasRate, budgetCheck(took, most))
+			skips += fmt.Sprintf("    if (!(%s)) SKIP(\"min-rate cannot be tested, since the step has no rate here\");\n", hasRate)
 		}
 	}
 	return checks + skips

@@ -9,10 +9,11 @@ import (
 
 // resolveConditions takes out the #if lines of clplan's own C, and the code that they rule out.
 // It knows only the forms that those files use: defined NAME and NAME == VALUE, joined by ||.
+// A condition on _WIN32 is left for the compiler.
 func resolveConditions(source string, defined map[string]string) string {
-	type level struct{ active, taken bool }
+	type level struct{ active, taken, stays bool }
 	var out strings.Builder
-	stack := []level{{true, true}}
+	stack := []level{{active: true, taken: true}}
 	holds := func(condition string) bool {
 		return slices.ContainsFunc(strings.Split(condition, " || "), func(term string) bool {
 			name, want, compares := strings.Cut(strings.TrimPrefix(term, "defined "), " == ")
@@ -22,13 +23,18 @@ func resolveConditions(source string, defined map[string]string) string {
 	}
 	for line := range strings.Lines(source) {
 		directive, rest, _ := strings.Cut(strings.TrimSpace(line), " ")
-		switch top := len(stack) - 1; directive {
+		top := len(stack) - 1
+		stays := rest == "_WIN32" || stack[top].stays && (directive == "#else" || directive == "#endif")
+		if stays && stack[top].active {
+			out.WriteString(line)
+		}
+		switch directive {
 		case "#if", "#ifdef", "#ifndef":
 			on := holds(rest) != (directive == "#ifndef")
-			stack = append(stack, level{stack[top].active && on, on})
+			stack = append(stack, level{stack[top].active && (on || stays), on, stays})
 		case "#elif", "#else":
 			on := !stack[top].taken && (directive == "#else" || holds(rest))
-			stack[top] = level{stack[top-1].active && on, stack[top].taken || on}
+			stack[top] = level{stack[top-1].active && on, stack[top].taken || on, stays}
 		case "#endif":
 			stack = stack[:top]
 		default:
@@ -46,7 +52,7 @@ func resolveConditions(source string, defined map[string]string) string {
 
 var comment = regexp.MustCompile(`(?m)^ *//.*\n| *//.*`)
 
-// condensed is a bundled kernel's source with only what its case uses, in few lines.
+// condensed is a bundled kernel's source with only what its case uses.
 func condensed(source string) []string {
 	lines := slices.DeleteFunc(strings.Split(comment.ReplaceAllString(resolveConditions(source, map[string]string{}), ""), "\n"),
 		func(line string) bool { return line == "" })
@@ -61,24 +67,7 @@ func condensed(source string) []string {
 			return found != nil && uses[found[1]] == 1
 		})
 	}
-	var joined []string
-	for _, line := range lines {
-		last := len(joined) - 1
-		short := strings.TrimSpace(line)
-		switch {
-		case last < 0:
-			joined = append(joined, line)
-		case len(joined[last])+len(short) > lineWidth-20 || line[0] != ' ' && line[0] != '#' && len(short) > 1:
-			joined = append(joined, line)
-		case line[0] == '#' || strings.Contains(joined[last][strings.LastIndex(joined[last], "\n")+1:], "#"):
-			joined[last] += "\n" + short
-		case !strings.HasPrefix(short, "for "):
-			joined[last] += " " + short
-		default:
-			joined = append(joined, line)
-		}
-	}
-	return joined
+	return lines
 }
 
 // sourceLiteral declares a program's text.

@@ -66,6 +66,23 @@ func (c code) filled(expression func(i int) string) string {
 	return strings.Join(pieces, "")
 }
 
+// spelled is the code's text with its own numbers.
+func (c code) spelled() string { return c.filled(func(i int) string { return literal(c.numbers[i]) }) }
+
+// under puts statements under a condition.
+func under(condition, body code) code {
+	isSimple := !strings.Contains(body.text, "\n") && !strings.HasPrefix(body.text, "//")
+	if isSimple && !strings.HasPrefix(body.text, "if ") && !strings.HasPrefix(body.text, "for ") {
+		return form("if ($) $", condition, body)
+	}
+	return form("if ($) {\n$\n}", condition, body.indented())
+}
+
+func (c code) indented() code {
+	c.text = "    " + strings.ReplaceAll(c.text, "\n", "\n    ")
+	return c
+}
+
 func literal(n int64) string {
 	if n < -1 || n > 1<<40 {
 		return fmt.Sprintf("%#xu", uint64(n))
@@ -73,11 +90,24 @@ func literal(n int64) string {
 	return strconv.FormatInt(n, 10)
 }
 
+// role is what a statement does, where a later one has to know.
+type role int
+
+const (
+	ordinary role = iota
+	hostWork
+	// A plainLabel is a comment that says no more than the calls under it.
+	plainLabel
+	resetsStatus
+	stopsClock
+	waitsForEvent
+	asksEventStatus
+)
+
 // statement is one of a program's, or a comment.
 type statement struct {
 	code
-	// minor statements share a line with the one before.
-	minor bool
+	role role
 	// series is set on the first statement of each round of something that may be repeated, to what that is.
 	series string
 	// place tells apart statements of different steps that read alike.
@@ -124,56 +154,37 @@ func evenRounds(rounds [][]statement) (n int) {
 func loopOver(first, second []statement, n int) statement {
 	body := make([]statement, len(first))
 	for i, s := range first {
-		body[i] = statement{minor: s.minor}
 		body[i].text = s.filled(func(k int) string {
 			body[i].numbers = append(body[i].numbers, s.numbers[k])
 			switch step := second[i].numbers[k] - s.numbers[k]; {
 			case step == 0:
 				return hole
 			case step < 0:
-				return "(" + hole + " - " + literal(-step) + " * i)"
+				return "(" + hole + " - " + literal(-step) + " * r)"
 			default:
-				return "(" + hole + " + " + literal(step) + " * i)"
+				return "(" + hole + " + " + literal(step) + " * r)"
 			}
 		})
 	}
-	loop := form("for (size_t i = 0; i < $; i++) {", number(int64(n)))
-	for i, s := range body {
-		separator := "\n    "
-		if s.minor && i > 0 && body[i-1].minor {
-			separator = " "
-		}
-		loop = form("$"+separator+"$", loop, s.code)
+	loop := form("for (size_t r = 0; r < $; r++) {", number(int64(n)))
+	for _, s := range body {
+		loop = form("$\n$", loop, s.indented())
 	}
 	return statement{code: form("$\n}", loop), place: first[0].place}
 }
 
 // doubled is an expression's own brackets inside a macro's.
-var doubled = regexp.MustCompile(`(KEY|PATTERN|WORDS)\(\(([^()]*)\)\)`)
+var doubled = regexp.MustCompile(`(KEY|PATTERN)\(\(([^()]*)\)\)`)
 
 // lines lays statements out, each with its numbers filled in.
 func lines(statements []statement, indent string) string {
 	var out strings.Builder
-	for i := 0; i < len(statements); i++ {
-		s := statements[i]
-		line := s.filled(func(k int) string { return literal(s.numbers[k]) })
-		for ; s.minor && i+1 < len(statements) && statements[i+1].minor; i++ {
-			next := statements[i+1]
-			more := next.filled(func(k int) string { return literal(next.numbers[k]) })
-			if len(indent+line+more) >= lineWidth {
-				break
+	for _, s := range statements {
+		for line := range strings.SplitSeq(s.spelled(), "\n") {
+			if !strings.ContainsAny(line, `"/`) {
+				line = doubled.ReplaceAllString(line, "$1($2)")
 			}
-			line += " " + more
-		}
-		for part := range strings.SplitSeq(line, "\n") {
-			if !strings.ContainsAny(part, `"/`) {
-				part = doubled.ReplaceAllString(part, "$1($2)")
-			}
-			if code := strings.TrimLeft(part, " "); strings.HasPrefix(code, "//") {
-				out.WriteString(indent + part + "\n")
-			} else {
-				out.WriteString(wrap(code, indent+part[:len(part)-len(code)], ", "))
-			}
+			out.WriteString(indent + line + "\n")
 		}
 	}
 	return out.String()

@@ -3,12 +3,11 @@ package export
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/clplan/clplan/plan"
 )
-
-const lineWidth = 150
 
 // quoted is a C string that holds exactly the text's bytes.
 func quoted(text string) string {
@@ -38,22 +37,11 @@ var unfitForC = regexp.MustCompile(`[^A-Za-z0-9]+`)
 // cName makes an identifier of a plan's name. The kind at its end keeps it from meaning anything else.
 func cName(name, kind string) string {
 	name = strings.Trim(unfitForC.ReplaceAllString(name, "_"), "_")
-	if name == "" || name[0] <= '9' {
+	if slices.Contains([]string{kind, "", "default", "the"}, name) {
+		return kind
+	}
+	if name[0] <= '9' {
 		name = "the_" + name
 	}
 	return fmt.Sprintf("%.40s_%s", name, kind)
-}
-
-// wrap breaks a line of code after the separator, wherever that keeps it within the width.
-func wrap(code, indent, separator string) string {
-	var out strings.Builder
-	line := indent
-	for _, part := range strings.SplitAfter(code, separator) {
-		if len(line)+len(part) > lineWidth && strings.TrimSpace(line) != "" && !strings.Contains(code, `"`) {
-			out.WriteString(strings.TrimRight(line, " ") + "\n")
-			line = indent + "    "
-		}
-		line += part
-	}
-	return out.String() + line + "\n"
 }

@@ -105,13 +105,6 @@ func perThread(source string, features map[string]string) string {
 	return strings.ReplaceAll(source, "PER_THREAD ", "")
 }
 
-func (p *Program) withThreadsOption(usage string) string {
-	if p.threadFunctions == nil {
-		return usage
-	}
-	return strings.Replace(usage, "-lOpenCL", "-pthread -lOpenCL", 1)
-}
-
 // threadsHeading follows the other includes.
 func (p *Program) threadsHeading() string {
 	if p.threadFunctions == nil {
@@ -120,6 +113,6 @@ func (p *Program) threadsHeading() string {
 	return `#include <pthread.h>
 #include <sched.h>
 // An early end must not run the driver's destructors, since other threads may still be in its calls.
-#define exit(code) (fflush(stdout), _Exit(code))
+#define exit(code) (fflush(NULL), _Exit(code))
 `
 }

@@ -2,20 +2,23 @@ package export
 
 import (
 	"fmt"
-	"maps"
-	"slices"
 	"strings"
 
 	"github.com/clplan/clplan/steps/internal/call"
 )
 
+const bytePointer = "uint8_t *"
+
+// scratchNames are the arrays for the handles that the plan has not named.
+var scratchNames = map[call.Type]string{call.Event: "event", call.Host: "staging", call.Buffer: "relay"}
+
 // cTypes has, for each type of handle, the word that ends its variables' names, and their type in C.
 var cTypes = [call.Types]struct{ suffix, declaration string }{
 	call.Buffer:  {"buffer", "cl_mem"},
 	call.Image:   {"image", "cl_mem"},
-	call.Host:    {"host", "struct memory"},
-	call.Mapping: {"map", "struct memory"},
-	call.SVM:     {"svm", "bytes_in_svm"},
+	call.Host:    {"host", bytePointer},
+	call.Mapping: {"map", bytePointer},
+	call.SVM:     {"svm", bytePointer},
 	call.Queue:   {"queue", "cl_command_queue"},
 	call.Event:   {"event", "cl_event"},
 	call.Sampler: {"sampler", "cl_sampler"},
@@ -42,14 +45,21 @@ func (v *variables) variable(h *call.Handle) code {
 	}
 	cType := cTypes[h.Type]
 	if h.Type != call.Event && (h.Object == nil || !h.Object.IsScratch()) {
-		v.names[h] = v.newName(h.Name, cType.suffix, cType.declaration)
+		v.names[h] = v.newName(strings.TrimPrefix(h.Name, "the host memory of "), cType.suffix, cType.declaration)
 		return text(v.names[h])
 	}
 	v.lengths[h.Type] = max(v.lengths[h.Type], h.Slot+1)
-	if h.Type == call.Event {
-		return form("event[$]", number(int64(h.Slot)))
+	return form("$[$]", text(scratchNames[h.Type]), number(int64(h.Slot)))
+}
+
+// pitch is the variable in which the driver puts a pitch of a mapped image.
+func (v *variables) pitch(p call.Pitch) code {
+	name := v.variable(p.Mapping).text + "_pitch"
+	if p.Slice {
+		name = v.variable(p.Mapping).text + "_slice_pitch"
 	}
-	return form("own_$[$]", text(cType.suffix), number(int64(h.Slot)))
+	v.types[name] = "size_t"
+	return text(name)
 }
 
 // newName reserves an identifier, which a later loop gets again once it is free.
@@ -68,27 +78,4 @@ func (v *variables) newName(wanted, suffix, cType string) string {
 func (v *variables) dropVariable(h *call.Handle) {
 	delete(v.inUse, v.names[h])
 	delete(v.names, h)
-}
-
-func (p *Program) declareVariables() string {
-	byType := map[string][]string{}
-	for _, name := range slices.Sorted(maps.Keys(p.types)) {
-		byType[p.types[name]] = append(byType[p.types[name]], name)
-	}
-	for _, t := range []call.Type{call.Buffer, call.Host} {
-		if cType := cTypes[t]; p.lengths[t] > 0 {
-			byType[cType.declaration] = append(byType[cType.declaration], fmt.Sprintf("own_%s[%d]", cType.suffix, p.lengths[t]))
-		}
-	}
-	if p.mostRepeats > 0 {
-		byType["cl_event"] = []string{fmt.Sprintf("launched[EVENTS][%d]", p.mostRepeats)}
-	}
-	out := "\n"
-	if byType[cTypes[call.SVM].declaration] != nil {
-		out += "typedef uint8_t *bytes_in_svm;\n"
-	}
-	for _, cType := range slices.Sorted(maps.Keys(byType)) {
-		out += wrap(fmt.Sprintf("static %s %s;", cType, strings.Join(byType[cType], ", ")), "", ", ")
-	}
-	return out
 }

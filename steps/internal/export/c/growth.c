@@ -4,16 +4,19 @@ static int resident_count;
 
 //@ sample_memory
 // Notes the resident memory after some of the loops, less this program's own timings.
-#include <unistd.h>
 static void sample_memory(long long done, long long loops, int most, int restarts) {
     if (restarts) resident_count = 0;
     if (done * most / loops == (done - 1) * most / loops) return;
-    long long pages;
-    FILE *file = fopen("/proc/self/statm", "r");
-    if (!file || fscanf(file, "%*s %lld", &pages) != 1) skip("the resident memory cannot be read");
+    long long kib = -1;
+    char line[256];
+    FILE *file = fopen("/proc/self/status", "r");
+    while (file && kib < 0 && fgets(line, sizeof line, file)) sscanf(line, "VmRSS: %lld", &kib);
+    if (kib < 0) SKIP("the resident memory cannot be read");
     fclose(file);
-    resident[resident_count] = pages * sysconf(_SC_PAGESIZE);
-    for (struct row *r = rows; r->call; r++) resident[resident_count] -= r->count * sizeof *r->ns;
+    resident[resident_count] = kib * 1024;
+#ifdef WITH_TIMING
+    for (struct row *r = timings; r->call; r++) resident[resident_count] -= r->count * sizeof *r->ns;
+#endif
     resident_count++;
 }
 
@@ -22,12 +25,14 @@ static void sample_memory(long long done, long long loops, int most, int restart
 #define MAX_GROWTH(limit, allowance) max_growth(limit, allowance, __LINE__)
 static void max_growth(long long limit, long long allowance, int line) {
     int last = resident_count - 1;
-    for (int i = last; i > 0; i--) if (resident[i] < resident[i - 1]) resident[i - 1] = resident[i];
+    for (int i = last; i > 0; i--)
+        if (resident[i] < resident[i - 1]) resident[i - 1] = resident[i];
     long long growth = resident[last] - resident[0];
     for (int quarter = 1; quarter < 4; quarter++) {
         int from = quarter * last / 4, to = (quarter + 1) * last / 4;
         long long paced = (resident[to] - resident[from]) * last / (to - from);
         if (paced < growth) growth = paced;
     }
-    if (growth - allowance > limit) FAIL(line, "the resident memory kept growing, by %lld bytes, and may by %lld\n", growth, limit);
+    if (growth - allowance > limit)
+        FAIL_AT(line, "the resident memory kept growing, by %lld bytes, and may by %lld", growth, limit);
 }

@@ -8,10 +8,14 @@ static void *start_thread(void *function) {
     (*(thread_function *)function)();
     return NULL;
 }
-#define RUN_THREADS(round, ...) run_threads(round, (thread_function[]){__VA_ARGS__}, sizeof (thread_function[]){__VA_ARGS__} / sizeof(thread_function))
+#define RUN_THREADS(round, ...) \
+    run_threads( \
+        round, (thread_function[]){__VA_ARGS__}, sizeof(thread_function[]){__VA_ARGS__} / sizeof(thread_function))
 static void run_threads(size_t round, thread_function *functions, size_t count) {
     pthread_t threads[count];
-    round_number = round, absent_threads = count;
-    for (size_t t = 0; t < count; t++) if (pthread_create(&threads[t], NULL, start_thread, &functions[t])) skip("too few threads");
+    round_number = round;
+    absent_threads = count;
+    for (size_t t = 0; t < count; t++)
+        if (pthread_create(&threads[t], NULL, start_thread, &functions[t])) SKIP("too few threads");
     for (size_t t = 0; t < count; t++) pthread_join(threads[t], NULL);
 }

@@ -1,0 +1,63 @@
+package e2e
+
+import (
+	"slices"
+	"strings"
+	"testing"
+)
+
+func TestExportsOfFoundFaultsAreShort(t *testing.T) {
+	t.Parallel()
+	var lengths []int
+	for _, name := range bundledNames(t) {
+		if !strings.HasPrefix(name, "found/") {
+			continue
+		}
+		o := on("pocl").clplan("export", name)
+		if o.code != 0 {
+			t.Fatalf("%s: %s", name, o.stderr)
+		}
+		mustFitTheWidth(t, o.stdout)
+		lengths = append(lengths, strings.Count(o.stdout, "\n"))
+	}
+	slices.Sort(lengths)
+	if median := lengths[len(lengths)/2]; median > 92 {
+		t.Errorf("the median is %d lines, of %v", median, lengths)
+	}
+}
+
+func TestExportHasTimingOnlyForLoopsOrABudget(t *testing.T) {
+	t.Parallel()
+	const steps = "setup: [{create-buffer: {name: b, size: 8, data: 1}}]\nsteps: [{read: {from: b}"
+	for rest, isTimed := range map[string]bool{
+		"}]": false, "}]\nloops: 2": true, "}]\nwarmup: 1": true, ", expect: {max-time: 1s}}]": true,
+	} {
+		o := on("pocl").clplan("export", writePlan(t, steps+rest+"\n"))
+		if o.code != 0 || strings.Contains(o.stdout, "clock") != isTimed {
+			t.Errorf("%q: want timing: %t\n%s%s", rest, isTimed, o.stdout, o.stderr)
+		}
+	}
+}
+
+// A program without loops checks with code of its own, so it needs its own planted bugs.
+func TestStraightExportCatchesPlantedBugs(t *testing.T) {
+	t.Parallel()
+	x := on("pocl").export(t, "-O0", writePlan(t, `steps:
+  - create-image: {name: a, size: [3, 2], format: RGBA/UNSIGNED_INT8, data: {ramp: [1, 1]}}
+  - create-image: {name: b, size: [3, 2], format: RGBA/UNSIGNED_INT8, data: 7}
+  - copy: {from: a, to: b}
+  - map-read: {from: b}
+  - create-image: {name: c, size: [2, 2], format: RGBA/UNSIGNED_INT8, data: pattern}
+  - read: {from: c}
+`))
+	if code, output := x.run(on("pocl")); code != 0 || strings.Contains(x.source, "generate") {
+		t.Fatalf("exit code %d\n%s\n%s", code, output, x.source)
+	}
+	for bug, want := range map[string]string{
+		"copy:drop": "byte 0 is 7, expected 1\n", "read:drop": "byte 0 is ", "copy:failed-event": "wait_and_release", "read:overrun": "outside host memory",
+	} {
+		if code, output := x.run(withBug(t, bug)); code != 1 || !strings.Contains(output, want) {
+			t.Errorf("%s: exit code %d\n%s", bug, code, output)
+		}
+	}
+}

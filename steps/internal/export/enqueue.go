@@ -1,0 +1,107 @@
+package export
+
+import (
+	"slices"
+
+	"github.com/clplan/clplan/steps/internal/call"
+)
+
+// This file follows an op from its enqueue to the release of its event.
+
+func slotOf(event *call.Handle) code { return number(int64(event.Slot)) }
+
+func (p *Program) enqueue(a call.Enqueue) {
+	slot := slotOf(a.Event)
+	p.repeats[a.Event.Slot] = a.Repeats
+	delete(p.clocks, a.Event.Slot)
+	row, isTimed := p.row()
+	if isTimed {
+		p.clocks[a.Event.Slot] = row
+		p.say(form("start_clock($, $);", slot, row))
+	}
+	p.say(p.statements(a.Call, untimed))
+	if a.Repeats > 0 {
+		p.mostRepeats = max(p.mostRepeats, a.Repeats)
+		p.eachEarlierEvent(a.Event, func(earlier code) code {
+			return form("$ = $;\nCHECK($);", earlier, p.variable(a.Event), p.expression(*a.Repeat))
+		})
+	}
+	if a.Flush != nil {
+		p.minor(form("CHECK($);", p.expression(*a.Flush)))
+	}
+	if isTimed {
+		p.add(statement{code: form("stop_clock($);", slot), role: stopsClock})
+	}
+}
+
+// eachEarlierEvent does something with the events that an op's repeats have replaced.
+func (p *Program) eachEarlierEvent(event *call.Handle, do func(earlier code) code) {
+	if repeats := p.repeats[event.Slot]; repeats > 0 {
+		body := do(form("launched[$][n]", slotOf(event)))
+		p.minor(form("for (size_t n = 0; n < $; n++) {\n$\n}", number(repeats), body.indented()))
+	}
+}
+
+func (p *Program) ownWait(event *call.Handle) {
+	_, isTimed := p.clocks[event.Slot]
+	if isTimed {
+		p.dropLast(stopsClock)
+	}
+	p.add(statement{code: form("CHECK(clWaitForEvents(1, &$));", p.variable(event)), role: waitsForEvent})
+	if isTimed {
+		p.minor(form("stop_clock_after_wait($);", slotOf(event)))
+	}
+}
+
+func (p *Program) noteLag(event *call.Handle) {
+	p.features["WITH_LAG"] = ""
+	p.minor(form("note_lag($);", p.variable(event)))
+	if row, isTimed := p.clocks[event.Slot]; isTimed {
+		p.minor(form("no_rate_if_behind($);", row))
+	}
+}
+
+// eventStatusCheck fails for an error, and for an event that is not complete although it has been waited for.
+func eventStatusCheck(event code, waitedFor bool) code {
+	asks := form("CHECK(clGetEventInfo($, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof event_status, &event_status, NULL));", event)
+	if waitedFor {
+		return form("$\nCHECK(event_status);", asks)
+	}
+	return form("$\nif (event_status < 0) CHECK(event_status);", asks)
+}
+
+func (p *Program) retire(a call.Retire) {
+	p.eachEarlierEvent(a.Event, func(earlier code) code { return eventStatusCheck(earlier, false) })
+	p.add(statement{code: eventStatusCheck(p.variable(a.Event), a.WaitedFor), role: asksEventStatus})
+	if _, isTimed := p.clocks[a.Event.Slot]; isTimed {
+		p.minor(form("read_clock($);", slotOf(a.Event)))
+	}
+	p.dropVariable(a.Unmaps)
+}
+
+func (p *Program) releaseEvent(event *call.Handle) {
+	p.eachEarlierEvent(event, func(earlier code) code { return form("CHECK(clReleaseEvent($));", earlier) })
+	delete(p.repeats, event.Slot)
+	delete(p.clocks, event.Slot)
+	if !p.releaseWithWait(event) {
+		p.minor(form("CHECK(clReleaseEvent($));", p.variable(event)))
+	}
+}
+
+// releaseWithWait makes one statement of an event's wait, its status and its release, if no other call lies between.
+func (p *Program) releaseWithWait(event *call.Handle) bool {
+	last := len(p.pending) - 1
+	for last >= 0 && (p.pending[last].role == hostWork || p.pending[last].role == plainLabel) {
+		last--
+	}
+	isAbout := func(at int, r role) bool {
+		return p.pending[at].role == r && slices.Equal(p.pending[at].numbers, slotOf(event).numbers)
+	}
+	if last < 1 || !isAbout(last-1, waitsForEvent) || !isAbout(last, asksEventStatus) || p.current.When != call.Always {
+		return false
+	}
+	p.pending[last-1].code = form("CHECK(wait_and_release($));", p.variable(event))
+	p.pending[last-1].role = ordinary
+	p.pending = slices.Delete(p.pending, last, last+1)
+	return true
+}
