@@ -9,8 +9,8 @@ params:
   start: "$(max(device.mem_base_addr_align / 8, 4))"
 
 steps:
-  - create-buffer: {name: whole, size: "$(start + 4)", data: {ramp: [1, 1]}}
+  - create-buffer: {name: whole, size: "$(start + 4)", data: pattern}
   - create-buffer: {name: part, of: whole, offset: $start}
-  - create-image: {name: image, size: [1, 1], format: RGBA/UNSIGNED_INT8, data: {ramp: [51, 1]}}
+  - create-image: {name: image, size: [1, 1], format: RGBA/UNSIGNED_INT8, data: pattern}
   - copy: {from: part, to: image}
   - verify: {object: image}

@@ -19,7 +19,12 @@ func (p *Program) enqueue(a call.Enqueue) {
 		p.clocks[a.Event.Slot] = row
 		p.say(form("start_clock($, $);", slot, row))
 	}
-	p.say(p.statements(a.Call, untimed))
+	enqueue := p.statements(a.Call, untimed)
+	if p.current.When == call.Attempted {
+		// A driver that refuses a call may look at the event, which in clplan is empty.
+		enqueue = form("$ = NULL;\n$", p.variable(a.Event), enqueue)
+	}
+	p.say(enqueue)
 	if a.Repeats > 0 {
 		p.mostRepeats = max(p.mostRepeats, a.Repeats)
 		p.eachEarlierEvent(a.Event, func(earlier code) code {
