@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"encoding/csv"
 	"io"
 	"regexp"
@@ -24,14 +25,42 @@ func (l layout) baseline(w io.Writer) error {
 		lines = append(lines, mapSlice(l.Baseline.Kept, oneLine)...)
 	}
 	var entries []string
+	wildcards := l.keptWildcards()
 	for _, runs := range groupBy(l.Cases, func(c *Case) string { return baselineID(c.ID) }) {
-		if entry := baselineEntryFor(runs); entry != "" {
+		if entry := cmp.Or(baselineEntryFor(runs), exceptionFor(runs, wildcards)); entry != "" {
 			entries = append(entries, entry)
 		}
 	}
 	slices.Sort(entries)
 	return writeText(w, strings.Join(append(lines, entries...), "\n"))
 }
+
+// keptWildcards are the patterns of the flaky and omit lines that a new baseline repeats.
+func (l layout) keptWildcards() (patterns []*regexp.Regexp) {
+	if l.Baseline == nil {
+		return nil
+	}
+	for _, line := range l.Baseline.Kept {
+		entry, _, err := parseBaselineLine(line)
+		if err == nil && entry.pattern != nil {
+			patterns = append(patterns, entry.pattern)
+		}
+	}
+	return patterns
+}
+
+// exceptionFor is the line that keeps a passing case in the gate. It is empty unless the old baseline excepted the case from a wildcard.
+func exceptionFor(runs []Case, wildcards []*regexp.Regexp) string {
+	id := baselineID(runs[0].ID)
+	matches := func(pattern *regexp.Regexp) bool { return pattern.MatchString(id) }
+	isExcused := func(c Case) bool { return c.Expected == anyOutcome || c.Expected == omitted }
+	if slices.ContainsFunc(runs, isExcused) || !slices.ContainsFunc(wildcards, matches) {
+		return ""
+	}
+	return baselineLine(escapeID(id), Pass, nil)
+}
+
+func escapeID(id string) string { return specialInID.ReplaceAllString(baselineID(id), `\$0`) }
 
 // baselineEntryFor is the line that allows each run of a case. It is empty if they need none.
 func baselineEntryFor(runs []Case) string {
@@ -42,7 +71,7 @@ func baselineEntryFor(runs []Case) string {
 		return ""
 	}
 	first := &runs[0]
-	id := specialInID.ReplaceAllString(baselineID(first.ID), `\$0`)
+	id := escapeID(first.ID)
 	var outcomes []string
 	for _, c := range runs {
 		for _, outcome := range append([]string{showOutcome(c.Status, c.failureModes())}, c.Retries...) {

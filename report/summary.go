@@ -60,6 +60,10 @@ var flagsOfACase = []string{"--device", "--set", "--sweep", "--loops", "--warmup
 // commandFor runs the case alone, as its run did.
 func (r *Results) commandFor(c *Case) []string {
 	whole := r.runs()[c.Run].Command
+	// Where the driver died as it loaded, a plan stands in for its cases, and --case would not find it.
+	if c.Device.Name == "" && c.ID == c.Plan {
+		return whole
+	}
 	firstFlag := slices.IndexFunc(whole, func(arg string) bool { return strings.HasPrefix(arg, "--") })
 	if firstFlag < 0 {
 		firstFlag = len(whole)

@@ -88,7 +88,7 @@ func exitCodeOfResults(results *report.Results) exit {
 	switch {
 	case slices.ContainsFunc(results.Cases, func(c report.Case) bool { return c.Alarming() }):
 		return exitFailed
-	case len(results.Cases)+results.Baseline.Omitted > 0:
+	case len(results.Cases) > 0, results.Baseline.Omitted > 0 && results.NotRun == 0:
 		return exitPassed
 	}
 	return code
