@@ -167,8 +167,10 @@ func (s *Session) Finish(command string, processID int, replay Replay) ([]Plan, 
 		d := drafts[i]
 		d.heading = "Recorded by clplan from: " + command
 		d.path = filepath.Join(s.options.Folder, "plan.yaml")
+		d.name = cmp.Or(identifier(d.processName), "recording")
 		if len(drafts) > 1 && d.processID != processID {
-			d.path = filepath.Join(s.options.Folder, fmt.Sprintf("%d-%s", i+1, cmp.Or(identifier(d.processName), "process")), "plan.yaml")
+			d.name = fmt.Sprintf("%d-%s", i+1, cmp.Or(identifier(d.processName), "process"))
+			d.path = filepath.Join(s.options.Folder, d.name, "plan.yaml")
 		}
 		if stopped == pastLimit {
 			d.notes.say("The data reached the limit of --max-data, so the plan ends there and the program went on unrecorded.")
@@ -272,6 +274,7 @@ func (d *draft) complete(replay Replay, cutShort bool) (Plan, error) {
 			}
 		}
 	}
+	d.noteContradictions()
 	if d.checks() == 0 {
 		d.notes.say("The plan checks no data. With --snapshots it would check what each kernel writes.")
 	}

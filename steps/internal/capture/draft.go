@@ -13,6 +13,8 @@ type draft struct {
 	*converter
 	// path is where the plan goes, and heading says what was recorded.
 	path, heading string
+	// name is the id of the plan's case, so no two processes share one.
+	name string
 	// zeros is off at first, so that the checker finds the reads of bytes that nothing wrote.
 	zeros bool
 	text  string
@@ -24,7 +26,7 @@ type draft struct {
 // render makes the text, and puts the files that it names in place.
 func (d *draft) render() error {
 	l := d.layOut(d.zeros)
-	settings := "name: " + nameText(cmp.Or(identifier(d.processName), "recording")) + "\nrecorded: true\n"
+	settings := "name: " + nameText(d.name) + "\nrecorded: true\n"
 	if d.deviceCount > 1 {
 		settings += fmt.Sprintf("requires: {devices: %d}\n", d.deviceCount)
 	}

@@ -65,6 +65,8 @@ type Options struct {
 	Against *Against
 	// Trail, if set, is filled in.
 	Trail *Trail
+	// OnContradiction, if set, is called with the line of each step whose want is not what earlier steps wrote.
+	OnContradiction func(line int)
 }
 
 // Summary is what lowering a case has found out.

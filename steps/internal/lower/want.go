@@ -66,6 +66,9 @@ func (s *Step) wantOf(at command.Place, inKernel bool) command.Expectation {
 	case stated:
 		w.Modelled = modelled
 		w.Content = format.AllowChanges(s.allowChangesLike(w.Content, modelled, w.Type, 0), false)
+		if s.options.OnContradiction != nil && w.ContradictsModel() {
+			s.options.OnContradiction(s.Origin.Pos.Line)
+		}
 		s.acceptStated(at, w, inKernel)
 	case !v.Field("crc32").IsNull():
 		w.Modelled = modelled
