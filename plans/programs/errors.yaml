@@ -4,6 +4,7 @@
 version: 1
 name: programs-errors
 description: The errors that building, compiling and linking must give.
+spec: Program Objects
 
 matrix:
   fault:
