@@ -73,7 +73,7 @@ func (f Finding) doubt() string {
 // suspectCall is the call to name in a title. For wrong data, that is the last one to bring the first wrong byte.
 func (f Finding) suspectCall() string {
 	if f.Mismatch == nil {
-		return f.Call
+		return cmp.Or(f.Call, strings.Join(slices.Compact(functionName.FindAllString(f.Arguments, -1)), " or "))
 	}
 	for _, step := range slices.Backward(f.Mismatch.Route) {
 		calls := functionName.FindAllString(step[strings.LastIndex(step, ": ")+1:], -1)
@@ -104,7 +104,12 @@ func (t *Ticket) title() string {
 	symptom = expectedStatus.ReplaceAllString(symptom, ", not $1")
 	d := t.Results.Cases[0].Device
 	// GitHub takes a title of 256 characters.
-	return textIf(f.doubt() != "", unclearPrefix) + truncate(symptom, 140) + truncate(fmt.Sprintf(" (%s %s)", d.Platform, d.Driver), 80)
+	return textIf(f.doubt() != "", unclearPrefix) + truncate(symptom, 150) + truncate(" ("+d.driverName()+")", 70)
+}
+
+// driverName is the platform's name and the driver's version, which may start with that name too.
+func (d Device) driverName() string {
+	return d.Platform + " " + strings.TrimPrefix(d.Driver, d.Platform+" ")
 }
 
 // expected says what should have happened in place of a finding.
@@ -132,7 +137,7 @@ func (t *Ticket) expected(f Finding) string {
 	case f.Kind == KindBudget:
 		return "The step keeps to the plan's budget. The specification sets none."
 	}
-	return "The check below passes."
+	return "The driver keeps the rule that is stated below."
 }
 
 func (t *Ticket) describeProblem(p *ticketPage) {
@@ -182,7 +187,7 @@ func (t *Ticket) describeOthers(p *ticketPage) {
 		} else if c.Reason != "" {
 			result += ": " + c.Reason
 		}
-		g.add(false, c.Device.Name, c.Device.Platform+" "+c.Device.Driver, result)
+		g.add(false, c.Device.Name, c.Device.driverName(), result)
 	}
 	p.table(g)
 }

@@ -95,8 +95,11 @@ func whenOf(step *command.Step) string {
 }
 
 func namesCall(f report.Finding) bool {
-	return strings.HasPrefix(f.Call, "cl") && f.Kind.Status() != report.Error
+	return strings.HasPrefix(f.Call, "cl") && f.Kind.Status() != report.Error || blamesWholeStep(f)
 }
+
+// blamesWholeStep is true of a wrong answer that is put down to no one call. The step's own calls then stand for it.
+func blamesWholeStep(f report.Finding) bool { return f.Kind == report.KindViolation && f.Call == "" }
 
 func isIn(f report.Finding, step *command.Step) bool {
 	if f.Label != step.Label || f.When != whenOf(step) {
@@ -110,7 +113,10 @@ func isIn(f report.Finding, step *command.Step) bool {
 }
 
 func isAbout(f report.Finding, line listing.Line) bool {
-	return namesCall(f) && f.Call == line.Function && isIn(f, line.Step)
+	if line.Function == "" || !namesCall(f) || !isIn(f, line.Step) {
+		return false
+	}
+	return f.Call == line.Function || blamesWholeStep(f) && !line.Added
 }
 
 // lastLoopOf is the last loop that must be gone through to reach all the findings' calls.
