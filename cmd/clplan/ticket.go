@@ -230,7 +230,7 @@ func (m *ticketMaker) repeatCommand(j job) []string {
 	command := []string{"clplan", "run", ticketPlan}
 	if len(m.found) > 1 {
 		command = append(command, "--device", strconv.Itoa(j.batch.Device.Index))
-		m.note("On the reporter's machine, this device is number %d. clplan devices lists the numbers.", j.batch.Device.Index)
+		m.note("The %d in these commands is the number of the device here. clplan devices lists the numbers on another machine.", j.batch.Device.Index)
 	}
 	if m.settings.Seed != dataSeed {
 		command = append(command, "--seed", strconv.FormatUint(m.settings.Seed, 10))

@@ -6,6 +6,7 @@
 version: 1
 name: found-1d-array-copies
 description: Two layers of a 1D array can be copied at once.
+spec: "$(source == 'buffer' ? 'Copying Between Image and Buffer Objects' : 'Reading, Writing and Copying Image Objects')"
 
 matrix:
   source: [buffer, volume]

@@ -5,6 +5,7 @@
 version: 1
 name: found-1d-array-layers
 description: Maps and copies reach the second layer of a 1D array.
+spec: "$(call == 'map' ? 'Mapping Image Objects' : 'Reading, Writing and Copying Image Objects')"
 
 matrix:
   call: [map, copy]

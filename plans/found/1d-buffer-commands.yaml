@@ -4,6 +4,7 @@
 version: 1
 name: found-1d-buffer-commands
 description: A 1d-buffer image can be copied, filled and written by a kernel.
+spec: Image Objects
 
 matrix:
   call: [copy-to-image, copy-to-buffer, fill, kernel]

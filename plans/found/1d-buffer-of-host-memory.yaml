@@ -4,6 +4,7 @@
 version: 1
 name: found-1d-buffer-of-host-memory
 description: A 1d-buffer image can lie over a sub-buffer of a USE_HOST_PTR buffer.
+spec: Image Descriptor
 
 steps:
   - create-buffer: {name: whole, size: 4, flags: USE_HOST_PTR, data: {ramp: [1, 1]}}

@@ -3,6 +3,7 @@
 version: 1
 name: found-1d-buffer-of-sub-buffer
 description: A 1d-buffer image can lie over a sub-buffer.
+spec: Image Descriptor
 
 steps:
   - create-buffer: {name: whole, size: 4, data: {ramp: [1, 1]}}

@@ -4,6 +4,7 @@
 version: 1
 name: found-1d-buffer-transfer
 description: A 1d-buffer image holds what is written to it.
+spec: Reading, Writing and Copying Image Objects
 
 matrix:
   pointer: [null, USE_HOST_PTR]

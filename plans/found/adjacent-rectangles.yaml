@@ -4,6 +4,7 @@
 version: 1
 name: found-adjacent-rectangles
 description: A rectangular copy within a buffer succeeds if one side ends where the other starts.
+spec: Checking for Memory Copy Overlap
 
 steps:
   - create-buffer: {name: buffer, size: 2, data: {ramp: [1, 1]}}

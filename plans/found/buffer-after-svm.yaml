@@ -3,6 +3,7 @@
 version: 1
 name: found-buffer-after-svm
 description: A kernel argument that has been SVM can be set to a buffer.
+spec: Setting Kernel Arguments
 
 steps:
   - create-buffer: {name: buffer, size: 1, data: pattern}

@@ -4,6 +4,7 @@
 version: 1
 name: found-copy-between-layers
 description: One layer of an image array can be copied to another.
+spec: Reading, Writing and Copying Image Objects
 
 matrix:
   array:

@@ -4,6 +4,7 @@
 version: 1
 name: found-early-invalidate
 description: A write-invalidate map waits for the commands ahead of it.
+spec: Host-Side and Device-Side Commands
 
 loops: 200
 

@@ -4,6 +4,7 @@
 version: 1
 name: found-early-unmap
 description: The unmap of a USE_HOST_PTR image waits for the commands ahead of it.
+spec: Host-Side and Device-Side Commands
 
 loops: 200
 

@@ -4,6 +4,7 @@
 version: 1
 name: found-fill-unaligned-host
 description: A sub-buffer can be filled wherever the host memory of its parent starts.
+spec: Filling Buffer Objects
 
 steps:
   - create-host: {name: memory, size: 16, misalign: 16, data: {ramp: [1, 1]}}

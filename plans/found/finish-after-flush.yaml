@@ -4,6 +4,7 @@
 version: 1
 name: found-finish-after-flush
 description: clFinish waits for commands that have been flushed.
+spec: Flush and Finish
 
 loops: 200
 

@@ -3,6 +3,7 @@
 version: 1
 name: found-host-pitch-creation
 description: In the host memory of a new image, the rows lie a row pitch apart.
+spec: Image Descriptor
 
 matrix:
   flag: [COPY_HOST_PTR, USE_HOST_PTR]

@@ -5,6 +5,7 @@
 version: 1
 name: found-last-row-padding
 description: (unclear in the specification) A rectangle may end at the last byte of its buffer.
+spec: Reading, Writing and Copying Buffer Objects
 
 matrix:
   call: [read, write, copy]

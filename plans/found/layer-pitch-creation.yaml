@@ -4,6 +4,7 @@
 version: 1
 name: found-layer-pitch-creation
 description: In the host memory of a new 1D array, the layers lie a slice pitch apart.
+spec: Image Descriptor
 
 matrix:
   flag: [COPY_HOST_PTR, USE_HOST_PTR]

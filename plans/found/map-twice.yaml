@@ -4,6 +4,7 @@
 version: 1
 name: found-map-twice
 description: A USE_HOST_PTR image can be mapped twice for reading.
+spec: Unmapping Mapped Memory Objects
 
 steps:
   - create-image: {name: image, size: [1, 1], format: RGBA/UNSIGNED_INT8, flags: USE_HOST_PTR, data: {ramp: [1, 1]}}

@@ -4,6 +4,7 @@
 version: 1
 name: found-mapped-host-memory
 description: A mapping of a one-dimensional USE_HOST_PTR image shows its host memory.
+spec: Mapping Image Objects
 
 matrix:
   image:

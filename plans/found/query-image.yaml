@@ -4,6 +4,7 @@
 version: 1
 name: found-query-image
 description: A 2D image has no slice pitch, and an image that was given no host memory has no host pointer.
+spec: "$(ask == 'MEM_HOST_PTR' ? 'Memory Object Queries' : 'Image Object Queries')"
 
 matrix:
   ask: [IMAGE_SLICE_PITCH, MEM_HOST_PTR]

@@ -4,6 +4,7 @@
 version: 1
 name: found-release-sub-buffers
 description: Sub-buffers that start at one offset can be released in any order.
+spec: Creating Buffer Objects
 
 steps:
   - create-buffer: {name: parent, size: 255, data: {ramp: [1, 1]}}

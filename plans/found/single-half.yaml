@@ -4,6 +4,7 @@
 version: 1
 name: found-single-half
 description: Kernels write and read an image with one HALF_FLOAT channel.
+spec: C, Conversion Rules for Half-Precision Floating-Point Channel Data Type
 
 matrix:
   kernel: [writes, reads]

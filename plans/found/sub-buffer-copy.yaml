@@ -4,6 +4,7 @@
 version: 1
 name: found-sub-buffer-copy
 description: A sub-buffer can be one side of a rectangular copy, or of a copy from an image.
+spec: "$(source == 'rectangle' ? 'Reading, Writing and Copying Buffer Objects' : 'Copying Between Image and Buffer Objects')"
 
 matrix:
   source: [rectangle, image]

@@ -4,6 +4,7 @@
 version: 1
 name: found-sub-buffer-to-image
 description: A copy from a sub-buffer to an image starts where the sub-buffer does.
+spec: Copying Between Image and Buffer Objects
 
 params:
   start: "$(max(device.mem_base_addr_align / 8, 4))"

@@ -4,6 +4,7 @@
 version: 1
 name: found-usm-migrate-twice
 description: Shared USM can be migrated more than once.
+spec: cl_intel_unified_shared_memory, Unified Shared Memory Hints
 
 setup:
   - create-usm: {name: memory, size: 640, kind: shared, data: {ramp: [1, 1]}}

@@ -4,6 +4,7 @@
 version: 1
 name: found-usm-overlap
 description: A copy between overlapping bytes of USM must be refused with an error.
+spec: cl_intel_unified_shared_memory, Filling and Copying Unified Shared Memory
 
 setup:
   - create-usm: {name: memory, size: 640, kind: device, data: {ramp: [1, 1]}}
