@@ -4,6 +4,7 @@
 version: 1
 name: found-bare-kernel
 description: A kernel without parameters can be built with -cl-kernel-arg-info.
+spec: Options for Querying Kernel Argument Information
 
 steps:
   - build: {name: bare, source: "kernel void k() {}", options: -cl-kernel-arg-info}
