@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"slices"
+	"sync"
 
 	"github.com/clplan/clplan/steps/internal/check"
 )
@@ -20,8 +21,35 @@ type File struct {
 	Differed bool
 }
 
+// window is the part of a snapshot that was read last. A check with a tolerance asks for each number that differs on its own.
+// All files share one, so that memory does not grow with their number. A path always has the same content.
+var window struct {
+	sync.Mutex
+	path  string
+	start int64
+	bytes [256 << 10]byte
+}
+
 // Fill implements data.Source. Past the file's end it gives zeros.
 func (f *File) Fill(to []byte, position int64) {
+	const size = int64(len(window.bytes))
+	window.Lock()
+	defer window.Unlock()
+	for len(to) > 0 {
+		start := position / size * size
+		if window.path != f.Path || window.start != start {
+			window.path = ""
+			f.read(window.bytes[:], start)
+			window.path = f.Path
+			window.start = start
+		}
+		count := copy(to, window.bytes[position-start:])
+		to = to[count:]
+		position += int64(count)
+	}
+}
+
+func (f *File) read(to []byte, position int64) {
 	file, err := os.Open(f.Path)
 	if err != nil {
 		panic(err) // which ends the case as clplan's own failure
