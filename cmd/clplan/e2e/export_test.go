@@ -108,6 +108,12 @@ func mustExportSo(t *testing.T, sameCall func(got, want string) bool, optimise s
 	}
 }
 
+// sameButForPointers allows for a write of one address, which differs from process to process.
+func sameButForPointers(got, want string) bool {
+	writeOfAddress := regexp.MustCompile(`^(clEnqueueWriteBuffer( \d+){4} 8 \d+) \d+`)
+	return writeOfAddress.ReplaceAllString(got, "$1") == writeOfAddress.ReplaceAllString(want, "$1")
+}
+
 func bundledNames(t *testing.T) []string {
 	var names []string
 	err := fs.WalkDir(plans.Files(), ".", func(path string, _ fs.DirEntry, err error) error {
@@ -142,6 +148,10 @@ func TestExportOfEachBundledPlan(t *testing.T) {
 			if name == "edges/large" || name == "scenarios/07-fill-2gib" {
 				optimise = "-O3"
 				needsMemory(t)
+			}
+			if name == "smoke/4-pointers" {
+				mustExportSo(t, sameButForPointers, optimise, name)
+				return
 			}
 			if name == "copycompute" || name == "peak" { // they write from a mapping
 				mustExportSo(t, sameButForAddress, optimise, append([]string{name}, small[name]...)...)
