@@ -279,3 +279,13 @@ func TestRecordingRealPrograms(t *testing.T) {
 	r := on("pocl").recorder(t, "/usr/bin/python3", arrays).mustExit(t, 0, " 3 checks; "+replayPassed)
 	mustMatchAll(t, r.plan(t), `want: \{type: int, value: 8386560\}`)
 }
+
+func TestRecordingSurvivesADriverThatRefusesItsOption(t *testing.T) {
+	t.Parallel()
+	r := withBug(t, "argument-info:refuse").recorder(t, "--no-replay", application(t), "plain")
+	r.Stdin = strings.NewReader("x")
+	r.mustExit(t, 7)
+	if r.stdout.String() != "3 x\n" {
+		t.Errorf("the program printed %q", &r.stdout)
+	}
+}

@@ -49,7 +49,8 @@ var Load = sync.OnceValue(func() error {
 	}
 	var missing []error
 	for _, f := range declared {
-		if f.address, err = findSymbol(library, f.Name); !f.optional {
+		f.address, err = findSymbol(library, f.Name)
+		if !f.optional {
 			missing = append(missing, err)
 		}
 	}

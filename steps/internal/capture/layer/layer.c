@@ -686,6 +686,7 @@ struct call {
 	word *shared, shared_count;
 	// The layer may put these in place of the program's arguments.
 	char *options;
+	word own_options;
 	uint32_t kernel_count;
 };
 
@@ -1147,6 +1148,7 @@ static void prepare_build(struct call *call) {
 	free(directory);
 	if (asprintf(&call->options, "%s -cl-kernel-arg-info", (const char *)argument(call, "options") ?: "") < 0)
 		abort();
+	call->own_options = argument(call, "options");
 	*place_of(call, "options") = (word)call->options;
 }
 
@@ -1366,6 +1368,12 @@ static word record(const struct function *function, entry_point below, word *arg
 	end(&call.line);
 
 	forward(&call, function, below);
+	// The layer's option must not break a build, as it does on NVIDIA for a kernel without parameters.
+	// A build with a callback is not made again, since that would be called twice.
+	if (call.options && call.status && !arguments[function == &functions[INDEX_clBuildProgram] ? 4 : 7]) {
+		*place_of(&call, "options") = call.own_options;
+		forward(&call, function, below);
+	}
 
 	begin(&call.line, "return", call.number);
 	if (call.status)
