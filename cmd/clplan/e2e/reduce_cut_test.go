@@ -90,3 +90,16 @@ func TestExportAgainstWantsTheReferencesResults(t *testing.T) {
 		t.Errorf("got %d within the tolerance, and %d beyond it: %s", within, beyond, output)
 	}
 }
+
+func TestReduceCutsPastACopyOfAKernelsResults(t *testing.T) {
+	t.Parallel()
+	folder := writePipeline(t, 1)
+	writeText(t, filepath.Join(folder, "plan.yaml"), `steps:
+- create-buffer: {name: a, size: 256, data: {type: float, value: 1}}
+- create-buffer: {name: b, size: 256, data: {type: float, value: 2}}
+- kernel: {file: k.cl, name: add, args: [a, b], global: [64], local: [16]}
+- copy: {from: a, to: b}
+- kernel: {file: k.cl, name: scale, args: [b], global: [64], local: [16]}
+`)
+	mustCut(t, miscompiling(t, "0.5f", "0.51f"), folder, "from 5 steps to 3\n", againstBasic...)
+}

@@ -146,7 +146,7 @@ func (s *Step) lookAtWrites() {
 			continue
 		}
 		// Another thread may be using the rest of an object that a transfer has written a part of.
-		if s.launches[e.Step] != nil || against.Transfers && !s.OnThread() {
+		if s.launches[e.Step] != nil || against.Transfers && !s.OnThread() && against.Purpose != LearnSnapshots {
 			s.due = append(s.due, e)
 		}
 	}
@@ -210,6 +210,10 @@ func (s *Step) useSnapshot(write *command.Event, content shadow.Content) {
 			s.learnIfRecorded(at, &oracle.File{Path: against.Path(against.Snapshots[len(against.Snapshots)-1])})
 		}
 		return
+	}
+	// A model that has learned what the kernels wrote knows what copies of that hold, and passes over their snapshots.
+	for against.Purpose == LearnSnapshots && s.snapshots < len(against.Snapshots) && against.Snapshots[s.snapshots].Moment != moment {
+		s.snapshots++
 	}
 	if s.snapshots >= len(against.Snapshots) || against.Snapshots[s.snapshots].Moment != moment {
 		s.halt = &command.Skip{Reason: "the reference took another way through the plan, and has nothing to compare with " + moment}
