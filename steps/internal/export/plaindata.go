@@ -95,7 +95,7 @@ func (p *Program) plainByte(at call.Rows, content shadow.Content, offset int64) 
 	}
 	if !isRamp {
 		name := fmt.Sprintf("data%d", len(p.plainData)+1)
-		p.declarations += fmt.Sprintf("static const uint8_t %s[] = {%s};\n", name, strings.ReplaceAll(strings.Trim(fmt.Sprint(bytes), "[]"), " ", ", "))
+		p.declarations += fmt.Sprintf("static const uint8_t %s[] = {%s};\n", name, strings.ReplaceAll(strings.Trim(fmt.Sprintf("%d", bytes), "[]"), " ", ", "))
 		expression = name + "[i]"
 	}
 	p.plainData[string(bytes)] = expression
