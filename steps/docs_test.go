@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"strings"
 	"testing"
 
 	"github.com/clplan/clplan/steps/internal/plantest"
@@ -18,8 +19,8 @@ func TestPlansInTheDocsAreValid(t *testing.T) {
 			t.Fatal(err)
 		}
 		for _, block := range regexp.MustCompile("(?s)```yaml\n(.*?)```").FindAllSubmatch(text, -1) {
-			if !regexp.MustCompile(`(?m)^steps:`).Match(block[1]) {
-				continue // not a plan
+			if !regexp.MustCompile(`(?m)^steps:`).Match(block[1]) || strings.HasPrefix(string(block[1]), "recorded:") {
+				continue // not a plan, or one without its files
 			}
 			found++
 			if _, err := plantest.Mistakes(string(block[1])); err != nil {

@@ -243,8 +243,8 @@ func TestPlansInTheDocsRun(t *testing.T) {
 			t.Fatal(err)
 		}
 		for _, block := range regexp.MustCompile("(?s)(?:<!-- pocl: (\\w+) -->\n)?```yaml\n(.*?)```").FindAllStringSubmatch(string(text), -1) {
-			if !regexp.MustCompile(`(?m)^steps:`).MatchString(block[2]) {
-				continue // not a plan
+			if !regexp.MustCompile(`(?m)^steps:`).MatchString(block[2]) || strings.HasPrefix(block[2], "recorded:") {
+				continue // not a plan, or one without its files
 			}
 			found++
 			for _, c := range on("pocl").run(t, writePlan(t, block[2])).Cases {
