@@ -187,7 +187,11 @@ func (m *ticketMaker) measure(ctx context.Context, j job, reduced fuzz.Failure) 
 	started := time.Now()
 	for t.Runs < m.tries || t.Failed == 0 && t.Runs < patience*m.tries {
 		m.status.show(fmt.Sprintf("counting failures, run %d", t.Runs+1))
-		result := m.runAlone(ctx, j)
+		running := ctx
+		if t.Runs == 0 {
+			running = context.WithoutCancel(ctx) // a ticket needs one run, even after an interrupt
+		}
+		result := m.runAlone(running, j)
 		if result.Status == "" {
 			break
 		}
@@ -311,7 +315,7 @@ func (m *ticketMaker) tryOtherDevices(ctx context.Context, failing job) {
 			}
 		}
 		if result.Status == "" {
-			m.note("%s was not tried, for lack of time.", d.Name())
+			m.note("%s was not tried, for lack of time or after an interrupt.", d.Name())
 		} else {
 			m.ticket.Others = append(m.ticket.Others, result)
 		}

@@ -65,7 +65,10 @@ func (m *ticketMaker) compile(ctx context.Context, args []string) (string, error
 	command := exec.CommandContext(ctx, compiler[0], append(compiler[1:], args...)...)
 	command.Dir = m.out
 	output, err := runForOutput(command)
-	return output, cmp.Or(ctx.Err(), err)
+	if ctx.Err() != nil {
+		err = errors.New("it ran out of time, or clplan was interrupted")
+	}
+	return output, err
 }
 
 // judgeProgram runs the program until it fails as the plan did. A failure that comes and goes gets more runs.
