@@ -211,3 +211,10 @@ func TestPlantedBugsInEventsAreReduced(t *testing.T) {
 		}
 	}
 }
+
+func TestExportOfARefusedCallbackCompiles(t *testing.T) {
+	t.Parallel()
+	mustExportAlike(t, "-O0", writePlan(t, `steps:
+  - create-event: e
+  - {callback: {on: e, status: QUEUED}, expect: {error: INVALID_VALUE}}`))
+}

@@ -61,7 +61,7 @@ steps:
 		}
 		texts = append(texts, string(text))
 	}
-	wording := regexp.MustCompile(`(?m)//.*$|\{"\d+ [^"]*"|skip\(".*|\s`) // steps that are left out take their numbers along
+	wording := regexp.MustCompile(`(?m)//.*$|\{"\d+ [^"]*"|(?s:SKIP\(".*?;)|\s`) // steps that are left out take their numbers along
 	program := func(text string) string {
 		on := device.Nominal()[1]
 		source, _, err := steps.NewSession([]device.Info{on}).Export(firstCase(t, text), on, "x")

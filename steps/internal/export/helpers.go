@@ -88,8 +88,8 @@ func writtenHelpers(features map[string]string) (all []helper) {
 	for _, name := range []string{"output", "basics", "timing", "memory", "usm", "data", "threads", "programs", "queries", "growth", "events"} {
 		file, _ := helperFiles.ReadFile("c/" + name + ".c") // embedded files cannot fail
 		for _, paragraph := range strings.Split(resolveConditions(perThread(string(file), features), maps.Clone(features)), "//@ ")[1:] {
-			name, text, _ := strings.Cut(paragraph, "\n")
-			h := helper{[]string{name}, strings.TrimSpace(text) + "\n"}
+			names, text, _ := strings.Cut(paragraph, "\n")
+			h := helper{strings.Fields(names), strings.TrimSpace(text) + "\n"}
 			for _, found := range macro.FindAllStringSubmatch(text, -1) {
 				h.names = append(h.names, found[1])
 			}

@@ -9,7 +9,7 @@ import (
 
 // resolveConditions takes out the #if lines of clplan's own C, and the code that they rule out.
 // It knows only the forms that those files use: defined NAME and NAME == VALUE, joined by ||.
-// A condition on _WIN32 is left for the compiler.
+// A condition on _WIN32 or __GLIBC__ is left for the compiler.
 func resolveConditions(source string, defined map[string]string) string {
 	type level struct{ active, taken, stays bool }
 	var out strings.Builder
@@ -24,7 +24,7 @@ func resolveConditions(source string, defined map[string]string) string {
 	for line := range strings.Lines(source) {
 		directive, rest, _ := strings.Cut(strings.TrimSpace(line), " ")
 		top := len(stack) - 1
-		stays := rest == "_WIN32" || stack[top].stays && (directive == "#else" || directive == "#endif")
+		stays := rest == "_WIN32" || rest == "__GLIBC__" || stack[top].stays && (directive == "#else" || directive == "#endif")
 		if stays && stack[top].active {
 			out.WriteString(line)
 		}

@@ -35,7 +35,7 @@ static cl_int timestamps_in_order(size_t count, const cl_event *events, int line
     return CL_SUCCESS;
 }
 
-//@ callbacks
+//@ callbacks prepare_callback
 // A callback may come at any time, on any thread. The first call notes what it is given, and carries out the actions.
 enum { COMPLETES, FAILS, MAY_FAIL };
 struct action {

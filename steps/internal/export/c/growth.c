@@ -3,12 +3,18 @@ static long long resident[64];
 static int resident_count;
 
 //@ sample_memory
+#ifdef __GLIBC__
+#include <malloc.h>
+#else
+#define malloc_trim(keep) (void)0
+#endif
 // Notes the resident memory after some of the loops, less this program's own timings.
 static void sample_memory(long long done, long long loops, int most, int restarts) {
     if (restarts) resident_count = 0;
     if (done * most / loops == (done - 1) * most / loops) return;
     long long kib = -1;
     char line[256];
+    malloc_trim(0); // what has been freed is no leak
     FILE *file = fopen("/proc/self/status", "r");
     while (file && kib < 0 && fgets(line, sizeof line, file)) sscanf(line, "VmRSS: %lld", &kib);
     if (kib < 0) SKIP("the resident memory cannot be read");
