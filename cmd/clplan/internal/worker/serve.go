@@ -102,7 +102,9 @@ func (s *server) onStep(a steps.Activity) {
 	if s.unreleased {
 		return
 	}
-	s.unreleased = a.Unreleased
+	if a.Unreleased { // a plan's threads come here too, so nothing is written without need
+		s.unreleased = true
+	}
 	// A driver may install handlers at any time. Between sections, nothing is being timed.
 	if a.Section != s.section {
 		s.section = a.Section
