@@ -57,6 +57,6 @@ func ExampleReducer() {
 	// Output:
 	// name: mine
 	// steps:
-	//   - create-buffer: {name: a, size: 1, data: pattern}
-	//   - fill: {to: a}
+	//   - create-buffer: {name: a, size: 1, data: {ramp: [1, 1]}}
+	//   - fill: {to: a, data: 51}
 }

@@ -11,6 +11,9 @@ var commentOrLiteral = regexp.MustCompile(`//(?:\\\r?\n|[^\n])*|/\*(?s:.*?)\*/|"
 
 // WithoutComments puts spaces in the place of comments, so that all else keeps its offset and its line.
 func WithoutComments(source string) string {
+	if !strings.Contains(source, "//") && !strings.Contains(source, "/*") {
+		return source // the search below is slow
+	}
 	return commentOrLiteral.ReplaceAllStringFunc(source, func(found string) string {
 		if found[0] != '/' {
 			return found
