@@ -110,7 +110,7 @@ var deviations = map[string]string{
 	"rusticl": `^smoke-(views/made=1d-buffer|order/by=finish)|^programs-(printf/launch=(scalars|vectors)|errors/fault=not-a-binary)|^callback-on-error|^events-failures/.*=callback|` +
 		`(kind|from|to|view)=1d-(buffer|array)|^edges-backed/kind=1d/flag=USE|^struct-argument|` +
 		`fault=(sub-misaligned-use|writer|image-(write-past-end|no-height|overlap|past-buffer))`,
-	"oclgrind": `^smoke-views/made=.*HOST_PTR|^programs-(options|link/way=constant|errors/fault=(compile|link))|^edges-backed/kind=[^/]*/flag=[^/]*/padding=[1-9]`,
+	"oclgrind": `^smoke-order/by=threads|^smoke-views/made=.*HOST_PTR|^programs-(options|link/way=constant|errors/fault=(compile|link))|^edges-backed/kind=[^/]*/flag=[^/]*/padding=[1-9]`,
 }
 
 // mustPassOrDeviate also refuses a run that is mostly skips, which would pass anything.

@@ -1,7 +1,6 @@
 package e2e
 
 import (
-	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -248,8 +247,8 @@ func TestPlansInTheDocsRun(t *testing.T) {
 			}
 			found++
 			for _, c := range on("pocl").run(t, writePlan(t, block[2])).Cases {
-				mended := c.Status == report.Pass && strings.Contains(block[2], "name: interleaved")
-				if string(c.Status) != cmp.Or(block[1], "pass") && !mended {
+				// A plan that shows a fault or a lack of PoCL's may pass on a later version.
+				if c.Status != report.Pass && string(c.Status) != block[1] {
 					t.Errorf("%s, %s: %s: %s", page, c.ID, c.Status, c.Reason)
 				}
 			}

@@ -276,7 +276,8 @@ func TestRecordingRealPrograms(t *testing.T) {
 		t.Fatal(err)
 	}
 	on("pocl").recorder(t, "clFFT-client", "-x", "64", "-p", "1").mustExit(t, 0, " 1 check; "+replayPassed+"\n$")
-	r := on("pocl").recorder(t, "/usr/bin/python3", arrays).mustExit(t, 0, " 3 checks; "+replayPassed)
+	// From its cache, pyopencl would load binaries whose source the recorder has not seen.
+	r := on("pocl").with("PYOPENCL_NO_CACHE=1").recorder(t, "/usr/bin/python3", arrays).mustExit(t, 0, " 3 checks; "+replayPassed)
 	mustMatchAll(t, r.plan(t), `want: \{type: int, value: 8386560\}`)
 }
 
