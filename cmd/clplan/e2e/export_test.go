@@ -141,7 +141,10 @@ func TestExportOfEachBundledPlan(t *testing.T) {
 	for _, name := range imagePlans {
 		small[name] = oddRegion
 	}
-	for _, name := range bundledNames(t) {
+	for i, name := range bundledNames(t) {
+		if !thorough && i%4 != 0 {
+			continue
+		}
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			optimise := "-O0"
@@ -164,7 +167,7 @@ func TestExportOfEachBundledPlan(t *testing.T) {
 
 func TestExportOfTheLanguage(t *testing.T) {
 	t.Parallel()
-	for _, args := range [][]string{
+	for i, args := range [][]string{
 		{writePlan(t, "steps: [{flush: default}]")}, {"testdata/plans/memory.yaml"}, {"testdata/plans/kernels.yaml"}, {"testdata/plans/data.yaml"},
 		slices.Concat([]string{"imageprepinned"}, oddRegion, sets("repeats=4", "launches=3", "data={value: 7}", "in_flags=USE_HOST_PTR")),
 		append([]string{"edges/order"}, sets("unordered=true", "by=held-unmap")...),
@@ -177,6 +180,9 @@ func TestExportOfTheLanguage(t *testing.T) {
 		append([]string{"formats/codes"}, sets("format=RGBA/SNORM_INT8", "route=kernel-write")...),
 		{"errors/commands", "--set", "fault={name: kernel-x, error: INVALID_ARG_SIZE, args: {kernel: k, local: null, args: [buffer, {type: long, value: 1}]}}"},
 	} {
+		if !thorough && i%2 == 0 {
+			continue
+		}
 		t.Run(filepath.Base(args[0]), func(t *testing.T) {
 			t.Parallel()
 			mustExportAlike(t, "-O0", args...)

@@ -2,6 +2,7 @@ package lower
 
 import (
 	"errors"
+	"runtime"
 
 	"github.com/clplan/clplan/device"
 	"github.com/clplan/clplan/plan"
@@ -144,6 +145,9 @@ func (in *interpreter) flush() {
 	}
 	clear(in.batch)
 	in.batch = in.batch[:0]
+	if in.heldRuns >= batchRuns {
+		runtime.GC() // or the heap would grow to twice what the batch held
+	}
 	in.heldRuns = 0
 }
 

@@ -113,19 +113,22 @@ func (s *Store) Write(span Span, content Content) error {
 
 // replace puts runs in the place of those from first to last, inclusive.
 func (s *Store) replace(first, last cursor, runs Content) {
-	page := s.pages[first.page]
-	if first.page == last.page {
-		page = slices.Replace(page, first.run, last.run+1, runs...)
-	} else {
-		page = slices.Concat(page[:first.run], runs, s.pages[last.page][last.run+1:])
-	}
-	if len(page) <= pageRuns {
-		s.pages = slices.Replace(s.pages, first.page, last.page+1, page)
+	before := s.pages[first.page][:first.run]
+	after := s.pages[last.page][last.run+1:]
+	if first.page == last.page && len(before)+len(runs)+len(after) <= pageRuns {
+		s.pages[first.page] = slices.Replace(s.pages[first.page], first.run, last.run+1, runs...)
 		return
 	}
+	// The pages are copies, so that one of them cannot keep a long list alive.
 	var pages []Content
-	for part := range slices.Chunk(page, pageRuns/2) {
-		pages = append(pages, slices.Clone(part)) // a copy, so that one page cannot keep a long list alive
+	for _, part := range []Content{before, runs, after} {
+		for chunk := range slices.Chunk(part, pageRuns/2) {
+			if end := len(pages) - 1; end >= 0 && len(pages[end])+len(chunk) <= pageRuns*3/4 {
+				pages[end] = append(pages[end], chunk...)
+			} else {
+				pages = append(pages, slices.Clone(chunk))
+			}
+		}
 	}
 	s.pages = slices.Replace(s.pages, first.page, last.page+1, pages...)
 }
