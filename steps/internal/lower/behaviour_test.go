@@ -11,6 +11,8 @@ func TestUndefinedBehaviourIsThePlansMistake(t *testing.T) {
 	const lent = "create-buffer: {name: over, size: 64, flags: USE_HOST_PTR, host: host} ; "
 	const kernel = "kernel: {source: 'kernel void k() {}', global: 4, "
 	for steps, want := range map[string]string{
+		"{migrate: {objects: buffer, flags: [CONTENT_UNDEFINED, 4]}, expect: {error: [SUCCESS, INVALID_VALUE]}} ; read: {from: buffer}":  "nothing is known of byte 0 of buffer",
+		"{migrate: {objects: buffer, flags: 4}, id: g, expect: {error: [SUCCESS, INVALID_VALUE]}} ; {read: {from: buffer}, wait-for: g}": "comes from an invalid call",
 		"read: {from: blank}": "nothing is known of byte 0 of blank",
 		"write: {to: blank, size: 100} ; verify: {object: blank}":                                             "nothing is known of byte 100",
 		"copy: {from: blank, to: image, origin: [0, 1]} ; kernel-read-verify: {from: image}":                  "nothing is known of pixel (0, 1) of image",

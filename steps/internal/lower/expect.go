@@ -154,6 +154,10 @@ func (s *Step) attempt(c command.Command) {
 			s.Model.MarkUndefined(a.To.Object)
 		case command.Fill:
 			s.Model.MarkUndefined(a.To.Object)
+		case command.Enqueue:
+			for _, discarded := range a.Effects().Discards {
+				s.Model.MarkUndefined(discarded.Object)
+			}
 		}
 	}
 }

@@ -90,6 +90,10 @@ func (s *Step) lookUp(kind NameKind, v plan.Value) *Definition {
 		s.SkipCase("the driver refused to make " + text + ", as the plan allows, and later steps need it")
 		return &Definition{}
 	}
+	if s.absent[text] && !s.unknown[text] {
+		s.Refuse(v, "%q comes from an invalid call, so no later step may use it", text)
+		return &Definition{}
+	}
 	s.failed = true
 	if s.NoError(err) && !s.unknown[text] {
 		var choices []string
