@@ -108,6 +108,8 @@ static void buffers(void) {
 	OK(clEnqueueMigrateMemObjects(queue, 1, &output, CL_MIGRATE_MEM_OBJECT_HOST, 0, NULL, NULL));
 	OK(clRetainMemObject(view));
 	OK(clReleaseMemObject(view));
+	// PoCL 7.1 may abort if a sub-buffer is released while a command on it is pending.
+	OK(clFinish(queue));
 	OK(clReleaseMemObject(view));
 	// The write takes what the read leaves, so its data exists only later.
 	OK(clEnqueueReadBuffer(queue, output, CL_FALSE, 0, BYTES, results, 0, NULL, NULL));
