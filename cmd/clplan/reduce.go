@@ -57,11 +57,16 @@ Exit codes: 0 a plan was printed, 2 nothing fails or there is a mistake, 3 nothi
 	return cmd
 }
 
-func (f *reduceFlags) reduce(cmd *cobra.Command, args []string) error {
+// checkFlags refuses, before any work, what would stop the search or the saving of its result.
+func (f *reduceFlags) checkFlags(cmd *cobra.Command) error {
 	if f.limit <= 0 || f.tries < 1 || cmd.Flags().Changed("timeout") && f.settings.Timeout <= 0 {
 		return errors.New("--for, --tries and --timeout must be more than 0")
 	}
-	err := f.requireEmptyOut()
+	return f.requireEmptyOut()
+}
+
+func (f *reduceFlags) reduce(cmd *cobra.Command, args []string) error {
+	err := f.checkFlags(cmd)
 	if err != nil {
 		return err
 	}
@@ -74,30 +79,49 @@ func (f *reduceFlags) reduce(cmd *cobra.Command, args []string) error {
 	defer stop()
 	f.status.out = cmd.ErrOrStderr()
 	defer f.status.clear()
-	scratch, err := os.MkdirTemp("", "clplan-reduced-")
-	if err == nil {
-		scratch, err = filepath.Abs(scratch)
-	}
+	reduction, err := f.searchInScratch(ctx, jobs)
 	if err != nil {
 		return err
-	}
-	reduction, j, notes, err := f.search(ctx, jobs, scratch)
-	if err != nil {
-		_ = os.RemoveAll(scratch) // what is left does no harm
-		return err
-	}
-	if f.settings.Seed != dataSeed {
-		notes = append(notes, fmt.Sprintf("Run it with --seed %d.", f.settings.Seed))
 	}
 	f.status.say(fmt.Sprintf("clplan: reduced %q from %s to %d", reduction.Case.ID, count(reduction.StepsBefore, "step"), reduction.Steps))
 	if !reduction.Complete {
 		f.status.say("clplan: the search was cut short; reducing the result may gain more")
 	}
-	err = f.deliver(cmd.OutOrStdout(), reduction.Failure, j, notes, scratch)
+	err = f.deliver(cmd.OutOrStdout(), reduction)
 	if err == nil && ctx.Err() != nil {
 		return exitInterrupted
 	}
 	return err
+}
+
+// reducedJob is the result of a search, ready to be delivered.
+type reducedJob struct {
+	fuzz.Reduction
+	job job
+	// notes are for the plan's comments.
+	notes []string
+	// scratch is the folder of the plan's data files.
+	scratch string
+}
+
+// searchInScratch runs search with a new scratch folder, and removes the folder if the search fails.
+func (f *reduceFlags) searchInScratch(ctx context.Context, jobs []job) (reducedJob, error) {
+	scratch, err := os.MkdirTemp("", "clplan-reduced-")
+	if err == nil {
+		scratch, err = filepath.Abs(scratch)
+	}
+	if err != nil {
+		return reducedJob{}, err
+	}
+	reduction, j, notes, err := f.search(ctx, jobs, scratch)
+	if err != nil {
+		_ = os.RemoveAll(scratch) // what is left does no harm
+		return reducedJob{}, err
+	}
+	if f.settings.Seed != dataSeed {
+		notes = append(notes, fmt.Sprintf("Run it with --seed %d.", f.settings.Seed))
+	}
+	return reducedJob{Reduction: reduction, job: j, notes: notes, scratch: scratch}, nil
 }
 
 // search reduces the first job that fails. notes are for the plan's comments, and scratch is for its data files.

@@ -35,19 +35,19 @@ func (f *reduceFlags) requireEmptyOut() error {
 }
 
 // deliver saves a reduced plan in --out, or else prints it. It removes from the scratch folder what is not needed then.
-func (f *reduceFlags) deliver(stdout io.Writer, failure fuzz.Failure, j job, notes []string, scratch string) error {
-	reduced, err := f.caseOf(failure.Plan, j)
+func (f *reduceFlags) deliver(stdout io.Writer, r reducedJob) error {
+	reduced, err := f.caseOf(r.Plan, r.job)
 	if err != nil {
 		return err
 	}
-	unbundled := failure
+	unbundled := r.Failure
 	var files []fuzz.File
 	unbundled.Plan, files, err = fuzz.Unbundle(reduced)
 	if err == nil && f.out != "" {
-		err = saveFolder(f.out, append(files, fuzz.File{Name: "plan.yaml", Source: commentedPlan(unbundled, j.batch.Device, notes...)}))
+		err = saveFolder(f.out, append(files, fuzz.File{Name: "plan.yaml", Source: commentedPlan(unbundled, r.job.batch.Device, r.notes...)}))
 		if err == nil {
 			f.status.say("clplan: wrote " + filepath.Join(f.out, "plan.yaml"))
-			return os.RemoveAll(scratch)
+			return os.RemoveAll(r.scratch)
 		}
 	}
 	// If the folder could not be written, the plan is printed, so that the search is not lost.
@@ -55,15 +55,15 @@ func (f *reduceFlags) deliver(stdout io.Writer, failure fuzz.Failure, j job, not
 	if len(needed) > 0 {
 		f.status.say(fmt.Sprintf("clplan: the plan needs %s, such as %s; --out DIR makes a folder that holds everything", count(len(needed), "file"), needed[0].From))
 	}
-	made, _ := os.ReadDir(scratch) // what cannot be removed does no harm
+	made, _ := os.ReadDir(r.scratch) // what cannot be removed does no harm
 	for _, entry := range made {
-		path := filepath.Join(scratch, entry.Name())
+		path := filepath.Join(r.scratch, entry.Name())
 		if !slices.ContainsFunc(needed, func(file fuzz.File) bool { return file.From == path }) {
 			_ = os.Remove(path)
 		}
 	}
-	_ = os.Remove(scratch)
-	_, printErr := io.WriteString(stdout, commentedPlan(failure, j.batch.Device, notes...))
+	_ = os.Remove(r.scratch)
+	_, printErr := io.WriteString(stdout, commentedPlan(r.Failure, r.job.batch.Device, r.notes...))
 	return errors.Join(err, printErr)
 }
 

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -66,13 +65,10 @@ Exit codes: 0 a ticket was written, 2 nothing fails or there is a mistake, 3 not
 }
 
 func (m *ticketMaker) run(cmd *cobra.Command, args []string) error {
-	switch {
-	case m.out == "":
+	if m.out == "" {
 		return errors.New("name a new folder for the ticket with --out DIR")
-	case m.limit <= 0 || m.tries < 1 || cmd.Flags().Changed("timeout") && m.settings.Timeout <= 0:
-		return errors.New("--for, --tries and --timeout must be more than 0")
 	}
-	err := m.requireEmptyOut()
+	err := m.checkFlags(cmd)
 	if err != nil {
 		return err
 	}
@@ -113,28 +109,18 @@ func (m *ticketMaker) note(format string, args ...any) {
 
 // saveReducedPlan returns the job of the plan as it was saved, so that all else is said of what the reader gets.
 func (m *ticketMaker) saveReducedPlan(ctx context.Context, stdout io.Writer, jobs []job) (fuzz.Reduction, job, error) {
-	scratch, err := os.MkdirTemp("", "clplan-reduced-")
-	if err == nil {
-		scratch, err = filepath.Abs(scratch)
-	}
+	reduced, err := m.searchInScratch(ctx, jobs)
 	if err != nil {
 		return fuzz.Reduction{}, job{}, err
 	}
-	reduction, j, comments, err := m.search(ctx, jobs, scratch)
-	if err != nil {
-		_ = os.RemoveAll(scratch) // what is left does no harm
-		return reduction, j, err
-	}
-	if m.settings.Seed != dataSeed {
-		comments = append(comments, fmt.Sprintf("Run it with --seed %d.", m.settings.Seed))
-	}
+	reduction, j := reduced.Reduction, reduced.job
 	if !reduction.Complete {
 		m.note("Reducing was cut short, so a smaller case may fail too.")
 	}
 	if instance, err := jobs[0].testCase.Instantiate(); err == nil && instance.Recorded && m.reference == nil {
 		m.note("The plan comes from a recording. Where it checks a kernel's results, it wants what the recorded driver gave, which does not show that one to be right.")
 	}
-	err = m.deliver(stdout, reduction.Failure, j, comments, scratch)
+	err = m.deliver(stdout, reduced)
 	if err != nil {
 		return reduction, j, err
 	}
