@@ -22,7 +22,7 @@ test:
 race: export GORACE := halt_on_error=1
 race:
 	@.ci/install test
-	go test -race -count=1 ./device/... ./steps/internal/driver/... ./cmd/clplan/internal/worker/...
+	go test -race -count=1 ./device/... ./steps/internal/driver/... ./cmd/clplan/internal/worker/... ./steps/fuzz/...
 	go build -race -o bin/clplan-race ./cmd/clplan
 	bin/clplan-race run imagecopy imageprepinned imagemap --set width=64 --set height=64 --jobs 2 >/dev/null
 	bin/clplan-race run threads cmd/clplan/e2e/testdata/plans/threads.yaml --loops 2 --case '^threads($$|/work=(transfers|maps|kernels|objects)/)' >/dev/null

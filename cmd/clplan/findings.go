@@ -21,7 +21,7 @@ import (
 // findings saves and shows what a campaign finds.
 type findings struct {
 	*fuzz.Campaign
-	runner  *trial.Runner
+	runners []*trial.Runner
 	dir     string
 	files   map[*fuzz.Group]string
 	status  statusLine
@@ -31,9 +31,9 @@ type findings struct {
 }
 
 // newFindings refuses before the search a folder that could not be written after it. It leaves none behind that is empty.
-func newFindings(c *fuzz.Campaign, runner *trial.Runner, dir string, stderr io.Writer) (*findings, error) {
+func newFindings(c *fuzz.Campaign, runners []*trial.Runner, dir string, stderr io.Writer) (*findings, error) {
 	_, missing := os.Stat(dir)
-	f := &findings{c, runner, dir, map[*fuzz.Group]string{}, statusLine{out: stderr}, time.Now(), nil}
+	f := &findings{c, runners, dir, map[*fuzz.Group]string{}, statusLine{out: stderr}, time.Now(), nil}
 	probe, err := f.claim("probe")
 	if err != nil {
 		return nil, fmt.Errorf("--dir %s cannot be written: %w", dir, err)
@@ -92,8 +92,9 @@ func (f *findings) Working(sofar *fuzz.Summary, activity string) {
 }
 
 func (f *findings) Passed(number int) {
-	if f.runner.Printed != "" {
-		f.status.say(fmt.Sprintf("around plan %d, the driver printed:\n%s", number, f.runner.Printed))
+	runner := f.runners[(number-f.First)%len(f.runners)]
+	if runner.Printed != "" {
+		f.status.say(fmt.Sprintf("around plan %d, the driver printed:\n%s", number, runner.Printed))
 	}
 }
 

@@ -32,6 +32,7 @@ type fuzzFlags struct {
 	devices []string
 	dir     string
 	plans   int
+	jobs    int
 	timeout time.Duration
 	print   bool
 	known   []string
@@ -59,6 +60,7 @@ Exit codes: 0 nothing was found, 1 something was, 2 a mistake in the command lin
 	f.addAgainstFlags(cmd)
 	flags.IntVar(&f.plans, "plans", 0, "stop after `N` plans")
 	flags.DurationVar(&f.Duration, "for", 0, "start no plan after `D`, such as 5m (default: 1m, without --plans)")
+	flags.IntVar(&f.jobs, "jobs", 1, "run `N` plans at a time, each in its own process")
 	flags.Uint64Var(&f.Seed, "seed", 1, "derive the plans from `N`")
 	flags.StringVar(&f.dir, "dir", "found", "save the plans that fail in `DIR`")
 	flags.StringSliceVar(&f.Verbs, "verbs", nil, "use only the verbs in `LIST`, and what they need")
@@ -83,6 +85,8 @@ func (f *fuzzFlags) validate(cmd *cobra.Command) error {
 	switch given := cmd.Flags().Changed; {
 	case given("plans") && (f.plans < 1 || f.plans > mostPlans), f.First < 1 || f.First > mostPlans:
 		return fmt.Errorf("--plans and --first must be from 1 to %d", mostPlans)
+	case f.jobs < 1 || f.jobs > maxJobs:
+		return fmt.Errorf("--jobs must be from 1 to %d", maxJobs)
 	case given("for") && f.Duration <= 0, f.timeout <= 0, f.ReduceFor < 0:
 		return errors.New("--for and --timeout must be more than 0, and --reduce-for may not be less")
 	case !given("plans") && !given("for"):
@@ -115,17 +119,23 @@ func (f *fuzzFlags) run(cmd *cobra.Command, _ []string) error {
 	if err := f.loadKnown(cmd.InOrStdin()); err != nil {
 		return err
 	}
-	runner := &trial.Runner{Device: f.Device, Seed: dataSeed, Timeout: f.timeout, Oracle: against.New(f.reference, io.Discard)}
-	defer runner.Oracle.Stop()
-	finds, err := newFindings(&f.Campaign, runner, f.dir, cmd.ErrOrStderr())
+	var runners []*trial.Runner
+	var jobs []fuzz.Runner
+	for range f.jobs {
+		runner := &trial.Runner{Device: f.Device, Seed: dataSeed, Timeout: f.timeout, Oracle: against.New(f.reference, io.Discard)}
+		defer runner.Oracle.Stop()
+		runners = append(runners, runner)
+		jobs = append(jobs, runner)
+	}
+	finds, err := newFindings(&f.Campaign, runners, f.dir, cmd.ErrOrStderr())
 	if err != nil {
 		return err
 	}
 	finds.notes = f.rerunNotes()
-	summary, err := f.Run(ctx, runner, finds)
+	summary, err := f.RunJobs(ctx, jobs, finds)
 	finds.summarise(cmd.OutOrStdout(), summary)
 	switch {
-	case err != nil && len(summary.Groups) > 0 && errors.Is(err, runner.Broken):
+	case err != nil && len(summary.Groups) > 0 && slices.ContainsFunc(runners, func(r *trial.Runner) bool { return errors.Is(err, r.Broken) }):
 		printError(cmd.ErrOrStderr(), err)
 		return exitFailed
 	case err != nil:

@@ -63,8 +63,9 @@ Exit codes: 0 passed, 1 the driver failed, 2 a mistake in the plan or the comman
 	return cmd
 }
 
+const maxJobs = 256
+
 func (f *runFlags) validate(cmd *cobra.Command) error {
-	const maxJobs = 256
 	f.settings.Poll = f.wait == "poll"
 	switch {
 	case f.wait != "block" && !f.settings.Poll:

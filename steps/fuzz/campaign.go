@@ -1,9 +1,12 @@
 package fuzz
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"github.com/clplan/clplan/device"
@@ -32,11 +35,12 @@ type Campaign struct {
 	Known []*plan.Case
 }
 
-// Observer follows a campaign. An error from it ends the search.
+// Observer follows a campaign. An error from it ends the search. Its methods are called one at a time.
 type Observer interface {
 	// Working is told what takes the time now, if that is not a generated plan.
 	Working(sofar *Summary, activity string)
-	// Passed is called after each plan that passes, and after the release of the last context.
+	// Passed is called after each plan that passes, and after the release of each runner's last context.
+	// The runner of that plan does nothing more until it returns.
 	Passed(number int)
 	// Found hears of a failure before it is reduced, so that nothing can lose it. It then hears of the
 	// group once more, or Merged does if the failure turns out to belong to an earlier group.
@@ -88,55 +92,115 @@ type search struct {
 	*Campaign
 	Summary
 	generator *generate.Generator
-	bench     *bench
 	observer  Observer
+	jobs      []*job
+	// job is the one whose plan is being judged.
+	*job
 	// sample holds the traits of many generated steps, once they are needed.
 	sample []trait.Set
 	// avoided are the traits of steps that no plan keeps.
 	avoided []trait.Set
-	// firstInProcess is the first plan that the runner's process has run.
-	firstInProcess int
+	// unwanted is all that the jobs read of what has been found.
+	unwanted atomic.Pointer[unwanted]
 }
 
 // Run searches until a limit is reached or ctx ends. The runner must run plans with the seed 1, as clplan run does
 // by default. Even with an error, the summary has all that was found.
 func (c *Campaign) Run(ctx context.Context, runner Runner, observer Observer) (Summary, error) {
-	defer runner.Stop()
-	g, err := c.generator()
+	return c.RunJobs(ctx, []Runner{runner}, observer)
+}
+
+// RunJobs is Run with several runners at a time. They take the plans in turn, and the first runner takes plan First.
+// Failures are looked into in the order of their plans' numbers, whichever runner is ahead.
+func (c *Campaign) RunJobs(ctx context.Context, runners []Runner, observer Observer) (Summary, error) {
+	s := &search{Campaign: c, observer: &oneAtATime{observer: observer}}
+	for i, runner := range runners {
+		defer runner.Stop()
+		s.jobs = append(s.jobs, newJob(runner, c.First+i))
+	}
+	if len(s.jobs) == 0 {
+		return Summary{}, errors.New("a campaign needs a runner")
+	}
+	s.job = s.jobs[0]
+	var err error
+	s.generator, err = c.generator()
 	if err != nil {
 		return Summary{}, err
 	}
-	s := &search{Campaign: c, generator: g, bench: &bench{runner: runner, prefersWrongData: true}, observer: observer, firstInProcess: c.First}
 	err = s.run(ctx)
 	return s.Summary, err
 }
 
 func (s *search) run(ctx context.Context) error {
-	started := time.Now()
+	starting, stop := context.WithCancel(ctx)
+	defer stop()
+	if s.Duration > 0 {
+		defer time.AfterFunc(s.Duration, stop).Stop()
+	}
 	s.Stalls = s.driverStalls(ctx)
 	if err := s.runKnown(ctx); err != nil {
 		return err
 	}
-	ahead, stop := context.WithCancel(ctx)
-	defer stop()
-	number := s.First - 1
-	last := edit.Plan{Language: s.generator.Language}
-	for p := range s.generateAhead(ahead) {
-		timeIsUp := s.Duration > 0 && time.Since(started) > s.Duration
-		if ctx.Err() != nil || s.bench.broken != nil || timeIsUp || s.FailFast && len(s.Groups) > 0 {
-			break
-		}
-		number++
-		last = s.trim(number, p)
-		if err := s.try(ctx, number, last); err != nil {
-			return err
+	s.updateUnwanted()
+	for i, j := range s.jobs {
+		go s.work(ctx, starting, j, s.First+i)
+	}
+	if err := s.judgeInTurn(ctx, stop); err != nil {
+		return err
+	}
+	return s.releaseJobs(ctx)
+}
+
+// judgeInTurn takes the jobs' trials in the order of their numbers, until every job has stopped.
+func (s *search) judgeInTurn(ctx context.Context, stopJobs func()) (err error) {
+	isOver := false
+	for working := true; working; {
+		working = false
+		for _, j := range s.jobs {
+			t, open := <-j.trials
+			if !open {
+				if j.bench.broken != nil {
+					stopJobs()
+				}
+				continue
+			}
+			working = true
+			if !isOver {
+				s.job = j
+				err = s.judge(ctx, t)
+				isOver = err != nil || s.FailFast && len(s.Groups) > 0
+			} else if t.outcome.Failed() {
+				j.bench.runner.Stop() // its release could only show the same damage
+			}
+			if isOver {
+				stopJobs()
+			}
+			if t.outcome.Failed() {
+				s.updateUnwanted()
+				j.judged <- struct{}{}
+			}
 		}
 	}
-	if outcome := s.bench.release(ctx); outcome.Failed() {
-		return s.investigate(ctx, number, last, outcome)
+	return err
+}
+
+// releaseJobs ends each job's process, where damage from any of its plans may show.
+func (s *search) releaseJobs(ctx context.Context) (broken error) {
+	for _, j := range s.jobs {
+		s.job = j
+		outcome := j.bench.release(ctx)
+		switch {
+		case j.last.plan.Language == nil: // none of its plans was judged
+		case outcome.Failed():
+			if err := s.investigate(ctx, j.last.number, j.last.plan, outcome); err != nil {
+				return err
+			}
+		default:
+			s.observer.Passed(j.last.number)
+		}
+		broken = cmp.Or(broken, j.bench.broken)
 	}
-	s.observer.Passed(number)
-	return s.bench.broken
+	return broken
 }
 
 // driverStalls finds out in a second what would otherwise take a whole timeout.
@@ -167,68 +231,46 @@ func (s *search) runKnown(ctx context.Context) error {
 	return nil
 }
 
-// generateAhead works while the device is busy.
-func (s *search) generateAhead(ctx context.Context) <-chan edit.Plan {
-	plans := make(chan edit.Plan, 16)
-	go func() {
-		defer close(plans)
-		for number := s.First; number <= s.Last; number++ {
-			select {
-			case plans <- s.generator.Plan(number):
-			case <-ctx.Done():
-				return
-			}
-		}
-	}()
-	return plans
-}
-
-func (s *search) try(ctx context.Context, number int, p edit.Plan) error {
+func (s *search) judge(ctx context.Context, t trial) error {
 	s.observer.Working(&s.Summary, "")
-	if len(p.Steps) == 0 {
-		s.Skipped++
-		return nil
+	s.last = t
+	if t.trimmed {
+		s.Trimmed++
 	}
-	outcome := s.bench.Run(ctx, p)
 	switch {
-	case ctx.Err() != nil && !outcome.Failed():
-	case outcome.Kind == report.KindStall:
+	case t.interrupted:
+	case t.outcome.Kind == report.KindStall:
 		s.Skipped++
 		s.Stalls = true
-		s.firstInProcess = number + 1
-	case outcome.Failed():
+		s.endedProcess(t.number)
+	case t.outcome.Failed():
 		s.Failed++
-		return s.explain(ctx, number, p, outcome)
-	case outcome.Status == report.Skip:
-		s.Skipped++
-	default:
+		return s.explain(ctx, t.number, t.plan, t.outcome)
+	case t.passed():
 		s.Passed++
-		s.observer.Passed(number)
+	default:
+		s.Skipped++
 	}
 	return nil
 }
 
-// trim takes out of most plans the steps that have failed often. They cost
+// endedProcess notes that the job's plans after this one run in a new process.
+func (s *search) endedProcess(number int) { s.firstInProcess = number + len(s.jobs) }
+
+// updateUnwanted has the jobs take out of most plans the steps that have failed often. They cost
 // a new context or a new process each time, and hide whatever follows them.
-func (s *search) trim(number int, p edit.Plan) edit.Plan {
-	const often, wholeEvery = 5, 16
-	unwanted := slices.Clone(s.avoided)
+func (s *search) updateUnwanted() {
+	const often = 5
+	u := &unwanted{always: slices.Clone(s.avoided)}
 	if s.Stalls {
-		unwanted = append(unwanted, trait.Set{"create-event"})
+		u.always = append(u.always, trait.Set{"create-event"})
 	}
 	for _, g := range s.Groups {
-		if g.Status == report.Timeout || g.Plans >= often && number%wholeEvery != 0 {
-			unwanted = append(unwanted, g.suspect)
+		if g.Status == report.Timeout {
+			u.always = append(u.always, g.suspect)
+		} else if g.Plans >= often {
+			u.mostly = append(u.mostly, g.suspect)
 		}
 	}
-	ids := trait.Matching(p, unwanted...)
-	if len(ids) == 0 {
-		return p
-	}
-	s.Trimmed++
-	rest, valid := p.Drop(ids...).Mend(p)
-	if !valid {
-		rest.Steps = nil
-	}
-	return rest
+	s.unwanted.Store(u)
 }

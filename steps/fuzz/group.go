@@ -68,7 +68,7 @@ func (g *Group) covers(other *Group) bool {
 // steps, and goes away or changes without them. What is left of the plan may then show another.
 func (s *search) explain(ctx context.Context, number int, p edit.Plan, outcome reduce.Outcome) error {
 	if outcome.Status == report.Crash || outcome.Status == report.Timeout {
-		defer func() { s.firstInProcess = number + 1 }()
+		defer s.endedProcess(number)
 	}
 	for outcome.Failed() && outcome.Kind != report.KindStall {
 		g, rest, after := s.knownCause(ctx, p, outcome)
@@ -108,7 +108,7 @@ func (s *search) investigate(ctx context.Context, number int, p edit.Plan, outco
 	if err := s.observer.Found(g); err != nil {
 		return err
 	}
-	defer func() { s.firstInProcess = number + 1 }()
+	defer s.endedProcess(number)
 	s.observer.Working(&s.Summary, fmt.Sprintf("confirming plan %d", number))
 	f := s.confirm(ctx, p, outcome)
 	if ctx.Err() != nil || s.bench.broken != nil {
@@ -176,7 +176,10 @@ func (s *search) noteUnrepeated(number int, f reduce.Failure) error {
 			return nil
 		}
 	}
-	const doubt = "Plan %d does not show this alone. It is a rare race, or damage done in the same process since plan %d."
+	doubt := "Plan %d does not show this alone. It is a rare race, or damage done in the same process since plan %d."
+	if len(s.jobs) > 1 {
+		doubt += fmt.Sprintf(" That process ran one plan in every %d.", len(s.jobs))
+	}
 	isInnocent := f.Status == report.Crash || f.Late // most likely
 	if isInnocent {
 		f.Plan.Steps = nil

@@ -120,7 +120,7 @@ func TestFuzzKeepsWhatItFoundOnInterrupt(t *testing.T) {
 func TestFuzzRefusesBadFlags(t *testing.T) {
 	t.Parallel()
 	for flags, words := range map[string]string{
-		"--verbs cpy": `"copy"`, "--plans 0": "from 1", "--for 0s": "more than 0", "--dir /dev/null/x": "cannot be written", "--known nothing.yaml": "no file",
+		"--verbs cpy": `"copy"`, "--plans 0": "from 1", "--jobs 0": "--jobs must be", "--for 0s": "more than 0", "--dir /dev/null/x": "cannot be written", "--known nothing.yaml": "no file",
 	} {
 		if o := on("pocl").fuzz(t, strings.Fields(flags)...); o.code != 2 || !strings.Contains(o.stderr, words) {
 			t.Errorf("%s: exit code %d: %s", flags, o.code, o.stderr)
