@@ -29,6 +29,7 @@ func newEnvironment(s *Scope) map[string]any {
 				low, lowOK := args[0].(int)
 				high, highOK := args[1].(int)
 				if lowOK && highOK && low <= high {
+					s.usage.noteRandom()
 					return low + int(s.random.Uint64N(max(uint64(high-low)+1, uint64(high-low)))), nil
 				}
 			}

@@ -141,23 +141,6 @@ func label(value Value, index int, scalar func(Value) string) string {
 	}
 }
 
-func exclude(cases []*Case, conditions Value) ([]*Case, error) {
-	if conditions.IsNull() {
-		return cases, nil
-	}
-	var kept []*Case
-	for _, c := range cases {
-		_, excluded, err := firstThatIs(true, conditions, c.scope())
-		if err != nil {
-			return nil, err
-		}
-		if !excluded {
-			kept = append(kept, c)
-		}
-	}
-	return kept, nil
-}
-
 // firstThatIs finds the first condition with the given outcome, and evaluates none after it.
 func firstThatIs(outcome bool, conditions Value, scope *Scope) (Value, bool, error) {
 	for _, condition := range conditions.Items() {

@@ -77,6 +77,8 @@ type Scope struct {
 	meter       costMeter
 	// paramValues counts the values in the params that were expanded.
 	paramValues int
+	// usage, unless nil, notes what expansions depend on.
+	usage *axisUsage
 }
 
 func newScope(facts Facts, seed uint64, params []Binding) *Scope {
@@ -177,6 +179,7 @@ func (s *Scope) evaluate(p part, pos Pos) (Value, error) {
 
 func (s *Scope) lookup(used reference) (Value, error) {
 	if value, found := s.known[used.name]; found {
+		s.usage.noteName(used.name)
 		return value, nil
 	}
 	written, isParam := s.params[used.name]
