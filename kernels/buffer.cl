@@ -1,10 +1,30 @@
 // Write and check part of a buffer, as image.cl does for images. box.xy are the
-// low and high words of the first element's index, and box.z is the count.
+// low and high words of the first element's index, and box.z is the count. UNIT is always a constant here.
+
+#if UNIT == 16
+typedef uint4 element;
+#define WIDEN(e) (e)
+#define NARROW(bits) (bits)
+#elif UNIT == 8
+typedef uint2 element;
+#define WIDEN(e) (uint4)((e), 0, 0)
+#define NARROW(bits) (bits).xy
+#else
+#if UNIT == 4
+typedef uint element;
+#elif UNIT == 2
+typedef ushort element;
+#else
+typedef uchar element;
+#endif
+#define WIDEN(e) (uint4)((uint)(e), 0, 0, 0)
+#define NARROW(bits) (element)(bits).x
+#endif
 
 #define START (((size_t)box.y << 16 << 16) + box.x)
 #define FIRST_ELEMENT (get_group_id(0) * get_local_size(0) * BATCH + get_local_id(0))
 #define ELEMENT(k) (first + (k) * get_local_size(0))
-#define WANT(element) data_at(data, uploaded, element, element, 0)
+#define WANT(element) data_at(settings, data, uploaded, element, element, 0)
 
 #ifdef EXACT
 #define EACH_TILE const size_t first = FIRST_ELEMENT; if (box.z != 0)
@@ -64,7 +84,8 @@ uint4 forgive(uint4 got, uint4 want)
 #define SEEN(got, want) (got)
 #endif
 
-kernel void write_data(global element *buffer, uint4 box, uint4 data, global const element *uploaded, uint4 slices, uint passes, uint zero)
+kernel void write_data(global element *buffer, uint4 box, uint4 data, global const uint4 *uploaded, uint4 slices, uint passes, uint zero,
+                       uint16 settings)
 {
     buffer += START;
     EACH_TILE {
@@ -75,8 +96,8 @@ kernel void write_data(global element *buffer, uint4 box, uint4 data, global con
     }
 }
 
-kernel void check_data(global const element *buffer, uint4 box, uint4 data, global const element *uploaded, uint4 slices, uint passes, uint zero,
-                       global uint *result, uint nonce)
+kernel void check_data(global const element *buffer, uint4 box, uint4 data, global const uint4 *uploaded, uint4 slices, uint passes, uint zero,
+                       uint16 settings, global uint *result, uint nonce)
 {
     local uint total;
     uint checked = start_count(&total);

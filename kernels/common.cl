@@ -1,11 +1,16 @@
 // Shared by the bundled kernels, in OpenCL C 1.2. The host defines:
-//   UNIT      the size of an element (a pixel, or a piece of a buffer): 1, 2, 4, 8 or 16 bytes
 //   BATCH     how many elements a work-item handles at a time
-//   PATTERN, CONSTANT or UPLOADED: where the data comes from
 //   EXACT     if one pass of the range covers the data exactly, so that it needs no loops or bounds; the box may still be empty
 //   WHOLE_BLOCKS  if a pattern's rows lie whole blocks apart, so that they share most of their arithmetic
-//   SPECIAL_VALUE_MASK: the bits of a pattern's words that are the opposite of the bit above
 // and the places in the result buffer, which steps/internal/kernels describes.
+//
+// It also defines settings. Each is a constant in a program that is built for speed. In one that many
+// small launches share, it is a part of the argument `settings`, so #if cannot test it.
+//   UNIT      the size of an element (a pixel, or a piece of a buffer): 1, 2, 4, 8 or 16 bytes
+//   SOURCE    where the data comes from
+//   SPECIAL_VALUE_MASK: the bits of a pattern's words that are the opposite of the bit above
+
+enum { PATTERN, CONSTANT, UPLOADED };
 
 uint4 mix4(uint4 x)
 {
@@ -24,53 +29,42 @@ uint mix32(uint x)
 #define MASK_SPECIAL_VALUES(x) (((x) & ~SPECIAL_VALUE_MASK) | (~(x) >> 1 & SPECIAL_VALUE_MASK))
 
 // The element that lies `at` bytes past the start of a 4 KiB block of the pattern.
-uint4 pattern(uint block, uint at)
+uint4 pattern(uint16 settings, uint block, uint at)
 {
     uint k = mix32(block + (at >> 12)), w = (at >> 2) & 1023;
-#if UNIT == 16
-    return MASK_SPECIAL_VALUES(mix4(w + (uint4)(0, 1, 2, 3)) ^ k);
-#elif UNIT == 8
-    return (uint4)(MASK_SPECIAL_VALUES(mix32(w) ^ k), MASK_SPECIAL_VALUES(mix32(w + 1) ^ k), 0, 0);
-#else
-    return (uint4)((MASK_SPECIAL_VALUES(mix32(w) ^ k) >> (8 * (at & 3))) & (0xFFFFFFFFu >> (32 - 8 * UNIT)), 0, 0, 0);
-#endif
+    if (UNIT == 16)
+        return MASK_SPECIAL_VALUES(mix4(w + (uint4)(0, 1, 2, 3)) ^ k);
+    if (UNIT == 8)
+        return (uint4)(MASK_SPECIAL_VALUES(mix32(w) ^ k), MASK_SPECIAL_VALUES(mix32(w + 1) ^ k), 0, 0);
+    return (uint4)((MASK_SPECIAL_VALUES(mix32(w) ^ k) >> (8 * (at & 3))) & (0xFFFFFFFFu >> (32 - 8 * UNIT) % 32), 0, 0, 0);
 }
 
-#if UNIT == 16
-typedef uint4 element;
-#define WIDEN(e) (e)
-#define NARROW(bits) (bits)
-#elif UNIT == 8
-typedef uint2 element;
-#define WIDEN(e) (uint4)((e), 0, 0)
-#define NARROW(bits) (bits).xy
-#else
-#if UNIT == 4
-typedef uint element;
-#elif UNIT == 2
-typedef ushort element;
-#else
-typedef uchar element;
-#endif
-#define WIDEN(e) (uint4)((uint)(e), 0, 0, 0)
-#define NARROW(bits) (element)(bits).x
-#endif
+uint4 element_at(uint16 settings, global const uint4 *elements, size_t index)
+{
+    if (UNIT == 16)
+        return elements[index];
+    if (UNIT == 8)
+        return (uint4)(((global const uint2 *)elements)[index], 0, 0);
+    if (UNIT == 4)
+        return (uint4)(((global const uint *)elements)[index], 0, 0, 0);
+    if (UNIT == 2)
+        return (uint4)((uint)((global const ushort *)elements)[index], 0, 0, 0);
+    return (uint4)((uint)((global const uchar *)elements)[index], 0, 0, 0);
+}
 
 // The data for element x of row y, which is the index-th of all. For a pattern, `data` holds the first
 // block, the offset in it, and a row's stride in blocks and in bytes left over. Uploaded data repeats by the mask data.x.
-uint4 data_at(uint4 data, global const element *uploaded, uint index, uint x, uint y)
+uint4 data_at(uint16 settings, uint4 data, global const uint4 *uploaded, uint index, uint x, uint y)
 {
-#if defined PATTERN
     const uint per_block = 4096 / UNIT;
+    if (SOURCE == CONSTANT)
+        return data;
+    if (SOURCE == UPLOADED)
+        return element_at(settings, uploaded, index & data.x);
 #ifdef WHOLE_BLOCKS
-    return pattern(data.x + y * data.z + x / per_block, data.y + x % per_block * UNIT);
+    return pattern(settings, data.x + y * data.z + x / per_block, data.y + x % per_block * UNIT);
 #else
-    return pattern(data.x + y * data.z + x / per_block, data.y + y * data.w + x % per_block * UNIT);
-#endif
-#elif defined CONSTANT
-    return data;
-#else
-    return WIDEN(uploaded[index & data.x]);
+    return pattern(settings, data.x + y * data.z + x / per_block, data.y + y * data.w + x % per_block * UNIT);
 #endif
 }
 

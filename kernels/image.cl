@@ -40,17 +40,14 @@
 #else
 #define SLICE_DATA data
 #endif
-#ifdef PATTERN
-#define SLICE_STRIDE (uint4)(slices.zw, 0, 0)
-#else
-#define SLICE_STRIDE (uint4)0
-#endif
+#define SLICE_STRIDE (SOURCE == PATTERN ? (uint4)(slices.zw, 0, 0) : (uint4)0)
 
 #define INDEX(row) ((z * box.w + (row)) * box.z + x)
-#define WANT(row) colour(data_at(SLICE_DATA, uploaded, INDEX(row), x, row))
+#define WANT(row) colour(settings, data_at(settings, SLICE_DATA, uploaded, INDEX(row), x, row))
 
 #ifndef NO_WRITES
-kernel void write_data(write_only IMAGE image, uint4 box, uint4 data, global const element *uploaded, uint4 slices, uint passes, uint zero)
+kernel void write_data(write_only IMAGE image, uint4 box, uint4 data, global const uint4 *uploaded, uint4 slices, uint passes, uint zero,
+                       uint16 settings)
 {
     EACH_TILE {
 #pragma unroll
@@ -61,8 +58,8 @@ kernel void write_data(write_only IMAGE image, uint4 box, uint4 data, global con
 }
 #endif
 
-kernel void check_data(read_only IMAGE image, uint4 box, uint4 data, global const element *uploaded, uint4 slices, uint passes, uint zero,
-                       global uint *result, uint nonce)
+kernel void check_data(read_only IMAGE image, uint4 box, uint4 data, global const uint4 *uploaded, uint4 slices, uint passes, uint zero,
+                       uint16 settings, global uint *result, uint nonce)
 {
     local uint total;
     uint checked = start_count(&total);

@@ -42,15 +42,6 @@ const (
 // ResultSize is the size in bytes of a check's result buffer.
 const ResultSize = 4 * (log + logEntries*entryWords)
 
-// Source returns a program with the kernels write_data and check_data, for
-// images or for buffers. The .cl files say what the caller must define before it.
-func Source(images bool) string {
-	if images {
-		return ResultLayout() + imageSource
-	}
-	return ResultLayout() + bufferSource
-}
-
 // ResultLayout defines the places in the result buffer, as C.
 func ResultLayout() string {
 	return fmt.Sprintf(`#define NONCE %d

@@ -2,10 +2,8 @@ package verbs
 
 import (
 	"encoding/binary"
-	"fmt"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/clplan/clplan/device"
 	"github.com/clplan/clplan/steps/internal/command"
@@ -40,14 +38,16 @@ type bundledLaunch struct {
 	unit, passes int64
 	row          command.Row
 	exact        bool
-	scratch      []*command.Object
+	// shared is set if the program takes its settings as an argument.
+	shared  bool
+	scratch []*command.Object
 }
 
 // The positions of some of the kernels' arguments. Only check_data has a nonce.
 const (
 	targetIndex = 0
 	boxIndex    = 1
-	nonceIndex  = 8
+	nonceIndex  = 9
 )
 
 // inParts calls launch once, unless that would take a large copy of the data or more
@@ -78,8 +78,8 @@ func inParts(s *lower.Step, at command.Place, content shadow.Content, launch fun
 	}
 }
 
-// newBundledLaunch prepares the named kernel to write or expect content at a place, with any further macros.
-func newBundledLaunch(s *lower.Step, name string, at command.Place, split bool, content shadow.Content, macros ...string) *bundledLaunch {
+// newBundledLaunch prepares the named kernel to write or expect content at a place. The program may have some macros already.
+func newBundledLaunch(s *lower.Step, name string, at command.Place, split bool, content shadow.Content, program *kernels.Program) *bundledLaunch {
 	const maxPasses = 100_000
 	const maxLaunches = 10_000
 	b := &bundledLaunch{at: at, unit: elementSize(at, content), passes: s.Int(s.Arg("passes"), 1, 1, maxPasses)}
@@ -88,21 +88,23 @@ func newBundledLaunch(s *lower.Step, name string, at command.Place, split bool, 
 	b.row = command.Row{Call: launchCall, Bytes: at.Size() * b.passes}
 	b.Kernel = command.Kernel{Name: name, Options: readOptions(s)}
 	requireCompiler(s)
+	mode, rows, first := describeData(at, b.unit, content)
+	b.shared = sharesProgram(b, mode)
 	batch := shapeLaunch(s, b)
-	defines := strings.Join(macros, "")
 	if at.Object.HasPixels() {
-		defines += imageDefines(s, at.Object, name == writerName)
+		describeImage(s, program, at.Object, name == writerName)
+	} else {
+		program.Define("UNIT", b.unit)
 	}
 	if s.Failed() {
 		return b
 	}
-	mode, rows, first := describeData(at, b.unit, content)
-	pattern, _ := rows.Source.(data.Pattern)
+	program.Define("BATCH", batch)
 	if b.exact {
-		defines += "#define EXACT\n"
+		program.Define("EXACT")
 	}
 	if mode == computed && at.Region[1] > 1 && rows.Stride%data.BlockSize == 0 && at.Size() >= leastSpecialised {
-		defines += "#define WHOLE_BLOCKS\n"
+		program.Define("WHOLE_BLOCKS")
 	}
 	var second command.Arg
 	switch mode {
@@ -113,10 +115,13 @@ func newBundledLaunch(s *lower.Step, name string, at command.Place, split bool, 
 		b.row.NoRate = "the kernel also reads a second copy of the data"
 		second.Object = scratchWith(s, b, content)
 	}
-	b.Kernel.Source = fmt.Sprintf("#define UNIT %d\n#define BATCH %d\n#define %s\n#define SPECIAL_VALUE_MASK %#xu\n%s%s",
-		b.unit, batch, mode, pattern.SpecialValueMask, defines, kernels.Source(at.Object.HasPixels()))
+	pattern, _ := rows.Source.(data.Pattern)
+	program.Set("SOURCE", uint32(mode))
+	program.Set("SPECIAL_VALUE_MASK", uint32(pattern.SpecialValueMask))
+	b.Kernel.Source = program.Source(at.Object.HasPixels(), b.shared)
 	b.Args = []command.Arg{{Object: at.Object}, b.box(), first, second,
-		words(at.Origin[2], at.Region[2], rows.SliceStride/data.BlockSize, rows.SliceStride%data.BlockSize), words(b.passes), words(0)}
+		words(at.Origin[2], at.Region[2], rows.SliceStride/data.BlockSize, rows.SliceStride%data.BlockSize), words(b.passes), words(0),
+		{Value: program.Settings()}}
 	if !expectsFailedBuild(s) {
 		s.Prepare(command.Build{Kernel: b.Kernel})
 	}
@@ -173,16 +178,19 @@ func elementSize(at command.Place, content shadow.Content) int64 {
 	return unit
 }
 
-// The ways in which a kernel gets its data. Each is a macro of the kernel's, except repeating, which uploads one period.
+// dataMode is how a kernel gets its data.
+type dataMode uint32
+
+// These are the values of SOURCE in kernels/common.cl, except repeating, which uploads one period.
 const (
-	computed  = "PATTERN"
-	constant  = "CONSTANT"
-	repeating = "REPEATING"
-	uploaded  = "UPLOADED"
+	computed dataMode = iota
+	constant
+	uploaded
+	repeating
 )
 
 // describeData lets the kernel compute the content if it can. arg is the kernel's `data`.
-func describeData(at command.Place, unit int64, content shadow.Content) (mode string, rows shadow.Strided, arg command.Arg) {
+func describeData(at command.Place, unit int64, content shadow.Content) (mode dataMode, rows shadow.Strided, arg command.Arg) {
 	rows, strided := content.AsRows(at.Span())
 	strides := rows.Stride | rows.SliceStride
 	switch source := rows.Source.(type) {

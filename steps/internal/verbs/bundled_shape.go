@@ -27,6 +27,15 @@ var (
 // leastSpecialised is the size from which a kernel is built for its range and its rows.
 const leastSpecialised = 1 << 20
 
+// sharesProgram reports whether a launch takes a program that serves many formats and kinds of data. That spares
+// builds but costs a few nanoseconds for each element, so it is for launches that are tiny, or small and given no rate.
+func sharesProgram(b *bundledLaunch, mode dataMode) bool {
+	const mostWithRate = 4096
+	const mostWithoutRate = 32768
+	elements := b.at.Size() / b.unit * b.passes
+	return elements <= mostWithRate || mode == uploaded && elements <= mostWithoutRate
+}
+
 func shapeFor(d *device.Info, object *command.Object) shape {
 	switch {
 	case object.HasPixels() && object.Type.Dimensions() == 1:
@@ -46,6 +55,9 @@ func roundUp(n, multiple int64) int64 { return (n + multiple - 1) / multiple * m
 // shapeLaunch sets the launch's range, and returns the batch that its kernel is to be built for.
 func shapeLaunch(s *lower.Step, b *bundledLaunch) int64 {
 	chosen := shapeFor(s.Device(), b.at.Object)
+	if b.shared {
+		chosen.batch = 1 // which is much quicker to compile
+	}
 	r := device.Range{Dimensions: 1, Local: chosen.local, Global: [3]int64{b.at.Size() / b.unit, 1, 1}}
 	if b.at.Object.HasPixels() {
 		r.Dimensions = b.at.Object.Type.Dimensions()

@@ -1,7 +1,6 @@
 package verbs
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/clplan/clplan/device"
@@ -56,14 +55,16 @@ func refuseInexact(s *lower.Step) {
 }
 
 func checkInKernel(s *lower.Step, from command.Place, split bool, content shadow.Content, rule pixel.Rule, want command.Expectation) {
-	macros := flushDefine(s, from.Object, want.Content)
+	program := &kernels.Program{}
+	program.FlushedHalves = mayReadFlushedHalves(s, from.Object, want.Content)
 	if !from.Object.HasPixels() && !rule.IsStrict() {
-		macros = fmt.Sprintf("#define LANE %d\n#define LEEWAY %d\n", rule.Lane, rule.Leeway)
+		program.Define("LANE", rule.Lane)
+		program.Define("LEEWAY", int64(rule.Leeway))
 		if elementSize(from, content) < rule.Lane {
 			refuseInexact(s)
 		}
 	}
-	b := newBundledLaunch(s, checkerName, from, split, content, macros)
+	b := newBundledLaunch(s, checkerName, from, split, content, program)
 	result := scratchWith(s, b, shadow.Of(lower.Zeros, kernels.ResultSize))
 	nonce := s.FreshNonce()
 	b.Args = append(b.Args, command.Arg{Object: result}, words(int64(nonce)))

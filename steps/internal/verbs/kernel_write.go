@@ -5,6 +5,7 @@ import (
 
 	"github.com/clplan/clplan/device"
 	"github.com/clplan/clplan/steps/internal/command"
+	"github.com/clplan/clplan/steps/internal/kernels"
 	"github.com/clplan/clplan/steps/internal/lower"
 	"github.com/clplan/clplan/steps/internal/syntax"
 )
@@ -27,7 +28,7 @@ func lowerKernelWrite(s *lower.Step) {
 	}
 	inParts(s, to, content, func(part command.Place, offset int64, split bool) {
 		written := content.Part(offset, part.Size())
-		b := newBundledLaunch(s, writerName, part, split, written)
+		b := newBundledLaunch(s, writerName, part, split, written, &kernels.Program{})
 		b.Writes = []command.Effect{{At: part, Data: to.Object.Format.AllowChanges(written, true)}}
 		launchBundled(s, b)
 		releaseScratch(s, b)
