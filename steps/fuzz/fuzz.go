@@ -95,6 +95,7 @@ func (b *bench) reduce(ctx context.Context, f reduce.Failure, limit time.Duratio
 		b.shortTimeout = 3 * time.Second
 	}
 	smallest = reduce.Reduce(ctx, searching, b, f, progress)
+	smallest = reduce.StateRelays(ctx, searching, b, smallest, progress)
 	if b.clarifies {
 		smallest = reduce.Clarify(ctx, searching, b, smallest, progress)
 	}

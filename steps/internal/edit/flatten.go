@@ -141,8 +141,10 @@ func (f *flattener) step(written plan.Value) (Node, bool) {
 		case verb != nil:
 			step = step.appended(verb.Name, f.arguments(verb, value))
 		case modifier.Role == syntax.Condition && !value.IsNull() && !varies(value):
-			holds, _ := f.scope.Condition(value) // running the case shows a mistake in it
-			if !holds {
+			holds, err := f.scope.Condition(value)
+			if err != nil { // the new plan keeps the mistake
+				step = step.With(key.String(), f.value(modifier, value))
+			} else if !holds {
 				return Node{}, false
 			}
 		default:

@@ -22,7 +22,7 @@ func Clarify(ctx, searching context.Context, runner Runner, f Failure, progress 
 }
 
 func (s *search) clarify() {
-	s.exhaust(statedUpload, statedRead, rampsEverywhere)
+	s.exhaust(s.statedUpload, s.statedRead, rampsEverywhere)
 	s.exhaustOnEachStep(plainerData)
 }
 
@@ -32,38 +32,50 @@ func (f Failure) isUnexplained() bool {
 	return f.Kind == report.KindWrongData && !slices.ContainsFunc(f.Plan.All(), writes)
 }
 
+// cures reports whether a plan passes that takes another way for one call, which is then the one at fault.
+// A race may pass by luck, so it proves nothing there.
+func (s *search) cures(other edit.Plan) bool {
+	best := s.best()
+	wrong, mendable := other.WrongSteps(best.Plan)
+	if !mendable || len(wrong) > 0 || best.Plan.IsAsync() || s.tries > 1 {
+		return false
+	}
+	return s.runner.RunAlone(s.ctx, other).Status == report.Pass
+}
+
 // statedUpload turns an object's first data into a write, if that write may be at fault.
-func statedUpload(f Failure, try func(edit.Plan) bool) bool {
+func (s *search) statedUpload(f Failure, try func(edit.Plan) bool) bool {
 	return slices.ContainsFunc(f.Plan.Steps, func(create edit.Step) bool {
 		name := create.Made().Value
-		if name.IsNull() || !create.Has(syntax.Data) || create.ID != f.Step && !f.isUnexplained() {
+		if name.IsNull() || !create.Has(syntax.Data) {
 			return false
 		}
 		p := f.Plan
-		p.Steps = slices.Clip(p.Steps)
-		p.Add(create.Section, edit.Map(basicVerb(p, syntax.Writes).Name, edit.Map("to", name).With("data", create.Get(syntax.Data))))
-		write := p.Steps[len(p.Steps)-1]
-		p = p.Drop(write.ID)
+		write := p.NewStep(create.Section, edit.Map("write", edit.Map("to", name).With("data", create.Get(syntax.Data))))
 		empty := create.Without(syntax.Data)
 		if create.ID == f.Step {
 			empty.ID = write.ID
 			write.ID = f.Step
+		} else if !f.isUnexplained() && !s.cures(p.Replace(create.ID, empty, recast(write, p.Language.Verb("map-write")))) {
+			return false
 		}
 		return try(p.Replace(create.ID, empty, write))
 	})
 }
 
 // statedRead turns a verify into a read, unless it is only the witness of another step's fault.
-func statedRead(f Failure, try func(edit.Plan) bool) bool {
-	check, found := f.Plan.Find(f.Step)
-	hasFirstData := slices.ContainsFunc(f.Plan.Steps, func(s edit.Step) bool { return !s.Made().Value.IsNull() && s.Has(syntax.Data) })
-	isWitness := f.Kind == report.KindWrongData && (hasFirstData || !f.isUnexplained())
-	if !found || !check.Verb.Basic || !check.IsCheck() || isWitness {
+func (s *search) statedRead(f Failure, try func(edit.Plan) bool) bool {
+	p := f.Plan
+	check, found := p.Find(f.Step)
+	if !found || !check.Verb.Basic || !check.IsCheck() {
 		return false
 	}
-	verbs := f.Plan.Language.Verbs
-	read := &verbs[slices.IndexFunc(verbs, func(v syntax.Verb) bool { return v.Name == "read" })]
-	return try(f.Plan.Replace(check.ID, recast(check, read)))
+	hasFirstData := slices.ContainsFunc(p.Steps, func(s edit.Step) bool { return !s.Made().Value.IsNull() && s.Has(syntax.Data) })
+	mayBeWitness := f.Kind == report.KindWrongData && (hasFirstData || !f.isUnexplained())
+	if mayBeWitness && !s.cures(p.Replace(check.ID, recast(check, p.Language.Verb("map-read")))) {
+		return false
+	}
+	return try(p.Replace(check.ID, recast(check, p.Language.Verb("read"))))
 }
 
 func hasPattern(s edit.Step) bool {

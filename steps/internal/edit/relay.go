@@ -1,0 +1,117 @@
+package edit
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/clplan/clplan/device"
+	"github.com/clplan/clplan/steps/internal/syntax"
+)
+
+// Where an object's flags keep the host out, a verify and the first data go through a relay: a buffer of clplan's own,
+// with a copy that no step shows.
+
+// ChecksThroughRelay reports whether a step is such a verify.
+func (p Plan) ChecksThroughRelay(s Step) bool {
+	return s.Verb.Basic && s.IsCheck() && p.hasFlag(s.Get(syntax.Reads).Text, "HOST_NO_ACCESS", "HOST_WRITE_ONLY")
+}
+
+// UploadsThroughRelay reports whether a step creates an object with such first data.
+func (p Plan) UploadsThroughRelay(s Step) bool {
+	flags := s.Values(syntax.Flags)
+	isInHostMemory := !s.Has(syntax.Backing) && (slices.Contains(flags, "USE_HOST_PTR") || slices.Contains(flags, "COPY_HOST_PTR"))
+	return s.Has(syntax.Data) && !isInHostMemory && p.hasFlag(s.Made().Value.Text, "HOST_NO_ACCESS", "HOST_READ_ONLY")
+}
+
+// lineage lists the step that makes an object, and then those that make what it lies in.
+func (p Plan) lineage(name string) (makers []Step) {
+	for {
+		maker, found := p.Maker(name)
+		if !found || slices.Contains(IDs(makers), maker.ID) {
+			return makers
+		}
+		makers = append(makers, maker)
+		name = maker.Get(syntax.Parent).Text
+	}
+}
+
+// hasFlag reports whether an object has one of the flags, or inherits it.
+func (p Plan) hasFlag(name string, flags ...string) bool {
+	return slices.ContainsFunc(p.lineage(name), func(maker Step) bool {
+		return slices.ContainsFunc(maker.Values(syntax.Flags), func(flag string) bool { return slices.Contains(flags, flag) })
+	})
+}
+
+// Room is a number of bytes that holds all of an object, or 0 if the plan does not say.
+func (p Plan) Room(name string) int64 {
+	for _, maker := range p.lineage(name) {
+		if maker.Has(syntax.Shape) {
+			return FormatOf(maker.Get(syntax.Format)).PixelSize() * product(maker.Get(syntax.Shape))
+		}
+		if maker.Has(syntax.Size) {
+			return product(maker.Get(syntax.Size))
+		}
+	}
+	return 0
+}
+
+// FormatOf reads ORDER/TYPE.
+func FormatOf(n Node) device.Format {
+	order, channel, _ := strings.Cut(n.Text, "/")
+	return device.Format{Order: order, Type: channel}
+}
+
+func product(numbers Node) int64 {
+	result := int64(1)
+	for _, item := range numbers.Each() {
+		n, _ := item.Int() // an expression counts as 0
+		result *= n
+	}
+	return result
+}
+
+// WithRelaysStated writes out the relays of the steps for which chosen holds. Each such step keeps its ID.
+// A verify with a want stays as it is, since that want is about its own object.
+func (p Plan) WithRelaysStated(chosen func(Step) bool) Plan {
+	for _, s := range p.All() {
+		var stated []Step
+		switch {
+		case !chosen(s):
+		case p.ChecksThroughRelay(s) && !s.isClaim():
+			stated = p.relayedCheck(s)
+		case p.UploadsThroughRelay(s):
+			stated = p.relayedUpload(s)
+		}
+		if stated != nil {
+			p = p.Replace(s.ID, stated...)
+		}
+	}
+	return p
+}
+
+func (p *Plan) newRelay(section string, size int64) (create Step, name Node) {
+	name = p.NewName("relay")
+	return p.NewStep(section, Map("create-buffer", Map("name", name).With("size", Int(size)))), name
+}
+
+func (p *Plan) relayedCheck(check Step) []Step {
+	object := check.Get(syntax.Reads)
+	create, relay := p.newRelay(check.Section, p.Room(object.Text))
+	args := Map("from", object).With("to", relay).With("region", check.Arg("region")).With("size", check.Arg("size"))
+	for _, key := range []string{"origin", "offset", "pitch"} {
+		args = args.With("from-"+key, check.Arg(key))
+	}
+	copying := p.NewStep(check.Section, Map("copy", args))
+	// The copy takes the check's place in the order of commands.
+	copying.Fields = append(copying.Fields, check.Filter(func(f Field) bool { return f.Is(syntax.NamesQueue, syntax.NamesEvents) }).Fields...)
+	check.Fields = nil
+	// The relay has first data, which shows what the copy has left out.
+	return []Step{create.With(syntax.Data, Pattern), copying, check.With(syntax.Reads, relay)}
+}
+
+func (p *Plan) relayedUpload(object Step) []Step {
+	name := object.Made().Value
+	create, relay := p.newRelay(object.Section, p.Room(name.Text))
+	copying := p.NewStep(object.Section, Map("copy", Map("from", relay).With("to", name)))
+	return []Step{object.Without(syntax.Data), create.With(syntax.Data, object.Get(syntax.Data)), copying}
+}
