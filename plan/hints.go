@@ -3,14 +3,9 @@ package plan
 import (
 	"fmt"
 	"maps"
-	"path"
 	"regexp"
 	"slices"
-
-	"github.com/santhosh-tekuri/jsonschema/v5"
 )
-
-const stepPointer = "/definitions/step"
 
 // foreignKeys are keys from OpenCL or from other tools, with what a plan has in their place.
 var foreignKeys = map[string]string{
@@ -18,9 +13,9 @@ var foreignKeys = map[string]string{
 	"blocking": `write "sync: blocking" beside the verb`,
 }
 
-// explainKey says what to do about a key that the mapping v cannot have. The pointer leads to v's schema.
-func explainKey(key string, v Value, pointer string) string {
-	known := schemaAt(pointer).Properties
+// explainKey says what to do about a key that the mapping v cannot have in this shape.
+func (s *shape) explainKey(key string, v Value) string {
+	known := s.Properties
 	if hint, found := foreignKeys[key]; found {
 		return fmt.Sprintf("unknown key %q; %s", key, hint)
 	}
@@ -29,13 +24,12 @@ func explainKey(key string, v Value, pointer string) string {
 			return fmt.Sprintf("%q belongs inside %q; indent it further than that", key, neighbour)
 		}
 	}
-	parent := path.Dir(path.Clean(pointer))
 	switch {
-	case path.Base(parent) == "properties" && schemaAt(path.Dir(parent)).Properties[key] != nil:
-		return fmt.Sprintf("%q belongs beside %q, not inside it", key, path.Base(pointer))
-	case path.Clean(pointer) == stepPointer && schemaAt("").Properties[key] != nil && key != "name":
+	case s.parent != nil && s.parent.Properties[key] != nil:
+		return fmt.Sprintf("%q belongs beside %q, not inside it", key, s.name)
+	case s == stepShape() && planShape().Properties[key] != nil && key != "name":
 		return fmt.Sprintf("%q is a key of the whole plan; write it with no indentation", key)
-	case path.Clean("/"+pointer) == "/" && isKeyOfSteps(key):
+	case s == planShape() && isKeyOfSteps(key):
 		return fmt.Sprintf("%q belongs in a step, not in the whole plan; indent it", key)
 	}
 	return Unknown("key", key, slices.Collect(maps.Keys(known)))
@@ -43,8 +37,8 @@ func explainKey(key string, v Value, pointer string) string {
 
 // isKeyOfSteps reports whether a key is a verb, a modifier, or an argument of one.
 func isKeyOfSteps(key string) bool {
-	step := schemaAt(stepPointer).Properties
-	hasKey := func(s *jsonschema.Schema) bool { return s.Properties[key] != nil }
+	step := stepShape().Properties
+	hasKey := func(s *shape) bool { return s.Properties[key] != nil }
 	return step[key] != nil || slices.ContainsFunc(slices.Collect(maps.Values(step)), hasKey)
 }
 

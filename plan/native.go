@@ -21,22 +21,22 @@ func (v Value) native() any {
 	case text:
 		return v.written
 	default:
-		return v.collection(Value.native)
+		return v.collection()
 	}
 }
 
 // collection is a list as a slice or a mapping as a map, with each item converted.
-func (v Value) collection(convert func(Value) any) any {
+func (v Value) collection() any {
 	if v.kind == list {
 		items := make([]any, len(v.items))
 		for i, item := range v.items {
-			items[i] = convert(item)
+			items[i] = item.native()
 		}
 		return items
 	}
 	fields := make(map[string]any, len(v.items))
 	for key, value := range v.Fields() {
-		fields[key.written] = convert(value)
+		fields[key.written] = value.native()
 	}
 	return fields
 }

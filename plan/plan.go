@@ -77,7 +77,7 @@ var identifier = regexp.MustCompile(`^[A-Za-z_]\w*$`)
 
 // checkTopLevel finds the mistakes that stop the plan from being expanded, since they would cause false ones later.
 func (p *Plan) checkTopLevel() error {
-	if err := errors.Join(unknownKeys(p.root, "")...); err != nil {
+	if err := errors.Join(planShape().unknownKeys(&p.root)...); err != nil {
 		return err
 	}
 	var mistakes []error
