@@ -46,6 +46,9 @@ func classify(written string) Value {
 }
 
 func classifyNumber(written string) Value {
+	if n, err := strconv.ParseInt(written, 10, 64); err == nil { // the usual number needs no pattern
+		return Value{kind: integer, integer: n, float: float64(n)}
+	}
 	digits := strings.ReplaceAll(written, "_", "")
 	if n, err := strconv.ParseInt(digits, 10, 64); err == nil && decimalInteger.MatchString(written) {
 		return intValue(n, Pos{})

@@ -114,8 +114,12 @@ func (v Value) Choice(what string, choices []string, prefixes ...string) (int, e
 			break
 		}
 	}
+	if at := slices.Index(choices, word); at >= 0 {
+		return at, nil
+	}
+	dashed := strings.ReplaceAll(word, "_", "-")
 	same := func(choice string) bool {
-		return strings.EqualFold(strings.ReplaceAll(word, "_", "-"), strings.ReplaceAll(choice, "_", "-"))
+		return strings.EqualFold(dashed, strings.ReplaceAll(choice, "_", "-"))
 	}
 	if at := slices.IndexFunc(choices, same); at >= 0 {
 		return at, nil

@@ -3,12 +3,15 @@ package steps
 import (
 	"errors"
 	"slices"
+	"sync"
 
 	"github.com/clplan/clplan/device"
 	"github.com/clplan/clplan/plan"
 	"github.com/clplan/clplan/steps/internal/lower"
 	"github.com/clplan/clplan/steps/internal/verbs"
 )
+
+var nominalDevices = sync.OnceValue(device.Nominal)
 
 // Checked is what Check found, apart from mistakes.
 type Checked struct {
@@ -22,7 +25,7 @@ type Checked struct {
 // the device, it does so for two unlike ones, and what is wrong for only one
 // of them is a warning. plan.Mistakes takes the error apart.
 func Check(p *plan.Plan, settings plan.Settings) (Checked, error) {
-	nominal := device.Nominal()
+	nominal := nominalDevices()
 	checked, err := checkOn(nominal[0], p, settings)
 	if !p.Uses("device") {
 		checked.Warnings = nil

@@ -13,9 +13,9 @@ func (p Plan) root() Node {
 	root := p.Head
 	for _, section := range sections {
 		var nodes []Node
-		for _, s := range p.Steps {
-			if s.Section == section {
-				nodes = append(nodes, Node{step: &s})
+		for i := range p.Steps {
+			if p.Steps[i].Section == section {
+				nodes = append(nodes, Node{step: &p.Steps[i]})
 			}
 		}
 		root = root.With(section, List(nodes...))
@@ -25,6 +25,13 @@ func (p Plan) root() Node {
 
 // Text is the plan as YAML. Each step starts a line.
 func (p Plan) Text() string {
+	if plain := printPlain(p.root()); !plain.gaveUp {
+		return plain.text.String()
+	}
+	return p.textInFull()
+}
+
+func (p Plan) textInFull() string {
 	document := p.root().yaml()
 	document.Style = 0
 	var text strings.Builder
@@ -92,6 +99,13 @@ func (n Node) yaml() *yaml.Node {
 
 // StepAt is the ID of the innermost step on a line of Text, or 0.
 func (p Plan) StepAt(line int) int {
+	if plain := printPlain(p.root()); !plain.gaveUp && line >= 1 && line <= len(plain.stepOfLine) {
+		return plain.stepOfLine[line-1]
+	}
+	return p.stepAtInFull(line)
+}
+
+func (p Plan) stepAtInFull(line int) int {
 	var document yaml.Node
 	if err := yaml.Unmarshal([]byte(p.Text()), &document); err != nil {
 		return 0
