@@ -33,8 +33,9 @@ type Runner struct {
 	output output
 }
 
-// Run runs a plan in the worker that has run the last ones.
+// Run runs a plan in the worker that has run the last ones. The result has no rows.
 func (r *Runner) Run(ctx context.Context, text string, timeout time.Duration) (report.Case, error) {
+	worker.CollectLessOften()
 	if r.worker == nil && r.Broken == nil {
 		var err error
 		r.worker, err = worker.Start(ctx, &r.output, max(r.Timeout, time.Minute))
@@ -49,7 +50,7 @@ func (r *Runner) Run(ctx context.Context, text string, timeout time.Duration) (r
 	if timeout == 0 || timeout > r.Timeout {
 		timeout = r.Timeout
 	}
-	batch := &worker.Batch{File: "plan", Text: text, Settings: plan.Settings{Seed: r.Seed}, Device: r.Device, KeepContext: true}
+	batch := &worker.Batch{File: "plan", Text: text, Settings: plan.Settings{Seed: r.Seed}, Device: r.Device, KeepContext: true, FindingsOnly: true}
 	r.Oracle.Run(ctx, r.worker, batch, 0, timeout, &result, func(int64) {})
 	if !r.worker.Alive() {
 		r.Stop()

@@ -16,7 +16,7 @@ import (
 func runDestructorsAtExit() error {
 	_, notGlibc := purego.Dlsym(purego.RTLD_DEFAULT, "gnu_get_libc_version")
 	if notGlibc == nil {
-		return callC("__cxa_atexit", purego.NewCallback(runDestructors), 0, 0)
+		return cFunction("__cxa_atexit")(purego.NewCallback(runDestructors), 0, 0)
 	}
 	return nil
 }

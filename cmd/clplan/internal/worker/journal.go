@@ -26,6 +26,16 @@ func openJournal(folder string) (*journal, error) {
 	return &journal{file: file}, err
 }
 
+// emptyJournal is for the supervisor. Truncating even an empty file is a write to the disk's own journal.
+func emptyJournal(folder string) error {
+	path := filepath.Join(folder, journalFile)
+	info, err := os.Stat(path)
+	if err != nil || info.Size() == 0 {
+		return err
+	}
+	return os.Truncate(path, 0)
+}
+
 // reset starts the next case. The supervisor has emptied the file.
 func (j *journal) reset() {
 	j.saved = nil

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"sync"
 	"syscall"
 
 	"github.com/ebitengine/purego"
@@ -37,17 +38,26 @@ func fatalSignal(state *os.ProcessState) string {
 	return cmp.Or(unix.SignalName(status.Signal()), fmt.Sprintf("signal %d", status.Signal()))
 }
 
-func callC(name string, args ...uintptr) error {
-	function, err := purego.Dlsym(purego.RTLD_DEFAULT, name)
-	if err != nil {
-		return err
+// cFunction finds a function of the C library when it is first called.
+func cFunction(name string) func(args ...uintptr) error {
+	find := sync.OnceValues(func() (uintptr, error) { return purego.Dlsym(purego.RTLD_DEFAULT, name) })
+	return func(args ...uintptr) error {
+		function, err := find()
+		if err != nil {
+			return err
+		}
+		purego.SyscallN(function, args...)
+		return nil
 	}
-	purego.SyscallN(function, args...)
-	return nil
 }
 
+var (
+	cExit   = cFunction("exit")
+	cSignal = cFunction("signal")
+)
+
 // exitThroughC runs the driver's destructors and exit handlers, which os.Exit does not.
-func exitThroughC() error { return callC("exit", 0) }
+func exitThroughC() error { return cExit(0) }
 
 // resetStopSignals makes the signals that ask a process to stop simply end it. The exit status then
 // names them. A handler, the driver's or Go's, may turn one into an exit that looks like a crash.
@@ -58,6 +68,6 @@ func resetStopSignals() {
 		if signal.Ignored(stop) {
 			action = ignore // as under nohup
 		}
-		_ = callC("signal", uintptr(stop), action) // every C library has it
+		_ = cSignal(uintptr(stop), action) // every C library has it
 	}
 }

@@ -29,6 +29,8 @@ type Batch struct {
 	Device     device.Info
 	// KeepContext is as in steps.Session.
 	KeepContext bool
+	// FindingsOnly is for one of many small plans whose times nobody reads. Its result has no rows.
+	FindingsOnly bool
 }
 
 // request is one line of JSON on a worker's stdin. The worker ends when that closes.
@@ -36,6 +38,8 @@ type request struct {
 	// Batch is sent when it changes. Case is an index into its cases.
 	Batch *Batch `json:",omitempty"`
 	Case  int
+	// SameDevice says that Batch has no Device, and is for that of the last one. A device is longer than most plans.
+	SameDevice bool `json:",omitempty"`
 	// Export asks for the case as C instead, under this heading.
 	Export string `json:",omitempty"`
 	// Against is the reference for that case or export. AsReference asks for the case to be run on its device instead.

@@ -92,7 +92,6 @@ func (s *server) discover() reply {
 	s.session = steps.NewSession(devices)
 	s.session.Stdout = s.stdout
 	s.session.OnStep = s.onStep
-	s.session.OnRow = s.state.rows.add
 	s.session.OnProgress = s.save
 	return reply{Devices: devices}
 }
@@ -114,11 +113,24 @@ func (s *server) onStep(a steps.Activity) {
 }
 
 func (s *server) save(result *report.Case) {
+	if s.batch.FindingsOnly {
+		if len(result.Findings) > 0 {
+			_ = s.journal.save(withoutRows(result)) // as below
+		}
+		return
+	}
 	// The result itself goes through the pipe; without the journal only a crash would lose it.
 	err := s.journal.save(result)
 	if err == nil {
 		s.state.rows.clear()
 	}
+}
+
+func withoutRows(result *report.Case) *report.Case {
+	short := *result
+	short.Rows = nil
+	short.Untimed = nil
+	return &short
 }
 
 // findingOf describes an error outside a case's steps. Only what the driver said counts against it.
@@ -159,6 +171,9 @@ func (s *server) answer(r request) reply {
 		answer.Exported, err = s.export(r)
 	default:
 		answer.Result, err = s.run(r)
+		if err == nil && s.batch.FindingsOnly {
+			answer.Result = withoutRows(answer.Result)
+		}
 		if r.AsReference {
 			answer.Reference = r.Against
 		}
@@ -174,6 +189,9 @@ func (s *server) run(r request) (*report.Case, error) {
 	s.state.loop.Store(0)
 	s.state.ownKernel.Store(false)
 	s.journal.reset()
+	if r.SameDevice {
+		r.Batch.Device = s.batch.Device
+	}
 	if r.Batch != nil {
 		err := s.expand(r.Batch)
 		if err != nil {
@@ -231,6 +249,11 @@ func (s *server) expand(batch *Batch) error {
 	s.batch = batch
 	s.session.Poll = batch.Settings.Poll
 	s.session.KeepContext = batch.KeepContext
+	s.session.OnRow = s.state.rows.add
+	if batch.FindingsOnly {
+		s.session.OnRow = nil
+		CollectLessOften()
+	}
 	s.cases, err = steps.Cases(p, batch.Settings, batch.Device)
 	return err
 }

@@ -27,6 +27,9 @@ type stdoutReader struct {
 
 // passOn copies what is new in the file.
 func (r *stdoutReader) passOn() {
+	if info, err := r.file.Stat(); err == nil && info.Size() == 0 {
+		return // which spares the copy's buffer
+	}
 	_, _ = io.Copy(r.out, r.file) // a closed stderr must not stop the run
 }
 

@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
+	"reflect"
 	"strings"
 	"time"
 
@@ -167,13 +167,17 @@ func (w *Worker) run(ctx context.Context, batch *Batch, r request, timeout time.
 	w.stderr.startCase()
 	w.stdout.take() // which belongs to no case
 	w.state.rows.clear()
-	err := os.Truncate(filepath.Join(w.folder, journalFile), 0)
+	err := emptyJournal(w.folder)
 	if err != nil {
 		Blame(result, err, batch.File)
 		return
 	}
 	if w.batch != batch {
-		r.Batch = batch
+		r.Batch = new(*batch)
+		r.SameDevice = w.batch != nil && reflect.DeepEqual(w.batch.Device, batch.Device)
+		if r.SameDevice {
+			r.Batch.Device = device.Info{}
+		}
 		w.batch = batch
 	}
 	answer, err := w.ask(ctx, r, timeout, onLoop)
