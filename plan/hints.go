@@ -3,8 +3,9 @@ package plan
 import (
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
+
+	"github.com/clplan/clplan/internal/lazy"
 )
 
 // foreignKeys are keys from OpenCL or from other tools, with what a plan has in their place.
@@ -42,7 +43,7 @@ func isKeyOfSteps(key string) bool {
 	return step[key] != nil || slices.ContainsFunc(slices.Collect(maps.Values(step)), hasKey)
 }
 
-var arithmetic = regexp.MustCompile(`^[\w.() ]+([-+*/%][\w.() ]+)+$`)
+var arithmetic = lazy.NewRegexp(`^[\w.() ]+([-+*/%][\w.() ]+)+$`)
 
 // expectedNumber is like expected, but knows that arithmetic outside an expression is only text.
 func (v Value) expectedNumber(what string) error {
@@ -52,7 +53,7 @@ func (v Value) expectedNumber(what string) error {
 	return v.Errorf(`expected %s, found %.80q; arithmetic goes inside "$(...)", as in "$(n * 1024)"`, what, v.written)
 }
 
-var keyLine = regexp.MustCompile(`^( *(?:- +)*)([\w-]+):( *$| )`)
+var keyLine = lazy.NewRegexp(`^( *(?:- +)*)([\w-]+):( *$| )`)
 
 // indentationHint is for a line, counted from 1, that YAML refused. It is empty unless the line has a key
 // that lines up with none above it, and follows a key that has its value already.

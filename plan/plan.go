@@ -9,13 +9,13 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/clplan/clplan/internal/lazy"
 	"github.com/clplan/clplan/plans"
 )
 
@@ -73,7 +73,7 @@ func (p *Plan) checkVersion() error {
 	return nil
 }
 
-var identifier = regexp.MustCompile(`^[A-Za-z_]\w*$`)
+var identifier = lazy.NewRegexp(`^[A-Za-z_]\w*$`)
 
 // checkTopLevel finds the mistakes that stop the plan from being expanded, since they would cause false ones later.
 func (p *Plan) checkTopLevel() error {

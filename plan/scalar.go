@@ -2,17 +2,18 @@ package plan
 
 import (
 	"math"
-	"regexp"
 	"strconv"
 	"strings"
+
+	"github.com/clplan/clplan/internal/lazy"
 )
 
 var (
-	decimalInteger = regexp.MustCompile(`^[-+]?[0-9][0-9_]*$`)
-	basedInteger   = regexp.MustCompile(`^(?i)[-+]?0[xob][0-9a-f_]+$`)
-	decimalFloat   = regexp.MustCompile(`^[-+]?([0-9][0-9_]*\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?$`)
-	binarySize     = regexp.MustCompile(`^(?i)([0-9]+(?:\.[0-9]+)?) ?([kmg])ib$`)
-	decimalSize    = regexp.MustCompile(`^(?i)[0-9.]+ ?[kmg]b?$`)
+	decimalInteger = lazy.NewRegexp(`^[-+]?[0-9][0-9_]*$`)
+	basedInteger   = lazy.NewRegexp(`^(?i)[-+]?0[xob][0-9a-f_]+$`)
+	decimalFloat   = lazy.NewRegexp(`^[-+]?([0-9][0-9_]*\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?$`)
+	binarySize     = lazy.NewRegexp(`^(?i)([0-9]+(?:\.[0-9]+)?) ?([kmg])ib$`)
+	decimalSize    = lazy.NewRegexp(`^(?i)[0-9.]+ ?[kmg]b?$`)
 )
 
 // scalar gives text its type. Quotes play no part, so "16" is 16; and 010 is ten, as in YAML 1.2.

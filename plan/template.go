@@ -2,9 +2,10 @@ package plan
 
 import (
 	"errors"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/clplan/clplan/internal/lazy"
 )
 
 // part is a piece of a scalar: literal text, a $name with its fields, or a $(expression). Only one is set.
@@ -20,7 +21,7 @@ type reference struct {
 	pos  Pos
 }
 
-var dottedName = regexp.MustCompile(`^[A-Za-z_]\w*(\.[A-Za-z_]\w*)*`)
+var dottedName = lazy.NewRegexp(`^[A-Za-z_]\w*(\.[A-Za-z_]\w*)*`)
 
 // compile prepares every template in v, which is the value of key.
 func (v *Value) compile(key string) error {

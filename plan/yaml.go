@@ -3,11 +3,12 @@ package plan
 import (
 	"errors"
 	"io"
-	"regexp"
 	"sort"
 	"strings"
 
 	"gopkg.in/yaml.v3"
+
+	"github.com/clplan/clplan/internal/lazy"
 )
 
 // Limits on one YAML document. maxNodes is for the values that aliases, params and expressions make,
@@ -72,8 +73,8 @@ func decode(lines []string) ([]*yaml.Node, error) {
 const noBreakSpace = "a no-break space, as left by copying from a web page; use ordinary spaces"
 
 var (
-	parserPrefix   = regexp.MustCompile(`^yaml: (line \d+: )?`)
-	bareExpression = regexp.MustCompile(`(^|[^"'$])(\$\()`)
+	parserPrefix   = lazy.NewRegexp(`^yaml: (line \d+: )?`)
+	bareExpression = lazy.NewRegexp(`(^|[^"'$])(\$\()`)
 )
 
 // syntaxError finds the first line at which the parser fails in this way,

@@ -13,15 +13,17 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/clplan/clplan/internal/lazy"
 )
 
 var (
 	baselineStatuses = []Status{Pass, Skip, Fail, Slow, Crash, Timeout, Error, anyOutcome, omitted}
-	lineBreak        = regexp.MustCompile(`\r\n|\r|\n`)
+	lineBreak        = lazy.NewRegexp(`\r\n|\r|\n`)
 	// noEntry is a line that a spreadsheet may have made of a comment or an empty row, or put above its rows.
-	noEntry = regexp.MustCompile(`(?i)^[\s\pZ",;]*(#|$)|^sep=.$|^[\s"]*(id|case|test|name)[\s"]*[,;\t][\s"]*(status|result)\b`)
+	noEntry = lazy.NewRegexp(`(?i)^[\s\pZ",;]*(#|$)|^sep=.$|^[\s"]*(id|case|test|name)[\s"]*[,;\t][\s"]*(status|result)\b`)
 	// idPart is a wildcard, a character behind a backslash, or a character.
-	idPart = regexp.MustCompile(`\\[^\pL\d]|.`)
+	idPart = lazy.NewRegexp(`\\[^\pL\d]|.`)
 )
 
 // ReadBaseline reads lines of ID,STATUS,HOW in UTF-8 or, after a byte order mark, UTF-16.

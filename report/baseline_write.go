@@ -7,10 +7,12 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/clplan/clplan/internal/lazy"
 )
 
 // specialInID would be read as a wildcard, an escape or a comment, or by a spreadsheet as a formula.
-var specialInID = regexp.MustCompile(`[*\\]|^[#=+@",;-]`)
+var specialInID = lazy.NewRegexp(`[*\\]|^[#=+@",;-]`)
 
 // baseline lists the cases that did not pass, by id, so that two baselines are easy to compare.
 func (l layout) baseline(w io.Writer) error {

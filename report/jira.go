@@ -2,16 +2,17 @@ package report
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
+
+	"github.com/clplan/clplan/internal/lazy"
 )
 
 var (
 	// jiraMarkup is what could start a macro, a link, a cell, a style or an icon. Most styles cannot inside a word.
-	jiraMarkup = regexp.MustCompile(`[{}\[\]|*!?#&\\]|\B[+^~]|\b_+|_+\b|\B-|-\B|\((?:[ynix/]|on|off|flag|flagoff)\)|[:;][()PD]`)
+	jiraMarkup = lazy.NewRegexp(`[{}\[\]|*!?#&\\]|\B[+^~]|\b_+|_+\b|\B-|-\B|\((?:[ynix/]|on|off|flag|flagoff)\)|[:;][()PD]`)
 	// jiraBlock is text that would start a heading or a quotation, at the start of a line or a cell.
-	jiraBlock   = regexp.MustCompile(`^(h[1-6]|bq)\.`)
-	jiraCodeEnd = regexp.MustCompile(`(?i)\{(noformat)`)
+	jiraBlock   = lazy.NewRegexp(`^(h[1-6]|bq)\.`)
+	jiraCodeEnd = lazy.NewRegexp(`(?i)\{(noformat)`)
 )
 
 func escapeJira(text string) string {

@@ -3,18 +3,19 @@ package report
 import (
 	"fmt"
 	"html"
-	"regexp"
 	"strings"
+
+	"github.com/clplan/clplan/internal/lazy"
 )
 
 var (
 	// markup is what could be read as other than text. An underscore between letters cannot.
-	markup = regexp.MustCompile("[\\\\`*\\[\\]<>|&~#$]|\\b_+|_+\\b")
+	markup = lazy.NewRegexp("[\\\\`*\\[\\]<>|&~#$]|\\b_+|_+\\b")
 	// reference is what a tracker turns into a mention, a link or an icon: @name, #12, GH-12, an address or :smile:.
 	// It does that after reading the Markdown, so a backslash is no help, but it leaves code alone.
-	reference = regexp.MustCompile(`(?i)(?:@[\pL\d_][\pL\d_/-]*|[#!]\d+|\bGH-\d+|(?:https?://|\bwww\.)[\w./#?=%-]*|\B:[\w+-]+:\B)+`)
+	reference = lazy.NewRegexp(`(?i)(?:@[\pL\d_][\pL\d_/-]*|[#!]\d+|\bGH-\d+|(?:https?://|\bwww\.)[\w./#?=%-]*|\B:[\w+-]+:\B)+`)
 	// listMarker is text that would start a list or a rule, at the start of a line.
-	listMarker = regexp.MustCompile(`^(\d*)([-+=]|[.)](?: |$))`)
+	listMarker = lazy.NewRegexp(`^(\d*)([-+=]|[.)](?: |$))`)
 )
 
 // referencesAsCode puts each reference between the marks of code, and escapes the rest.

@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"fmt"
 	"io"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/clplan/clplan/internal/lazy"
 	"github.com/clplan/clplan/report/internal/spec"
 )
 
@@ -57,9 +57,9 @@ func (t *Ticket) Write(w io.Writer) error {
 }
 
 var (
-	functionName = regexp.MustCompile(`\bcl[A-Z]\w+`)
+	functionName = lazy.NewRegexp(`\bcl[A-Z]\w+`)
 	// expectedStatus ends the message about a call that the plan expects a status of.
-	expectedStatus = regexp.MustCompile(`, and the plan expects (.*)$`)
+	expectedStatus = lazy.NewRegexp(`, and the plan expects (.*)$`)
 )
 
 // doubt says why the specification may allow the finding, if it may.

@@ -4,18 +4,18 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/clplan/clplan/device"
+	"github.com/clplan/clplan/internal/lazy"
 	"github.com/clplan/clplan/plan"
 	"github.com/clplan/clplan/plans"
 	"github.com/clplan/clplan/steps"
 )
 
 // firstAxis is where the name of the plan ends in a case's id.
-var firstAxis = regexp.MustCompile(`/[^/=]+=`)
+var firstAxis = lazy.NewRegexp(`/[^/=]+=`)
 
 // splitID takes name/axis=value/axis=value apart.
 func splitID(id string) (planName string, assignments []string) {
@@ -60,8 +60,12 @@ func (f *settingFlags) loadPlansAndIDs(args []string, stdin io.Reader) (loaded [
 	usual := map[string]map[string]bool{}
 	for _, arg := range args {
 		_, assignments := splitID(arg)
-		file, isID := planOfID(arg)
-		if !isID || assignments == nil || exists(arg) {
+		var file planFile
+		isID := assignments != nil && !exists(arg)
+		if isID {
+			file, isID = planOfID(arg)
+		}
+		if !isID {
 			some, failed := loadPlans([]string{arg}, stdin)
 			loaded = append(loaded, some...)
 			failures = append(failures, failed...)

@@ -3,22 +3,22 @@ package main
 import (
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/clplan/clplan/internal/lazy"
 	"github.com/clplan/clplan/report"
 )
 
 var (
 	// driverVariable is the allow-list of the variables that change a loader or a driver.
-	driverVariable = regexp.MustCompile(`^(?:(?:OCL|OPENCL|POCL|RUSTICL|OCLGRIND|CLVK|CUDA|CL_CONFIG|MESA|GALLIUM|LP|IGC|ZE|GPU|HSA|ROC|ROCR|AMD_OCL)_\w*` +
+	driverVariable = lazy.NewRegexp(`^(?:(?:OCL|OPENCL|POCL|RUSTICL|OCLGRIND|CLVK|CUDA|CL_CONFIG|MESA|GALLIUM|LP|IGC|ZE|GPU|HSA|ROC|ROCR|AMD_OCL)_\w*` +
 		`|AMD_DEBUG|AMD_LOG_LEVEL|NEOReadDebugKeys|NVIDIA_VISIBLE_DEVICES|LD_PRELOAD|LD_LIBRARY_PATH)$`)
 	// secretVariable keeps out what only happens to start like one of those.
-	secretVariable = regexp.MustCompile(`TOKEN|KEY|SECRET|PASS|CREDENTIAL|AUTH`)
+	secretVariable = lazy.NewRegexp(`TOKEN|KEY|SECRET|PASS|CREDENTIAL|AUTH`)
 
-	processorName = regexp.MustCompile(`(?m)^model name\s*: (.+)$`)
-	graphicsFact  = regexp.MustCompile(`(?m)^(?:DRIVER|PCI_ID|PCI_SUBSYS_ID|PCI_SLOT_NAME)=.+$`)
+	processorName = lazy.NewRegexp(`(?m)^model name\s*: (.+)$`)
+	graphicsFact  = lazy.NewRegexp(`(?m)^(?:DRIVER|PCI_ID|PCI_SUBSYS_ID|PCI_SLOT_NAME)=.+$`)
 )
 
 // describeMachine has what vendors ask for besides the results. A system without /proc and /sys gives less.

@@ -3,11 +3,11 @@ package main
 import (
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
+	"github.com/clplan/clplan/internal/lazy"
 	"github.com/clplan/clplan/plan"
 	"github.com/clplan/clplan/report"
 )
@@ -17,8 +17,8 @@ const largestKeptKernel = 16 << 10
 
 var (
 	kernelExtensions = []string{".cl", ".clh", ".clcpp", ".h", ".c", ".inc"}
-	includedName     = regexp.MustCompile(`#[ \t]*include[ \t]*\\?"([^"\\\n]+)`)
-	mayNameFiles     = regexp.MustCompile(`\b(file|il|binary|include)\b`)
+	includedName     = lazy.NewRegexp(`#[ \t]*include[ \t]*\\?"([^"\\\n]+)`)
+	mayNameFiles     = lazy.NewRegexp(`\b(file|il|binary|include)\b`)
 )
 
 // fileList gathers the files that plans need, so that a report can include them or say that it does not.

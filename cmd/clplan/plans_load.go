@@ -74,12 +74,15 @@ func findPlans(arg string, stdin io.Reader) ([]planFile, error) {
 		return []planFile{{"stdin", func() (io.ReadCloser, error) { return io.NopCloser(stdin), nil }}}, nil
 	}
 	info, err := os.Stat(arg)
-	fileOfID, isID := planOfID(arg)
+	if err != nil {
+		if bundled := bundledUnder(arg); bundled != nil {
+			return bundled, nil
+		}
+		if fileOfID, isID := planOfID(arg); isID {
+			return []planFile{fileOfID}, nil
+		}
+	}
 	switch {
-	case err != nil && bundledUnder(arg) != nil:
-		return bundledUnder(arg), nil
-	case err != nil && isID:
-		return []planFile{fileOfID}, nil
 	case errors.Is(err, fs.ErrNotExist):
 		stem := strings.TrimSuffix(filepath.Base(arg), filepath.Ext(arg))
 		for _, name := range bundledNames() {

@@ -8,7 +8,6 @@ import (
 	"io"
 	"os"
 	"os/exec"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -19,6 +18,7 @@ import (
 
 	"github.com/clplan/clplan/cmd/clplan/internal/worker"
 	"github.com/clplan/clplan/device"
+	"github.com/clplan/clplan/internal/lazy"
 	"github.com/clplan/clplan/plan"
 	"github.com/clplan/clplan/report"
 	"github.com/clplan/clplan/steps/recording"
@@ -56,7 +56,7 @@ The exit code is the program's. It is 2 if the program succeeds and the recordin
 	return cmd
 }
 
-var sizeWithUnit = regexp.MustCompile(`^(?i)(\d{1,18})$|^(\d{1,9}) ?([kmg])ib$`)
+var sizeWithUnit = lazy.NewRegexp(`^(?i)(\d{1,18})$|^(\d{1,9}) ?([kmg])ib$`)
 
 func parseSize(text string) (int64, error) {
 	parts := sizeWithUnit.FindStringSubmatch(text)

@@ -10,10 +10,11 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"runtime"
 	"strconv"
 	"time"
+
+	"github.com/clplan/clplan/internal/lazy"
 )
 
 //go:embed layer
@@ -92,7 +93,7 @@ type loader struct {
 	platforms   int
 }
 
-var probeAnswer = regexp.MustCompile(`\nclplan-layer (\d+) (\d+) ([01]) (.*)\n`)
+var probeAnswer = lazy.NewRegexp(`\nclplan-layer (\d+) (\d+) ([01]) (.*)\n`)
 
 // ask loads the layer into a shell, where it answers a question about the loader and exits.
 func ask(ctx context.Context, layer, question string) (loader, error) {

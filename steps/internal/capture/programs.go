@@ -3,10 +3,10 @@ package capture
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/clplan/clplan/internal/lazy"
 	"github.com/clplan/clplan/steps/internal/data"
 	"github.com/clplan/clplan/steps/internal/kernelsource"
 )
@@ -60,8 +60,8 @@ func (c *converter) fetchBinary(k *call) {
 }
 
 var (
-	includeOption = regexp.MustCompile(`(?:^|\s)-I\s*(?:"[^"]*"|'[^']*'|\S+)`)
-	includeLine   = regexp.MustCompile(`(?m)^[ \t]*#[ \t]*include\b`)
+	includeOption = lazy.NewRegexp(`(?:^|\s)-I\s*(?:"[^"]*"|'[^']*'|\S+)`)
+	includeLine   = lazy.NewRegexp(`(?m)^[ \t]*#[ \t]*include\b`)
 )
 
 func (c *converter) build(k *call) {

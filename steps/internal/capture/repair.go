@@ -3,11 +3,11 @@ package capture
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/clplan/clplan/internal/lazy"
 	"github.com/clplan/clplan/plan"
 	"github.com/clplan/clplan/report"
 	"github.com/clplan/clplan/steps"
@@ -60,14 +60,14 @@ func (d *draft) check() ([]*plan.Error, error) {
 }
 
 var (
-	planLimit = regexp.MustCompile(`^a plan may be at most|^more than \d+ values|executions in one case`)
+	planLimit = lazy.NewRegexp(`^a plan may be at most|^more than \d+ values|executions in one case`)
 	// unordered matches the mistakes that a wait for an earlier step mends.
-	unordered = regexp.MustCompile(`may still be in use by the \S+ on line (\d+)|on line (\d+) may not be complete`)
+	unordered = lazy.NewRegexp(`may still be in use by the \S+ on line (\d+)|on line (\d+) may not be complete`)
 	// aboutNames matches the mistakes that only follow from an earlier one, such as a release that was refused.
-	aboutNames = regexp.MustCompile(`is already in use, since|^unknown \w+ name|names a user event`)
-	lineWords  = regexp.MustCompile(` (on|from) line \d+`)
+	aboutNames = lazy.NewRegexp(`is already in use, since|^unknown \w+ name|names a user event`)
+	lineWords  = lazy.NewRegexp(` (on|from) line \d+`)
 	// particulars differ between mistakes of one kind.
-	particulars = regexp.MustCompile(`^\S+|\d+| of \S+| as \S+`)
+	particulars = lazy.NewRegexp(`^\S+|\d+| of \S+| as \S+`)
 )
 
 func isPastLimit(m *plan.Error) bool { return planLimit.MatchString(m.Message) }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/clplan/clplan/device"
+	"github.com/clplan/clplan/internal/lazy"
 	"github.com/clplan/clplan/plan"
 	"github.com/clplan/clplan/report"
 	"github.com/clplan/clplan/steps/internal/command"
@@ -75,9 +76,9 @@ func explainBuild(err error, k command.Kernel, devices []device.Info) error {
 }
 
 var (
-	missingHeader = regexp.MustCompile(kernelsource.NoHeader + ` "[^"\n]*"`)
+	missingHeader = lazy.NewRegexp(kernelsource.NoHeader + ` "[^"\n]*"`)
 	// Compilers put the word error before the place or after it.
-	errorPlace = regexp.MustCompile(`(?m)^error: (.+?):(\d+):(\d+)|^(.+?):(\d+):(\d+): (?:fatal )?error`)
+	errorPlace = lazy.NewRegexp(`(?m)^error: (.+?):(\d+):(\d+)|^(.+?):(\d+):(\d+): (?:fatal )?error`)
 )
 
 // locate points the failure at the log's first error, and reports whether there is one.
@@ -102,9 +103,9 @@ func (f *buildFailure) locate(log string, k command.Kernel) bool {
 
 var (
 	// OpenCL has no status for these, so they are known by the words of NVIDIA's, AMD's and Intel's compilers.
-	exceededLimit = regexp.MustCompile(`(?im)^.*(uses too much (shared|local|(global )?constant|parameter) (data|space)|parameter space overflowed|` +
+	exceededLimit = lazy.NewRegexp(`(?im)^.*(uses too much (shared|local|(global )?constant|parameter) (data|space)|parameter space overflowed|` +
 		`local memory (limit exceeded|\(\d+\) exceeds limit)|size of kernel arguments exceeds limit).*$`)
-	neededExtension = regexp.MustCompile(`(?:requires|unsupported OpenCL extension) '?(cl_\w+)`)
+	neededExtension = lazy.NewRegexp(`(?:requires|unsupported OpenCL extension) '?(cl_\w+)`)
 	neededTypes     = []struct {
 		complaint *regexp.Regexp
 		extension string
@@ -112,7 +113,7 @@ var (
 		{regexp.MustCompile(`(?m)^.*error.*'(__\w+ )?double\d*'`), "cl_khr_fp64"},
 		{regexp.MustCompile(`(?m)^.*error.*'(__\w+ )?half\d*'`), "cl_khr_fp16"},
 	}
-	requiredGroup = regexp.MustCompile(`reqd_work_group_size\s*\(\s*(\d+)\s*,\s*(\d+)\s*,\s*(\d+)\s*\)`)
+	requiredGroup = lazy.NewRegexp(`reqd_work_group_size\s*\(\s*(\d+)\s*,\s*(\d+)\s*,\s*(\d+)\s*\)`)
 )
 
 // lackBehind says what a device lacks, if that is why a build failed.

@@ -5,9 +5,11 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/clplan/clplan/internal/lazy"
 )
 
-var optionMacro = regexp.MustCompile(`-D\s*(\w+)=(\S+)`)
+var optionMacro = lazy.NewRegexp(`-D\s*(\w+)=(\S+)`)
 
 // WithOptionMacros is the code without its comments, after a #define for each -D that has a value.
 func WithOptionMacros(source, options string) string {
@@ -18,7 +20,7 @@ func WithOptionMacros(source, options string) string {
 	return defines.String() + WithoutComments(source)
 }
 
-var qualifier = regexp.MustCompile(`^(__)?(global|constant|local|private|generic|const|volatile|restrict|restrict__)$`)
+var qualifier = lazy.NewRegexp(`^(__)?(global|constant|local|private|generic|const|volatile|restrict|restrict__)$`)
 
 // typeName leaves the qualifiers, and the macros that stand for them, out of a type's tokens.
 func typeName(code string, tokens []string) string {
@@ -73,8 +75,8 @@ type Member struct {
 const Pointer = "*"
 
 var (
-	declarator      = regexp.MustCompile(`^([\w ]*?) ?((?:\* )*)\w+(?: \[ (\w+) \])?$`)
-	changesLayout   = regexp.MustCompile(`\bpacked\b|#[ \t]*pragma[ \t]+pack\b`)
+	declarator      = lazy.NewRegexp(`^([\w ]*?) ?((?:\* )*)\w+(?: \[ (\w+) \])?$`)
+	changesLayout   = lazy.NewRegexp(`\bpacked\b|#[ \t]*pragma[ \t]+pack\b`)
 	structMembers   = `\s*\{([^{}#]*)\}\s*`
 	structByTypedef = `\btypedef\s+struct\s*\w*` + structMembers
 )

@@ -1,6 +1,8 @@
 package kernelsource
 
-import "regexp"
+import (
+	"github.com/clplan/clplan/internal/lazy"
+)
 
 // Feature is an optional part of OpenCL C 3.0.
 type Feature struct {
@@ -28,7 +30,7 @@ var features = []Feature{
 	{"atomics across devices", []string{"'memory_scope_all_"}, "atomic_memory_capabilities", 0x1063, 1 << 6},
 }
 
-var languageWithFeatures = regexp.MustCompile(`(?i)-cl-std=CL(3\.|C\+\+2021)`)
+var languageWithFeatures = lazy.NewRegexp(`(?i)-cl-std=CL(3\.|C\+\+2021)`)
 
 // OptionalFeatures lists what a device need not offer to source that is built with these options.
 func OptionalFeatures(options string) []Feature {

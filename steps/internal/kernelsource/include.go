@@ -5,10 +5,11 @@ import (
 	"hash/crc32"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/clplan/clplan/internal/lazy"
 )
 
 const (
@@ -30,10 +31,10 @@ type Program struct {
 }
 
 var (
-	includeOption = regexp.MustCompile(`(?:^|\s)-I\s*(?:"([^"]*)"|'([^']*)'|(\S+))`)
+	includeOption = lazy.NewRegexp(`(?:^|\s)-I\s*(?:"([^"]*)"|'([^']*)'|(\S+))`)
 	// directive matches an #include up to the end of its name, or the whole line that ends a branch of an #if.
-	directive  = regexp.MustCompile(`(?m)^[ \t]*#[ \t]*(?:include[ \t]*("[^"\n]+"|<[^>\n]+>|\w+)|(?:else|elif|endif)\b(?:\\\r?\n|[^\n])*\n)`)
-	pragmaOnce = regexp.MustCompile(`(?m)^[ \t]*#[ \t]*pragma[ \t]+once\b`)
+	directive  = lazy.NewRegexp(`(?m)^[ \t]*#[ \t]*(?:include[ \t]*("[^"\n]+"|<[^>\n]+>|\w+)|(?:else|elif|endif)\b(?:\\\r?\n|[^\n])*\n)`)
+	pragmaOnce = lazy.NewRegexp(`(?m)^[ \t]*#[ \t]*pragma[ \t]+once\b`)
 )
 
 // Inline returns the source with its headers in it, and the options to build that with. Drivers
@@ -201,7 +202,7 @@ func (in *inliner) addHeader(path, text string) error {
 	return in.add(path, text[:pragma]+text[once[1]:]+"\n\n#endif\n")
 }
 
-var lineMark = regexp.MustCompile(`#line (\d+) "(.*)"\n`)
+var lineMark = lazy.NewRegexp(`#line (\d+) "(.*)"\n`)
 
 // Locate turns a place in a compiler's log into one in the files that Inline made the source from.
 // Most compilers follow #line, and the others count lines in the whole source, under a name of their own.

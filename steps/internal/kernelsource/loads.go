@@ -1,14 +1,15 @@
 package kernelsource
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/clplan/clplan/internal/lazy"
 )
 
 var (
-	readOnlyImage  = regexp.MustCompile(`^(const )?((__)?read_only )?image\w+_t$`)
-	pointerToConst = regexp.MustCompile(`^[\w ]*\b(const|(__)?constant)\b[\w ]*\*[\w ]*$`)
+	readOnlyImage  = lazy.NewRegexp(`^(const )?((__)?read_only )?image\w+_t$`)
+	pointerToConst = lazy.NewRegexp(`^[\w ]*\b(const|(__)?constant)\b[\w ]*\*[\w ]*$`)
 )
 
 // onlyLoadedFrom judges a parameter by the tokens of its type, and by its uses, since a cast can take const away.

@@ -1,10 +1,12 @@
 package kernelsource
 
-import "regexp"
+import (
+	"github.com/clplan/clplan/internal/lazy"
+)
 
 var (
-	kernelWord = regexp.MustCompile(`\b(__)?kernel\b|##`) // A macro can paste the word together.
-	bareKernel = regexp.MustCompile(`\b(__)?kernel\s+void\s+\w+\s*\(\s*(void\s*)?\)\s*\{`)
+	kernelWord = lazy.NewRegexp(`\b(__)?kernel\b|##`) // A macro can paste the word together.
+	bareKernel = lazy.NewRegexp(`\b(__)?kernel\s+void\s+\w+\s*\(\s*(void\s*)?\)\s*\{`)
 )
 
 // HasOnlyBareKernels reports whether the source has kernels, and plainly none of them has a parameter.

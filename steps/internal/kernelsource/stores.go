@@ -4,12 +4,14 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/clplan/clplan/internal/lazy"
 )
 
 var (
-	token             = regexp.MustCompile(`\w+|[-+*/%&|^<>=!]=|\S`)
-	macroLine         = regexp.MustCompile(`(?m)^[ \t]*#[ \t]*define(?:\\\r?\n|[^\n])*`)
-	needsPreprocessor = regexp.MustCompile(`##|#[ \t]*include`)
+	token             = lazy.NewRegexp(`\w+|[-+*/%&|^<>=!]=|\S`)
+	macroLine         = lazy.NewRegexp(`(?m)^[ \t]*#[ \t]*define(?:\\\r?\n|[^\n])*`)
+	needsPreprocessor = lazy.NewRegexp(`##|#[ \t]*include`)
 )
 
 // Use is what a kernel does with the memory behind a parameter.

@@ -5,9 +5,11 @@ package kernelsource
 import (
 	"regexp"
 	"strings"
+
+	"github.com/clplan/clplan/internal/lazy"
 )
 
-var commentOrLiteral = regexp.MustCompile(`//(?:\\\r?\n|[^\n])*|/\*(?s:.*?)\*/|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'`)
+var commentOrLiteral = lazy.NewRegexp(`//(?:\\\r?\n|[^\n])*|/\*(?s:.*?)\*/|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'`)
 
 // WithoutComments puts spaces in the place of comments, so that all else keeps its offset and its line.
 func WithoutComments(source string) string {

@@ -1,9 +1,10 @@
 package kernelsource
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/clplan/clplan/internal/lazy"
 )
 
 // function is a definition at the top level. It starts where whatever is before it ends.
@@ -13,11 +14,11 @@ type function struct {
 }
 
 var (
-	directiveLine = regexp.MustCompile(`(?m)^[ \t]*#(?:\\\r?\n|[^\n])*`)
-	attribute     = regexp.MustCompile(`__attribute__\s*\(\((?:[^()]|\([^()]*\))*\)\)`)
-	signature     = regexp.MustCompile(`^[\w\s*]*[\s*](\w+)\s*\([^={}]*\)\s*$`)
-	word          = regexp.MustCompile(`\w+`)
-	conditional   = regexp.MustCompile(`^\s*#\s*(if|endif|el|pragma\s+unroll|line)?`)
+	directiveLine = lazy.NewRegexp(`(?m)^[ \t]*#(?:\\\r?\n|[^\n])*`)
+	attribute     = lazy.NewRegexp(`__attribute__\s*\(\((?:[^()]|\([^()]*\))*\)\)`)
+	signature     = lazy.NewRegexp(`^[\w\s*]*[\s*](\w+)\s*\([^={}]*\)\s*$`)
+	word          = lazy.NewRegexp(`\w+`)
+	conditional   = lazy.NewRegexp(`^\s*#\s*(if|endif|el|pragma\s+unroll|line)?`)
 )
 
 // WithoutUnusedFunctions leaves out the other kernels, and the functions that neither the kernel nor a macro leads to.
@@ -104,10 +105,10 @@ func standsAlone(code string) bool {
 }
 
 var (
-	newerLanguage = regexp.MustCompile(`-cl-std=CL([23]|C\+\+)`)
-	innerBraces   = regexp.MustCompile(`\{[^{}]*\}`)
-	holdsNoState  = regexp.MustCompile(`^\s*((struct|union|enum)\s*\w*\s*)?$|\b(typedef|(__)?constant|sampler_t)\b|^[^=]*\)\s*$`)
-	staticLocal   = regexp.MustCompile(`\bstatic\b[^(){};]*[=;]`)
+	newerLanguage = lazy.NewRegexp(`-cl-std=CL([23]|C\+\+)`)
+	innerBraces   = lazy.NewRegexp(`\{[^{}]*\}`)
+	holdsNoState  = lazy.NewRegexp(`^\s*((struct|union|enum)\s*\w*\s*)?$|\b(typedef|(__)?constant|sampler_t)\b|^[^=]*\)\s*$`)
+	staticLocal   = lazy.NewRegexp(`\bstatic\b[^(){};]*[=;]`)
 )
 
 // MayRemember reports whether a program may have variables that last from one launch to the next, as it can from OpenCL C 2.0 on.

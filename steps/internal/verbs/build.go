@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/clplan/clplan/device"
+	"github.com/clplan/clplan/internal/lazy"
 	"github.com/clplan/clplan/steps/internal/command"
 	"github.com/clplan/clplan/steps/internal/kernelsource"
 	"github.com/clplan/clplan/steps/internal/lower"
@@ -158,7 +159,7 @@ func readHeaders(s *lower.Step) []command.Header {
 	return headers
 }
 
-var headerName = regexp.MustCompile(`^[\w-]+([./][\w-]+)*$`)
+var headerName = lazy.NewRegexp(`^[\w-]+([./][\w-]+)*$`)
 
 func requireLinker(s *lower.Step) {
 	for _, d := range s.Devices {

@@ -2,18 +2,18 @@ package verbs
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/clplan/clplan/device"
+	"github.com/clplan/clplan/internal/lazy"
 	"github.com/clplan/clplan/steps/internal/command"
 	"github.com/clplan/clplan/steps/internal/lower"
 )
 
 // These are the limits that show before a kernel is built. The driver package has the others.
 
-var languageOption = regexp.MustCompile(`(?i)(?:^|\s)-cl-std=CL(\d\.\d|C\+\+)`)
+var languageOption = lazy.NewRegexp(`(?i)(?:^|\s)-cl-std=CL(\d\.\d|C\+\+)`)
 
 // language is the version of OpenCL C that options ask for, such as 2.0, or C++, or "" for the default.
 func language(options string) string {

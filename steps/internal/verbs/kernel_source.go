@@ -3,10 +3,10 @@ package verbs
 import (
 	"fmt"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/clplan/clplan/internal/lazy"
 	"github.com/clplan/clplan/plan"
 	"github.com/clplan/clplan/steps/internal/command"
 	"github.com/clplan/clplan/steps/internal/kernelsource"
@@ -40,7 +40,7 @@ func (m *kernelMemory) onlyUses(use kernelsource.Use, l command.Launch, object *
 	return true
 }
 
-var kernelHeader = regexp.MustCompile(`\b(?:__)?kernel\s+(?:__attribute__\s*\(\([^;{]*?\)\)\s*)*void\s+(\w+)\s*\(`)
+var kernelHeader = lazy.NewRegexp(`\b(?:__)?kernel\s+(?:__attribute__\s*\(\([^;{]*?\)\)\s*)*void\s+(\w+)\s*\(`)
 
 // readSource reads the source that key gives, and its defines and options.
 func readSource(s *lower.Step, key string) kernelsource.Program {
@@ -162,7 +162,7 @@ func readOptions(s *lower.Step) string {
 	return joined
 }
 
-var macroName = regexp.MustCompile(`^[A-Za-z_]\w*(\([\w, .]*\))?$`)
+var macroName = lazy.NewRegexp(`^[A-Za-z_]\w*(\([\w, .]*\))?$`)
 
 // readDefines returns #define lines. They go before the source, since drivers split options at spaces in different ways.
 func readDefines(s *lower.Step) string {

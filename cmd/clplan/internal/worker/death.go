@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"time"
 
+	"github.com/clplan/clplan/internal/lazy"
 	"github.com/clplan/clplan/report"
 )
 
@@ -41,9 +41,9 @@ var faultSignals = []string{"SIGSEGV", "SIGBUS", "SIGABRT", "SIGILL", "SIGFPE", 
 
 var (
 	// Go turns a signal that it catches into an exit status, and names it only in its dump.
-	dumpedSignal = regexp.MustCompile(`(?m)^(?:\[signal )?(SIG[A-Z]+): `)
+	dumpedSignal = lazy.NewRegexp(`(?m)^(?:\[signal )?(SIG[A-Z]+): `)
 	// ownFailure is how the Go runtime reports trouble that is not a fault in memory.
-	ownFailure = regexp.MustCompile(`(?m)^(panic: |runtime/cgo: |fatal error: (runtime: )?(out of memory|stack overflow))`)
+	ownFailure = lazy.NewRegexp(`(?m)^(panic: |runtime/cgo: |fatal error: (runtime: )?(out of memory|stack overflow))`)
 )
 
 // signalOrStatus is the signal that ended the worker, or else its exit status.

@@ -5,11 +5,12 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"regexp"
 	"time"
+
+	"github.com/clplan/clplan/internal/lazy"
 )
 
-var loaderPath = regexp.MustCompile(`(?m) (/.*/libOpenCL\.so[\d.]*)$`)
+var loaderPath = lazy.NewRegexp(`(?m) (/.*/libOpenCL\.so[\d.]*)$`)
 
 // Loader describes the OpenCL loader that the worker uses. Its path is known only on a system with /proc.
 func (w *Worker) Loader(ctx context.Context, timeout time.Duration) string {

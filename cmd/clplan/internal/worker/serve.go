@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"strings"
+	"sync"
 
 	"github.com/clplan/clplan/device"
 	"github.com/clplan/clplan/plan"
@@ -44,16 +45,15 @@ func Serve(folder string) error {
 	if err != nil {
 		return err
 	}
-	// The first write to a page faults, which must not happen between timed calls.
-	clear(state.rows.bytes[:])
 	requests := make(chan request)
 	go listen(requests, folder)
-	// The schema is compiled while the driver loads.
-	go func() { _, _ = plan.Load("", strings.NewReader("steps: [{flush: default}]")) }()
+	var warming sync.WaitGroup
+	warming.Go(func() { warmUp(state) })
 
 	s := &server{state: state, journal: journal, stdout: stdout}
 	encoder := json.NewEncoder(replies)
 	answer := s.discover()
+	warming.Wait()
 	for {
 		err := encoder.Encode(answer)
 		if err != nil {
@@ -61,6 +61,16 @@ func Serve(folder string) error {
 		}
 		answer = s.answer(<-requests)
 	}
+}
+
+// warmUp does, while the driver loads, what the first case would wait for.
+func warmUp(state *sharedState) {
+	// The first write to a page faults, which must not happen between timed calls.
+	clear(state.rows.bytes[:])
+	_, _ = plan.Load("", strings.NewReader("steps: [{flush: default}]")) // for the schema
+	// The first use of a type builds its encoder.
+	_, _ = json.Marshal(reply{})
+	_ = json.Unmarshal([]byte(`{"Batch": {}}`), &request{})
 }
 
 // listen ends the process when the supervisor is gone, even if the driver is hanging.

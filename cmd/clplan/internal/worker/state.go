@@ -49,7 +49,15 @@ func (t *text) String() string { return string(t.bytes[:min(max(t.length, 0), le
 
 // createState makes the file, of real bytes and not a hole, so that a full disk fails here and not as a fault later.
 func createState(folder string) error {
-	return os.WriteFile(filepath.Join(folder, stateFile), make([]byte, unsafe.Sizeof(sharedState{})), 0o600)
+	file, err := os.OpenFile(filepath.Join(folder, stateFile), os.O_WRONLY|os.O_CREATE, 0o600)
+	if err != nil {
+		return err
+	}
+	zeros := make([]byte, 64<<10) // a buffer for all of it would take longer to make than to write
+	for size := 0; size < int(unsafe.Sizeof(sharedState{})) && err == nil; size += len(zeros) {
+		_, err = file.Write(zeros)
+	}
+	return errors.Join(err, file.Close())
 }
 
 func mapState(folder string) (*sharedState, mmap.MMap, error) {

@@ -3,19 +3,20 @@ package worker
 import (
 	"bytes"
 	"io"
-	"regexp"
 	"strings"
 	"sync"
+
+	"github.com/clplan/clplan/internal/lazy"
 )
 
 // The Go runtime ends a faulting process with a dump, on the stderr that the driver uses too.
 var (
 	// faultStart begins the dump for a fault, perhaps in the middle of a line of the driver's.
-	faultStart = regexp.MustCompile(`SIG[A-Z]+: [a-zA-Z /-]+\n|unexpected fault address 0x`)
+	faultStart = lazy.NewRegexp(`SIG[A-Z]+: [a-zA-Z /-]+\n|unexpected fault address 0x`)
 	// otherStart may begin any other dump. A compiler's "fatal error: " looks the same.
-	otherStart = regexp.MustCompile(`^(fatal error|panic|runtime|runtime/cgo): |^signal \d+ received |^Exception 0x`)
+	otherStart = lazy.NewRegexp(`^(fatal error|panic|runtime|runtime/cgo): |^signal \d+ received |^Exception 0x`)
 	// dumpProof follows within a few lines, and comes from Go alone.
-	dumpProof = regexp.MustCompile(`^(PC=0x[0-9a-f]+( m=|\n)|\[signal |goroutine \d+ .*\[|runtime stack:)`)
+	dumpProof = lazy.NewRegexp(`^(PC=0x[0-9a-f]+( m=|\n)|\[signal |goroutine \d+ .*\[|runtime stack:)`)
 )
 
 const (

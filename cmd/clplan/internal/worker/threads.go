@@ -2,10 +2,11 @@ package worker
 
 import (
 	"fmt"
-	"regexp"
 	"runtime"
 	"strings"
 	"sync/atomic"
+
+	"github.com/clplan/clplan/internal/lazy"
 )
 
 // maxThreads is the most that a plan may start at once.
@@ -20,7 +21,7 @@ type threadMarker struct {
 	goroutine text
 }
 
-var goroutineName = regexp.MustCompile(`(?m)^goroutine \d+ `)
+var goroutineName = lazy.NewRegexp(`(?m)^goroutine \d+ `)
 
 // enterThread gives the marker for a step's thread, or for the main one. It must be called on that thread.
 func (s *sharedState) enterThread(number int) *marker {
