@@ -2,7 +2,6 @@ package steps
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/clplan/clplan/device"
@@ -29,9 +28,12 @@ func (s *Session) export(c *plan.Case, on device.Info, heading string, against *
 		return "", "", err
 	}
 	rehearsal.compareWith(against)
-	described := fmt.Sprintf("For %s (%s, driver %s).", on.Name(), on.Platform, on.Driver)
+	title := c.ID
+	if rehearsal.Description != "" {
+		title += ": " + rehearsal.Description
+	}
 	out := export.New(export.Case{
-		Heading: slices.DeleteFunc([]string{c.ID, rehearsal.Description, heading, described}, func(line string) bool { return line == "" }),
+		Heading: slices.DeleteFunc([]string{title, heading}, func(line string) bool { return line == "" }),
 		Seed:    c.Seed, Warmup: rehearsal.Warmup, Loops: rehearsal.Loops, Devices: rehearsal.options.Devices, Skip: skip,
 		SkipsCleanUp: rehearsal.SkipsCleanUp,
 	})

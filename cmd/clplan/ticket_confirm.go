@@ -8,10 +8,12 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strconv"
 	"strings"
 	"time"
 
+	"github.com/clplan/clplan/device"
 	"github.com/clplan/clplan/report"
 )
 
@@ -94,14 +96,46 @@ func (m *ticketMaker) judgeProgram(ctx context.Context, j job, program string, a
 			return fmt.Sprintf("%s is not confirmed, since it could not be run here: %v.", programFile, err), ""
 		}
 		runs++
-		if last.status == wanted && runs == 1 {
+		isAlike := last.status == wanted && (wanted != report.Fail || showsFinding(last.output, m.ticket.Verdict()))
+		if isAlike && runs == 1 {
 			return fmt.Sprintf("%s fails too, without clplan (%s).", programFile, last.how), last.output
 		}
-		if last.status == wanted {
+		if isAlike {
 			return fmt.Sprintf("%s fails too, without clplan (%s), in 1 of %d runs.", programFile, last.how, runs), last.output
 		}
 	}
+	if last.status == wanted {
+		return fmt.Sprintf("%s is not confirmed: it fails, but in another way than the plan does.", programFile), last.output
+	}
 	return fmt.Sprintf("%s is not confirmed: in %s it did not fail as the plan does. The last was a %s (%s).", programFile, count(runs, "run"), last.status, last.how), last.output
+}
+
+var (
+	// failureLine is what the program says before FAIL. A driver that ends it with the same exit code does not.
+	failureLine = regexp.MustCompile(`(?m)^line \d+(?:, loop \d+)?: (.*)`)
+	errorCode   = regexp.MustCompile(`^(?:status|state|\w+\(.*\)) is (-\d+), expected `)
+)
+
+// showsFinding reports whether the program failed with the finding's error code, or like it with none.
+func showsFinding(output string, f report.Finding) bool {
+	failure := failureLine.FindStringSubmatch(output)
+	if failure == nil {
+		return false
+	}
+	printed := errorCode.FindStringSubmatch(failure[1])
+	if printed == nil {
+		isNull := strings.HasSuffix(failure[1], " returned NULL")
+		return isNull || f.Kind != report.KindBuild && (f.Code == "" || f.Code == "CL_SUCCESS")
+	}
+	code, _ := strconv.ParseInt(printed[1], 10, 32) // a number that is too large matches no name
+	name := device.StatusNames()[int32(code)]
+	switch {
+	case f.Kind != report.KindWrongStatus && f.Kind != report.KindBuild:
+		return false
+	case name == "CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST":
+		return f.Code != "CL_SUCCESS" // the program ends at the wait, where clplan goes on to ask the event
+	}
+	return f.Code == "" || f.Code == name
 }
 
 func runProgram(ctx context.Context, program string, args []string, patience time.Duration) (programRun, error) {

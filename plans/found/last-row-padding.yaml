@@ -12,7 +12,7 @@ matrix:
 
 setup:
   - create-buffer: {name: buffer, size: 3, data: {ramp: [1, 1]}}
-  - create-buffer: {name: other, size: 64, data: {ramp: [51, 1]}}
+  - {create-buffer: {name: other, size: 64, data: {ramp: [51, 1]}}, if: "$(call == 'copy')"}
 
 steps:
   - {read: {from: buffer, region: [1, 2], from-pitch: 2}, if: "$(call == 'read')"}

@@ -10,5 +10,5 @@ matrix:
   ask: [IMAGE_SLICE_PITCH, MEM_HOST_PTR]
 
 steps:
-  - create-image: {name: image, type: "$(ask == 'MEM_HOST_PTR' ? '1d-buffer' : '2d')", size: "$(ask == 'MEM_HOST_PTR' ? [8] : [8, 4])", format: RGBA/FLOAT}
+  - create-image: {name: image, type: "$(ask == 'MEM_HOST_PTR' ? '1d-buffer' : '2d')", size: "$(ask == 'MEM_HOST_PTR' ? [8] : [8, 4])", format: RGBA/UNSIGNED_INT8}
   - query: {of: image, name: $ask}

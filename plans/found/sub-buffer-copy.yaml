@@ -10,9 +10,9 @@ matrix:
   source: [rectangle, image]
 
 steps:
-  - create-buffer: {name: whole, size: 4, data: {ramp: [1, 1]}}
+  - create-buffer: {name: whole, size: 4}
   - create-buffer: {name: part, of: whole}
   - {create-buffer: {name: rectangle, size: 4, data: {ramp: [51, 1]}}, if: "$(source == 'rectangle')"}
   - {create-image: {name: image, size: [1, 1], format: RGBA/UNSIGNED_INT8, data: {ramp: [101, 1]}}, if: "$(source == 'image')"}
-  - copy: {from: $source, to: part, region: [1, 1]}
+  - copy: {from: $source, to: part, region: "$(source == 'image' ? [1, 1] : [4, 1])"}
   - verify: {object: whole}

@@ -10,8 +10,8 @@ params:
   start: "$(max(device.mem_base_addr_align / 8, 4))"
 
 steps:
-  - create-buffer: {name: whole, size: "$(start + 4)", data: pattern}
+  - create-buffer: {name: whole, size: "$(start + 4)", data: {ramp: [1, 1]}}
   - create-buffer: {name: part, of: whole, offset: $start}
-  - create-image: {name: image, size: [1, 1], format: RGBA/UNSIGNED_INT8, data: pattern}
+  - create-image: {name: image, size: [1, 1], format: RGBA/UNSIGNED_INT8}
   - copy: {from: part, to: image}
   - verify: {object: image}

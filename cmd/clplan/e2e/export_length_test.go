@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -21,7 +22,7 @@ func TestExportsOfFoundFaultsAreShort(t *testing.T) {
 		lengths = append(lengths, strings.Count(o.stdout, "\n"))
 	}
 	slices.Sort(lengths)
-	if median := lengths[len(lengths)/2]; median > 100 {
+	if median := lengths[len(lengths)/2]; median > 60 {
 		t.Errorf("the median is %d lines, of %v", median, lengths)
 	}
 }
@@ -54,10 +55,24 @@ func TestStraightExportCatchesPlantedBugs(t *testing.T) {
 		t.Fatalf("exit code %d\n%s\n%s", code, output, x.source)
 	}
 	for bug, want := range map[string]string{
-		"copy:drop": "byte 0 is 7, expected 1\n", "read:drop": "byte 0 is ", "copy:failed-event": "wait_and_release", "read:overrun": "outside host memory",
+		"copy:drop": "byte 0 is 7, expected 1\n", "read:drop": "byte 0 is ", "copy:failed-event": "clWaitForEvents", "read:overrun": "a stray write",
 	} {
 		if code, output := x.run(withBug(t, bug)); code != 1 || !strings.Contains(output, want) {
 			t.Errorf("%s: exit code %d\n%s", bug, code, output)
+		}
+	}
+}
+
+func TestExportNamesALoopOnlyInsideIt(t *testing.T) {
+	t.Parallel()
+	const wrongRead = "[{read: {from: b, want: 2}}]\n"
+	const start = "loops: 2\nsetup: [{create-buffer: {name: b, size: 8, data: 1}}]\n"
+	for rest, want := range map[string]string{
+		"steps: " + wrongRead: `line \d+, loop 0: `, "steps: [{flush: default}]\nteardown: " + wrongRead: `line \d+: `,
+	} {
+		code, output := on("pocl").export(t, "-O0", writePlan(t, start+rest)).run(on("pocl"))
+		if code != 1 || !regexp.MustCompile(want).MatchString(output) {
+			t.Errorf("%q: exit code %d\n%s", rest, code, output)
 		}
 	}
 }

@@ -66,7 +66,8 @@ func mustCompileForWindows(t *testing.T, source []byte) {
 // casePattern matches the id in the first comment, which may have been broken at a space or inside a word.
 func (x exported) casePattern() string {
 	comment := regexp.MustCompile(`^// (.*(?:\n//   .*)*)`).FindStringSubmatch(x.source)[1]
-	return "^" + strings.ReplaceAll(regexp.QuoteMeta(comment), "\n//   ", " ?") + "$"
+	id := regexp.MustCompile(`:( |\n)`).Split(comment, 2)[0]
+	return "^" + strings.ReplaceAll(regexp.QuoteMeta(id), "\n//   ", " ?") + "$"
 }
 
 func (x exported) run(e environment) (code int, output string) {

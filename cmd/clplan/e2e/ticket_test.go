@@ -131,3 +131,10 @@ func TestMarkdownIncludesOrNamesEveryFileAndRoutesOnlyThroughWriters(t *testing.
 	route, _, _ = strings.Cut(route, "```")
 	mustMention(t, route, "create-buffer a", "!clEnqueueNDRangeKernel", "!clEnqueueMapBuffer", "!clEnqueueUnmapMemObject")
 }
+
+func TestTicketOfAHangIsConfirmedInC(t *testing.T) {
+	t.Parallel()
+	plan := writePlan(t, "timeout: 1s\nsteps:\n  - create-buffer: {name: b, size: 1}\n")
+	text, _ := withBug(t, "clCreateBuffer:hang").makeTicket(t, plan, "--tries", "1", "--for", "1s")
+	mustMention(t, text, "clCreateBuffer", "repro.c fails too, without clplan (still running after")
+}

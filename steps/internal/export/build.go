@@ -8,6 +8,7 @@ import (
 
 	"github.com/clplan/clplan/steps/internal/call"
 	"github.com/clplan/clplan/steps/internal/command"
+	"github.com/clplan/clplan/steps/internal/kernelsource"
 )
 
 // makeProgram writes one of the plan's builds.
@@ -26,7 +27,7 @@ func (p *Program) makeProgram(a call.MakeProgram) {
 	}
 	// One statement holds the rest, since it must run even if an expected status stops the step.
 	whole := form("$\n$", p.timed(calls), p.judgeLog(a.Program, program))
-	if a.Program.From == command.FromSource && !p.expectsFailedBuild() {
+	if a.Program.From == command.FromSource && !p.expectsFailedBuild() && !kernelsource.NeedsNothingOptional(a.Program.Source, *a.Program.Options) {
 		whole = form("$\nif (status) $;", whole, p.skipForLack(form("log_of($)", program), *a.Program.Options))
 	}
 	for _, header := range a.Headers {
@@ -112,6 +113,7 @@ func (p *Program) kernelOfProgram(a call.Build) {
 	if !exists {
 		name = p.newName(a.Kernel.Name, "kernel", "cl_kernel")
 		made[key] = name
+		delete(p.runsAnywhere, name)
 	}
 	p.names[a.Handle] = name
 	// An earlier step that expected an error may or may not have created it.

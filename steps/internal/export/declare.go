@@ -63,9 +63,9 @@ func (f *functions) nameSizes() string {
 		case groups[1] == regionMark && len(regions) == 1:
 			name = "region"
 		case groups[1] == regionMark:
-			name = "region_" + strings.ReplaceAll(values, ", ", "x")
+			name = "region_" + sizeName(values, ", 1", "x")
 		case values != "0, 0, 0":
-			name = "origin_" + strings.ReplaceAll(values, ", ", "_")
+			name = "origin_" + sizeName(values, ", 0", "_")
 		}
 		definitions[fmt.Sprintf("%s[] = {%s}", name, values)] = true
 		return name
@@ -75,6 +75,11 @@ func (f *functions) nameSizes() string {
 		return ""
 	}
 	return "static const size_t " + strings.Join(slices.Sorted(maps.Keys(definitions)), ", ") + ";\n"
+}
+
+// sizeName spells three numbers, less a last one that goes without saying.
+func sizeName(values, usualEnd, between string) string {
+	return strings.ReplaceAll(strings.TrimSuffix(values, usualEnd), ", ", between)
 }
 
 // splitArrays makes single variables of each short array whose subscripts are constant. It returns the other arrays.
@@ -143,13 +148,17 @@ func declaration(cType string, names ...string) string {
 // declareVariables declares what it can in main, and returns the declarations of the rest.
 func (p *Program) declareVariables(f *functions, helpers string) string {
 	const ofEachThread = "PER_THREAD cl_int"
-	known := map[string]string{"device": "cl_device_id", "context": "cl_context", "loop": "size_t", "status": ofEachThread, "event_status": ofEachThread}
+	known := map[string]string{"device": "cl_device_id", "context": "cl_context", "status": ofEachThread}
 	maps.Copy(p.types, known)
+	p.types["state"] = ofEachThread
 	statics := p.splitArrays(f)
+	statics["ids[1024]"] = "cl_device_id"
 	inHelpers := countNames(helpers)
 	inThreads := countNames(f.threads)
 	helpersUse := func(name string) bool { return known[name] != "" && inHelpers[name] > 0 }
-	p.declareInMain(f, func(name string) bool { return helpersUse(name) || inThreads[name] > 0 || known[name] == ofEachThread })
+	p.declareInMain(f, func(name string) bool {
+		return helpersUse(name) || inThreads[name] > 0 || p.types[name] == ofEachThread
+	})
 	inMain := countNames(f.main)
 	for name, cType := range p.types {
 		if helpersUse(name) || inThreads[name]+inMain[name] > 0 {

@@ -32,7 +32,7 @@ func (p *Program) enqueue(a call.Enqueue) {
 		})
 	}
 	if a.Flush != nil {
-		p.minor(form("CHECK($);", p.expression(*a.Flush)))
+		p.add(statement{code: form("CHECK($);", p.expression(*a.Flush)), role: flushes})
 	}
 	if isTimed {
 		p.add(statement{code: form("stop_clock($);", slot), role: stopsClock})
@@ -68,16 +68,18 @@ func (p *Program) noteLag(event *call.Handle) {
 
 // eventStatusCheck fails for an error, and for an event that is not complete although it has been waited for.
 func eventStatusCheck(event code, waitedFor bool) code {
-	asks := form("CHECK(clGetEventInfo($, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof event_status, &event_status, NULL));", event)
+	asks := form("CHECK(clGetEventInfo($, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, NULL));", event)
 	if waitedFor {
-		return form("$\nCHECK(event_status);", asks)
+		return form("$\nCHECK(state);", asks)
 	}
-	return form("$\nif (event_status < 0) CHECK(event_status);", asks)
+	return form("$\nif (state < 0) CHECK(state);", asks)
 }
 
 func (p *Program) retire(a call.Retire) {
 	p.eachEarlierEvent(a.Event, func(earlier code) code { return eventStatusCheck(earlier, false) })
-	p.add(statement{code: eventStatusCheck(p.variable(a.Event), a.WaitedFor), role: asksEventStatus})
+	if !a.WaitedFor || !p.askWithWait(a.Event) {
+		p.minor(eventStatusCheck(p.variable(a.Event), a.WaitedFor))
+	}
 	if _, isTimed := p.clocks[a.Event.Slot]; isTimed {
 		p.minor(form("read_clock($);", slotOf(a.Event)))
 	}
@@ -88,25 +90,16 @@ func (p *Program) releaseEvent(event *call.Handle) {
 	p.eachEarlierEvent(event, func(earlier code) code { return form("CHECK(clReleaseEvent($));", earlier) })
 	delete(p.repeats, event.Slot)
 	delete(p.clocks, event.Slot)
-	if !p.releaseWithWait(event) {
-		p.minor(form("CHECK(clReleaseEvent($));", p.variable(event)))
-	}
+	p.minor(form("CHECK(clReleaseEvent($));", p.variable(event)))
 }
 
-// releaseWithWait makes one statement of an event's wait, its status and its release, if no other call lies between.
-func (p *Program) releaseWithWait(event *call.Handle) bool {
+// askWithWait makes one statement of an event's wait and the check of its status, if they follow each other.
+func (p *Program) askWithWait(event *call.Handle) bool {
 	last := len(p.pending) - 1
-	for last >= 0 && (p.pending[last].role == hostWork || p.pending[last].role == plainLabel) {
-		last--
-	}
-	isAbout := func(at int, r role) bool {
-		return p.pending[at].role == r && slices.Equal(p.pending[at].numbers, slotOf(event).numbers)
-	}
-	if last < 1 || !isAbout(last-1, waitsForEvent) || !isAbout(last, asksEventStatus) || p.current.When != call.Always {
+	if last < 0 || p.pending[last].role != waitsForEvent || !slices.Equal(p.pending[last].numbers, slotOf(event).numbers) || p.current.When != call.Always {
 		return false
 	}
-	p.pending[last-1].code = form("CHECK(wait_and_release($));", p.variable(event))
-	p.pending[last-1].role = ordinary
-	p.pending = slices.Delete(p.pending, last, last+1)
+	p.pending[last].code = form("WAIT($);", p.variable(event))
+	p.pending[last].role = ordinary
 	return true
 }

@@ -1,6 +1,7 @@
 package export
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 	"testing"
@@ -102,6 +103,21 @@ func TestRampsAreSpelled(t *testing.T) {
 	} {
 		if got, _ := rampExpression([]byte(bytes)); got != want {
 			t.Errorf("%x: got %q, want %q", bytes, got, want)
+		}
+	}
+}
+
+func TestOnlyHarmlessLinesAreJoined(t *testing.T) {
+	for source, want := range map[string]string{
+		"a = f(&status);\nCHECK(status);":                                  "a = f(&status); CHECK(status);",
+		"CHECK(clFlush(q));\nWAIT(e);\nCHECK(clReleaseEvent(e));":          "CHECK(clFlush(q)); WAIT(e); CHECK(clReleaseEvent(e));",
+		"// f(&status);\nCHECK(status);":                                   "",
+		"if (x) a = f(&status);\nCHECK(status);":                           "",
+		"if (x)\n    a = f(1,\n    &status);\nCHECK(status);":              "",
+		"if (x)\n    CHECK(clReleaseEvent(e));\nCHECK(clReleaseEvent(f));": "",
+	} {
+		if got := joined(source); got != cmp.Or(want, source) {
+			t.Errorf("%q became %q", source, got)
 		}
 	}
 }

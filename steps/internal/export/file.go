@@ -2,12 +2,9 @@ package export
 
 import (
 	"fmt"
-	"maps"
 	"regexp"
 	"slices"
 	"strings"
-
-	"github.com/clplan/clplan/plan"
 )
 
 // Finish returns the whole file.
@@ -22,19 +19,16 @@ func (p *Program) Finish() (string, error) {
 		constants += fmt.Sprintf("static const uint64_t by_loop_%d[] = {%s};\n", i, table)
 	}
 	constants += sizes
-	if constants != "" {
-		constants = "\n" + strings.TrimPrefix(constants, "\n")
-	}
 	helpers := helpersFor(constants+f.threads+f.main, append(p.constantHelpers(), writtenHelpers(p.features)...))
 	variables := p.declareVariables(&f, helpers)
-	return folded(p.heading(helpers) + "\n" + variables + helpers + constants + "\n" + f.threads + f.main), nil
+	return joined(folded(p.heading(helpers) + "\n" + variables + helpers + setOff(helpers, constants) + "\n" + f.threads + f.main)), nil
 }
 
 func (p *Program) mainFunction() string {
 	var out strings.Builder
-	out.WriteString("int main(int argc, char **argv) {\n" + lines(p.opening(), "    ") + lines(p.setup, "    "))
+	out.WriteString("int main(int argc, char **argv) {\n" + p.opening() + lines(p.setup, "    "))
 	if p.body.loops > 0 {
-		fmt.Fprintf(&out, "\n    for (loop = 0; loop < %d; loop++) {\n", p.body.loops)
+		out.WriteString("\n    for (loop = 0; loop < LOOPS; loop++) {\n")
 		if p.Warmup > 0 && p.rows != nil {
 			fmt.Fprintf(&out, "        timed = loop >= %d;\n", p.Warmup)
 		}
@@ -50,30 +44,6 @@ func (p *Program) mainFunction() string {
 		out.WriteString("    print_times();\n")
 	}
 	return out.String() + p.budgetChecks() + "    puts(\"PASS\");\n}\n"
-}
-
-// opening is the statements that make the context.
-func (p *Program) opening() (statements []statement) {
-	add := func(format string, args ...string) {
-		statements = append(statements, statement{code: text(format, args...)})
-	}
-	add("device = find_device(argc > 1 ? argv[1] : NULL);")
-	if p.Skip != "" {
-		add("if (strstr(name, DEVICE_NAME)) SKIP($);", quoted(plan.Printable(p.Skip)))
-	}
-	add("cl_context_properties properties[] = {CL_CONTEXT_PLATFORM, 0, 0};")
-	add("CHECK(clGetDeviceInfo(device, CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &properties[1], NULL));")
-	if len(p.Devices) > 1 {
-		add("find_other_devices((cl_platform_id)properties[1]);")
-		add("context = clCreateContext(properties, DEVICES, devices, NULL, NULL, &status);")
-	} else {
-		add("context = clCreateContext(properties, 1, &device, NULL, NULL, &status);")
-	}
-	add("CHECK(status);")
-	for _, function := range slices.Sorted(maps.Keys(p.extensionFunctions)) {
-		add("load(&$, $);", function, quoted(function))
-	}
-	return statements
 }
 
 var posixName = regexp.MustCompile(`clock_gettime|pthread_create|<(regex|unistd)\.h>`)

@@ -1,6 +1,7 @@
 package export
 
 import (
+	"regexp"
 	"strings"
 	"unicode/utf8"
 )
@@ -13,6 +14,14 @@ func folded(source string) string {
 	for line := range strings.SplitSeq(strings.TrimSuffix(source, "\n"), "\n") {
 		code := strings.TrimLeft(line, " ")
 		indent := line[:len(line)-len(code)]
+		if len(line) > lineWidth {
+			// A comment that does not fit at the end of its line goes above it.
+			before, comment := splitComment(line)
+			if before != "" && comment != "" {
+				out.WriteString(folded(indent + comment))
+				line = before
+			}
+		}
 		for len(line) > lineWidth {
 			var first string
 			switch {
@@ -32,6 +41,18 @@ func folded(source string) string {
 		out.WriteString(line + "\n")
 	}
 	return out.String()
+}
+
+var commentOrString = regexp.MustCompile(notCode)
+
+// splitComment takes the comment, if there is one, off the end of a line.
+func splitComment(line string) (code, comment string) {
+	for _, found := range commentOrString.FindAllString(line, -1) {
+		if found[0] == '/' {
+			return strings.TrimRight(strings.TrimSuffix(line, found), " "), found
+		}
+	}
+	return line, ""
 }
 
 func breakComment(line string) (first, rest string) {

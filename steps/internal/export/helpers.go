@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/clplan/clplan/plan"
 	"github.com/clplan/clplan/steps/internal/call"
 	"github.com/clplan/clplan/steps/internal/kernels"
 )
@@ -51,12 +50,12 @@ func helpersFor(code string, all []helper) string {
 	return spaced(needed)
 }
 
-// spaced sets off each helper of more than one line.
+// spaced sets off each helper of more than two lines.
 func spaced(helpers []string) string {
 	var out strings.Builder
 	wasLong := false
 	for i, text := range helpers {
-		isLong := strings.Count(text, "\n") > 1
+		isLong := strings.Count(text, "\n") > 2
 		if i > 0 && (isLong || wasLong) {
 			out.WriteString("\n")
 		}
@@ -66,10 +65,19 @@ func spaced(helpers []string) string {
 	return out.String()
 }
 
+// setOff puts an empty line before the constants, if that parts them from a function.
+func setOff(helpers, constants string) string {
+	constants = strings.TrimPrefix(constants, "\n")
+	if constants != "" && strings.HasSuffix(helpers, "\n}\n") {
+		return "\n" + constants
+	}
+	return constants
+}
+
 // constantHelpers define what the helpers need to know of the case.
 func (p *Program) constantHelpers() []helper {
 	return []helper{
-		{[]string{"DEVICE_NAME"}, fmt.Sprintf("#define DEVICE_NAME %s\n", quoted(plan.Printable(p.Devices[0].Name())))},
+		{[]string{"LOOPS"}, fmt.Sprintf("#define LOOPS %d\n", p.body.loops)},
 		{[]string{"SEED"}, fmt.Sprintf("#define SEED %#xu\n", uint32(p.Seed))},
 		{[]string{"DEVICES"}, fmt.Sprintf("#define DEVICES %d\n", len(p.Devices))},
 		{[]string{"EVENTS"}, fmt.Sprintf("#define EVENTS %d\n", max(p.lengths[call.Event], 1))},

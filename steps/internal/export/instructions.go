@@ -23,7 +23,7 @@ func (p *Program) write(action call.Action) {
 		p.releaseEvent(a.Ends)
 	case call.Await:
 		p.say(form("CHECK($);", p.expression(a.Call)))
-		p.minor(form("CHECK(wait_and_release($));", p.variable(a.Event)))
+		p.minor(form("WAIT($);\nCHECK(clReleaseEvent($));", p.variable(a.Event), p.variable(a.Event)))
 		p.dropVariable(a.Ends)
 	case call.Build:
 		p.build(a)
@@ -111,4 +111,9 @@ func (p *Program) judgeMapping(a call.JudgeMapping) {
 		differs = form("$ || $ != $", differs, p.pitch(call.Pitch{Mapping: a.Mapping, Slice: true}), number(span.SlicePitch))
 	}
 	p.say(form(`if ($) FAIL("the mapping does not lie in the object's host memory");`, differs))
+	// The check reads best right under the map.
+	last := len(p.pending) - 1
+	if p.pending[last-1].role == flushes {
+		p.pending[last-1], p.pending[last] = p.pending[last], p.pending[last-1]
+	}
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/clplan/clplan/steps/internal/call"
+	"github.com/clplan/clplan/steps/internal/kernelsource"
 )
 
 // build builds a kernel the first time that it is asked for.
@@ -30,7 +31,7 @@ func (p *Program) build(a call.Build) {
 		p.constants[source] = source
 		p.declarations += sourceLiteral(source, k.Source, bundled)
 		status := text("build(&$, $, $)", program, source, quoted(k.Options))
-		if bundled || p.expectsFailedBuild() {
+		if bundled || p.expectsFailedBuild() || kernelsource.NeedsNothingOptional(k.Source, k.Options) {
 			p.say(untimed(p.checked(status)))
 		} else {
 			p.say(p.thenChecked(form("status = $;", status), form("if (status) $;", p.skipForLack(text("build_log"), k.Options))))
@@ -38,6 +39,7 @@ func (p *Program) build(a call.Build) {
 	}
 	name := p.newName(k.Name, "kernel", "cl_kernel")
 	p.names[a.Handle] = name
+	p.runsAnywhere[name] = !bundled && kernelsource.NeedsNothingOptional(k.Source, k.Options)
 	p.say(p.createKernel(name, program, k.Name))
 	// What a call that is to be refused has built cannot be counted on.
 	if attempt := p.current.Command.Attempt; attempt == nil || attempt.Accepted {
@@ -56,7 +58,7 @@ func (p *Program) fitGroup(a call.FitGroup) {
 	local := p.argument(call.Sizes(launch.Range.Local))
 	given := launch.Range.Local != [3]int64{}
 	limited := !p.current.Command.Attempt.AllowsExceedingLimits()
-	if !launch.Bundled && limited {
+	if !launch.Bundled && limited && !p.runsAnywhere[p.names[a.Kernel]] {
 		p.minor(form("need_local_memory($);", kernel))
 	}
 	switch {

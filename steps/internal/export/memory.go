@@ -15,15 +15,20 @@ const (
 
 func (p *Program) allocateHost(memory *call.Handle) {
 	object := memory.Object
+	name := p.variable(memory)
 	align := max(object.Align, pageSize)
-	isOrdinary := align == pageSize && object.Misalign == 0 && !object.Untouched
-	allocation := form("allocate_guarded($, $)", numbers(object.Size(), align, object.Misalign), truth(!object.Untouched))
-	if isOrdinary && p.isStraight() && object.Size() <= largestKept && len(p.keptMemory) < mostKept {
-		p.keptMemory = append(p.keptMemory, memory)
-		p.dueGuards = append(p.dueGuards, memory)
-		allocation = form("allocate($)", number(object.Size()))
+	isOrdinary := align == pageSize && !object.Untouched && object.Size() <= largestKept
+	if !isOrdinary || !p.isStraight() || len(p.keptMemory) == mostKept {
+		p.say(form("$ = allocate_guarded($, $);", name, numbers(object.Size(), align, object.Misalign), truth(!object.Untouched)))
+		return
 	}
-	p.say(form("$ = $;", p.variable(memory), allocation))
+	p.keptMemory = append(p.keptMemory, memory)
+	p.dueGuards = append(p.dueGuards, memory)
+	start := form("GUARDED($)", number(object.Misalign+object.Size()))
+	if object.Misalign != 0 {
+		start = form("$ + $", start, number(object.Misalign))
+	}
+	p.say(form("$ = memset($, 0, $); // on a new page, with 0xA5 around it", name, start, number(object.Size())))
 }
 
 // isStraight holds for statements that are outside any loop or thread, and are not timed.
@@ -39,9 +44,9 @@ func (p *Program) checkGuards(memory *call.Handle) {
 func (p *Program) guardCheck(memory *call.Handle) code {
 	name := p.variable(memory)
 	if !slices.Contains(p.keptMemory, memory) {
-		return form(`if (!guards_hold($)) FAIL("something wrote outside host memory");`, name)
+		return form(`if (!guards_hold($)) FAIL("a stray write");`, name)
 	}
-	check := form(`if ($[-1 - i] != 0xA5 || $[$ + i] != 0xA5) FAIL("a write outside host memory");`, name, name, number(memory.Object.Size()))
+	check := form(`if ($[-1 - i] != 0xA5 || $[$ + i] != 0xA5) FAIL("a stray write");`, name, name, number(memory.Object.Size()))
 	return form("for (int i = 0; i < 4096; i++)\n$", check.indented())
 }
 
@@ -53,6 +58,9 @@ func (p *Program) checkDueGuards() {
 }
 
 func (p *Program) freeHost(memory *call.Handle) {
+	if p.isEnding && slices.Contains(p.keptMemory, memory) {
+		return // its guards are checked last
+	}
 	p.minor(p.guardCheck(memory))
 	if !slices.Contains(p.keptMemory, memory) {
 		p.minor(form("free_guarded($);", p.variable(memory)))

@@ -71,6 +71,9 @@ func (p *Program) byteAt(at call.Rows) code {
 	switch {
 	case span.Slices > 1:
 		index = form("i / $ * $ + i / $ % $ * $ + i % $", number(span.Width*span.Rows), slicePitch, width, number(span.Rows), pitch, width)
+	case span.Rows > 1 && !at.Object.HasPixels() && span.Pitch == span.Width:
+	case span.Rows > 1 && span.Width == 1:
+		index = form("i * $", pitch)
 	case span.Rows > 1:
 		index = form("i / $ * $ + i % $", width, pitch, width)
 	}

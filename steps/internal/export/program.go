@@ -56,6 +56,8 @@ type Program struct {
 	fittedGroup  code
 	askedFormats map[string]bool
 	tables       pointerTables
+	// runsAnywhere has the variables of the kernels that no device can lack anything for.
+	runsAnywhere map[string]bool
 	// extensionFunctions are those that the platform must be asked for.
 	extensionFunctions map[string]bool
 	// clocks has, by the slot of its event, the row of an op that is timed.
@@ -64,6 +66,8 @@ type Program struct {
 	statusIsClear bool
 	// keptMemory lists the host memory that is never freed, and dueGuards that whose guards are yet to be checked.
 	keptMemory, dueGuards []*call.Handle
+	// isEnding is set once only the clean-up is left.
+	isEnding bool
 	// plainData has the expression for each run of bytes that is written without a generator.
 	plainData map[string]string
 
@@ -91,12 +95,13 @@ func New(c Case) *Program {
 		features:           map[string]string{},
 		constants:          map[string]string{},
 		extensionFunctions: map[string]bool{},
+		runsAnywhere:       map[string]bool{},
 		clocks:             map[int]code{},
 		plainData:          map[string]string{},
 	}
 	p.lowerer = call.NewLowerer(c.Devices, p.writeAll)
 	for feature, holds := range map[string]bool{
-		"WITH_DEVICES": len(c.Devices) > 1, "WITH_LOOPS": p.hasLoops(), "WITH_SKIP": c.Skip != "", "WITH_GPU": c.Devices[0].Type() == "gpu",
+		"WITH_DEVICES": len(c.Devices) > 1, "WITH_LOOPS": p.hasLoops(),
 	} {
 		if holds {
 			p.features[feature] = ""
@@ -197,11 +202,13 @@ func (p *Program) cleanUp() error {
 		p.checkDueGuards()
 		return nil
 	}
+	p.isEnding = true
 	if err := p.lowerer.End(); err != nil {
 		return err
 	}
 	p.current = call.Instruction{Command: &command.Command{Step: &command.Step{}}}
 	p.releasePrograms()
 	p.minor(text("CHECK(clReleaseContext(context));"))
+	p.checkDueGuards()
 	return nil
 }

@@ -99,9 +99,9 @@ const (
 	// A plainLabel is a comment that says no more than the calls under it.
 	plainLabel
 	resetsStatus
+	flushes
 	stopsClock
 	waitsForEvent
-	asksEventStatus
 )
 
 // statement is one of a program's, or a comment.

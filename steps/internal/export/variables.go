@@ -2,15 +2,18 @@ package export
 
 import (
 	"fmt"
-	"strings"
+	"regexp"
 
 	"github.com/clplan/clplan/steps/internal/call"
 )
 
 const bytePointer = "uint8_t *"
 
+// partOf starts the name of something that clplan makes for one of the plan's objects.
+var partOf = regexp.MustCompile(`^the (host memory|buffer) of `)
+
 // scratchNames are the arrays for the handles that the plan has not named.
-var scratchNames = map[call.Type]string{call.Event: "event", call.Host: "staging", call.Buffer: "relay"}
+var scratchNames = map[call.Type]string{call.Event: "event", call.Host: "host", call.Buffer: "relay"}
 
 // cTypes has, for each type of handle, the word that ends its variables' names, and their type in C.
 var cTypes = [call.Types]struct{ suffix, declaration string }{
@@ -45,7 +48,7 @@ func (v *variables) variable(h *call.Handle) code {
 	}
 	cType := cTypes[h.Type]
 	if h.Type != call.Event && (h.Object == nil || !h.Object.IsScratch()) {
-		v.names[h] = v.newName(strings.TrimPrefix(h.Name, "the host memory of "), cType.suffix, cType.declaration)
+		v.names[h] = v.newName(partOf.ReplaceAllString(h.Name, ""), cType.suffix, cType.declaration)
 		return text(v.names[h])
 	}
 	v.lengths[h.Type] = max(v.lengths[h.Type], h.Slot+1)
@@ -65,9 +68,13 @@ func (v *variables) pitch(p call.Pitch) code {
 // newName reserves an identifier, which a later loop gets again once it is free.
 func (v *variables) newName(wanted, suffix, cType string) string {
 	suffix += v.ofThread
-	name := cName(wanted, suffix)
+	first := cName(wanted, suffix)
+	if first == scratchNames[call.Host] {
+		first = "the_" + first
+	}
+	name := first
 	for n := 2; v.inUse[name]; n++ {
-		name = fmt.Sprintf("%s%d", cName(wanted, suffix), n)
+		name = fmt.Sprintf("%s%d", first, n)
 	}
 	v.inUse[name] = true
 	v.types[name] = cType

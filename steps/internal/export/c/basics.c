@@ -8,11 +8,15 @@ static void speak_alone(void) {
     for (int earlier = speakers++; earlier; sched_yield()) continue;
 }
 
+//@ loop
+static size_t loop = LOOPS; // it has this value outside the loop
+
 //@ FAIL_AT
 #ifdef WITH_THREADS
 #define FAIL_AT(line, ...) (speak_alone(), printf("line %d: ", line), printf(__VA_ARGS__), puts("\nFAIL"), exit(1))
 #elif defined WITH_LOOPS
-#define FAIL_AT(line, ...) (printf("line %d, loop %zu: ", line, loop), printf(__VA_ARGS__), puts("\nFAIL"), exit(1))
+#define FAIL_AT(line, ...) (printf(loop < LOOPS ? "line %d, loop %zu: " : "line %d: ", line, loop), \
+    printf(__VA_ARGS__), puts("\nFAIL"), exit(1))
 #else
 #define FAIL_AT(line, ...) (printf("line %d: ", line), printf(__VA_ARGS__), puts("\nFAIL"), exit(1))
 #endif
@@ -40,32 +44,9 @@ static int terminated;
 #define CHECK(call) do { cl_int error = (call); if (error) FAIL("%s is %d, expected 0", #call, error); } while (0)
 #endif
 
-//@ find_device
-#ifdef WITH_SKIP
-static char name[256];
-#endif
-static cl_device_id find_device(const char *number) {
-    cl_platform_id platforms[17] = {0};
-    cl_device_id ids[1024];
-    cl_uint count = 0, more;
-#ifndef WITH_SKIP
-    char name[256];
-#endif
-    clGetPlatformIDs(16, platforms, NULL);
-#ifdef WITH_GPU
-    cl_device_type type = number ? CL_DEVICE_TYPE_ALL : CL_DEVICE_TYPE_GPU;
-#endif
-    for (int p = 0; platforms[p]; p++)
-#ifdef WITH_GPU
-        if (!clGetDeviceIDs(platforms[p], type, 64, ids + count, &more)) count += more;
-#else
-        if (!clGetDeviceIDs(platforms[p], CL_DEVICE_TYPE_ALL, 64, ids + count, &more)) count += more;
-#endif
-    for (cl_uint d = 0; d < count && !clGetDeviceInfo(ids[d], CL_DEVICE_NAME, sizeof name, name, NULL); d++)
-        if (number ? atoi(number) == (int)d : strstr(name, DEVICE_NAME) || d == count - 1) return puts(name), ids[d];
-    puts("SKIP: no such device");
-    exit(3);
-}
+//@ WAIT
+#define WAIT(e) do { cl_int state; CHECK(clWaitForEvents(1, &e)); \
+    CHECK(clGetEventInfo(e, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, NULL)); CHECK(state); } while (0)
 
 //@ devices
 #ifdef WITH_DEVICES
@@ -84,13 +65,6 @@ static void find_other_devices(cl_platform_id platform) {
     devices[0] = device;
     for (int d = 0, found = 1; found < DEVICES; d++)
         if (ids[d] != device) devices[found++] = ids[d];
-}
-
-//@ wait_and_release
-static cl_int wait_and_release(cl_event event) {
-    cl_int state, error = clWaitForEvents(1, &event);
-    if (!error) error = clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, NULL);
-    return error ? error : state != CL_COMPLETE ? state : clReleaseEvent(event);
 }
 
 //@ need_format

@@ -1,9 +1,5 @@
-//@ allocate
-// Zeroed memory at the start of a page. The pages around it hold 0xA5, to show a stray write.
-static uint8_t *allocate(size_t size) {
-    uint8_t *block = memset(malloc(size + 3 * 4096), 0xA5, size + 3 * 4096);
-    return memset(block + 2 * 4096 - (uintptr_t)block % 4096, 0, size);
-}
+//@ GUARDED
+#define GUARDED(size) (uint8_t *)((uintptr_t)memset(malloc(size + 12288), 0xA5, size + 12288) / 4096 * 4096 + 8192)
 
 //@ allocate_guarded
 // Host memory has a guard on each side, to show a stray write. A header lies in front of the first.

@@ -2,14 +2,13 @@
 static PER_THREAD size_t answer_size;
 
 //@ answer
-static PER_THREAD uint64_t answer;
+static PER_THREAD unsigned long long answer;
 
 //@ answer_text
 static PER_THREAD char *answer_text;
 
 //@ ANSWER
-// The last three arguments of a query. The answer's place is poisoned, so that a query which writes nothing cannot
-// pass.
+// The last three arguments of a query. The answer is poisoned, so that a query which writes nothing cannot pass.
 #define ANSWER(size) size, (answer = 0xa5a5a5a5a5a5a5a5u >> (64 - 8 * size), answer_size = 0, &answer), &answer_size
 
 //@ ASK_TEXT
@@ -24,19 +23,6 @@ static char *room_for_text(void) {
     ((measured = function(__VA_ARGS__, 0, NULL, &answer_size)) \
             ? measured \
             : function(__VA_ARGS__, answer_size + 1, room_for_text(), NULL))
-
-//@ WANT_SIZE
-#define WANT_SIZE(name, size) \
-    (void)(answer_size == size || (FAIL("%s has %zu bytes, expected %d", name, answer_size, (int)(size)), 0))
-
-//@ WANT_ANSWER
-#define WANT_ANSWER(name, holds, is_text, right) want_answer(name, holds, is_text, right, __LINE__)
-static void want_answer(const char *name, int holds, int is_text, const char *right, int line) {
-    if (!holds && is_text) FAIL_AT(line, "%s is \"%.200s\", expected %s", name, answer_text, right);
-    if (!holds && !is_text)
-        FAIL_AT(line, "%s is %llu (%#llx), expected %s", name, (unsigned long long)answer, (unsigned long long)answer,
-            right);
-}
 
 //@ same_names
 // Compares two lists of names in any order, with semicolons between them.

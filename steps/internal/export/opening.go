@@ -1,0 +1,51 @@
+package export
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/clplan/clplan/plan"
+)
+
+// chooseDevice counts the devices as clplan does. Without an argument it takes the one with a name, or else the last.
+const chooseDevice = `cl_platform_id platforms[17] = {0};
+cl_uint count = 0, more, d = argc > 1 ? atoi(argv[1]) : 0;
+char name[256];
+clGetPlatformIDs(16, platforms, NULL);
+for (int p = 0; platforms[p]; p++)
+    if (!clGetDeviceIDs(platforms[p], $, 64, ids + count, &more)) count += more;
+if (d >= count) return puts("SKIP: no such device"), 3;
+do CHECK(clGetDeviceInfo(device = ids[d], CL_DEVICE_NAME, sizeof name, name, NULL));
+while (argc == 1 && !strstr(name, $) && ++d < count);`
+
+// opening is the lines of main that choose the device and make the context.
+func (p *Program) opening() string {
+	var statements []statement
+	add := func(format string, args ...string) {
+		statements = append(statements, statement{code: text(format, args...)})
+	}
+	name := quoted(plan.Printable(p.Devices[0].Name()))
+	types := "CL_DEVICE_TYPE_ALL"
+	if p.Devices[0].Type() == "gpu" {
+		types = "argc > 1 ? CL_DEVICE_TYPE_ALL : CL_DEVICE_TYPE_GPU"
+	}
+	add(chooseDevice, types, name)
+	add("puts(name); $", remark(fmt.Sprintf("it was written for %s, driver %s", p.Devices[0].Platform, p.Devices[0].Driver)))
+	if p.Skip != "" {
+		add("if (strstr(name, $)) SKIP($);", name, quoted(plan.Printable(p.Skip)))
+	}
+	add("cl_context_properties properties[] = {CL_CONTEXT_PLATFORM, 0, 0};")
+	add("CHECK(clGetDeviceInfo(device, CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &properties[1], NULL));")
+	if len(p.Devices) > 1 {
+		add("find_other_devices((cl_platform_id)properties[1]);")
+		add("context = clCreateContext(properties, DEVICES, devices, NULL, NULL, &status);")
+	} else {
+		add("context = clCreateContext(properties, 1, &device, NULL, NULL, &status);")
+	}
+	add("CHECK(status);")
+	for _, function := range slices.Sorted(maps.Keys(p.extensionFunctions)) {
+		add("load(&$, $);", function, quoted(function))
+	}
+	return lines(statements, "    ") + "\n"
+}
