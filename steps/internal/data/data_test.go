@@ -44,8 +44,8 @@ func TestVectorLoopsAgreeWithPortableOnes(t *testing.T) {
 		size, skew, k := rapid.IntRange(1, BlockSize).Draw(t, "size"), rapid.IntRange(0, 64).Draw(t, "skew"), rapid.Uint64().Draw(t, "k")
 		want, got := make([]byte, size+1), make([]byte, skew+size+1)[skew:]
 		xorPortably(want, tables[0][:size], k)
-		xor(got, tables[0][:size], k, rapid.Bool().Draw(t, "streaming"))
-		if endStream(); !bytes.Equal(got, want) || !matches(got, tables[0][:size], k) || !matchesPortably(got, tables[0][:size], k) {
+		xor(got, tables[0][:size], k)
+		if !bytes.Equal(got, want) || !matches(got, tables[0][:size], k) || !matchesPortably(got, tables[0][:size], k) {
 			t.Fatal("they differ")
 		}
 		if got[rapid.IntRange(0, size-1).Draw(t, "byte")] ^= 1 << rapid.IntRange(0, 7).Draw(t, "bit"); matches(got, tables[0][:size], k) || matchesPortably(got, tables[0][:size], k) {
@@ -57,7 +57,7 @@ func TestVectorLoopsAgreeWithPortableOnes(t *testing.T) {
 // Large fills take another path on some processors.
 func TestLargeFillIsLikeSmallOnes(t *testing.T) {
 	const size = 9<<20 + 77
-	for _, c := range [][2]int64{{0, 0}, {16, 3 * BlockSize}, {1, 0}, {0, 5}} {
+	for _, c := range [][2]int64{{0, 0}, {16, 3 * BlockSize}, {1, 0}, {0, 5}, {5, 5}, {64, BlockSize + 192}} {
 		memory, position := make([]byte, c[0]+size+1), c[1]
 		Pattern{Key: 5}.Fill(memory[c[0]:][:size], position)
 		for part := range slices.Chunk(memory[c[0]:][:size], 1<<20) {

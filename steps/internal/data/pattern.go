@@ -4,7 +4,6 @@ package data
 import (
 	"encoding/binary"
 	"math/bits"
-	"time"
 )
 
 // Source is an endless stream of bytes that can be read from any position.
@@ -79,33 +78,24 @@ func (p Pattern) piece(position int64, limit int) ([]byte, uint64) {
 // LongFill is the size from which a fill no longer fits a core's own cache, and may bypass it.
 const LongFill = 8 << 20
 
-// Fill implements Source. An ordinary store first reads its cache line, which halves the rate unless the line is
-// cached. A streaming store does not. Each stretch of a long fill times both kinds, and goes on with the faster.
+// Fill implements Source.
 func (p Pattern) Fill(to []byte, position int64) {
-	const trial = 256 << 10
-	const stretch = LongFill / 2
-	long := len(to) >= LongFill
-	for long && len(to) >= stretch {
-		start := time.Now()
-		p.fill(to[:trial], position, true)
-		streamed := time.Since(start)
-		p.fill(to[trial:2*trial], position+trial, false)
-		p.fill(to[2*trial:stretch], position+2*trial, 2*streamed < time.Since(start))
-		to = to[stretch:]
-		position += stretch
+	if len(to) < LongFill {
+		p.fill(to, position)
+		return
 	}
-	p.fill(to, position, false)
+	head := int(-position & (BlockSize - 1))
+	p.fill(to[:head], position)
+	done := head + p.fillBlocks(to[head:], position+int64(head))
+	p.fill(to[done:], position+int64(done))
 }
 
-func (p Pattern) fill(to []byte, position int64, streaming bool) {
+func (p Pattern) fill(to []byte, position int64) {
 	for len(to) > 0 {
 		from, k := p.piece(position, len(to))
-		xor(to, from, k, streaming)
+		xor(to, from, k)
 		to = to[len(from):]
 		position += int64(len(from))
-	}
-	if streaming {
-		endStream()
 	}
 }
 

@@ -1,48 +1,60 @@
 #include "textflag.h"
 
+// PREFETCHW offset(DI)(R8*1), which the assembler lacks.
+#define PREFETCH_TO_WRITE(offset) LONG $0x4C0D0F42; BYTE $0x07; BYTE $(offset)
+
+// Stores 128 bytes of SI XOR Y0 at DI, and advances both.
+#define STORE_STRIDE \
+	PREFETCH_TO_WRITE(0)    \
+	PREFETCH_TO_WRITE(64)   \
+	VPXOR   (SI), Y0, Y1    \
+	VPXOR   32(SI), Y0, Y2  \
+	VPXOR   64(SI), Y0, Y3  \
+	VPXOR   96(SI), Y0, Y4  \
+	VMOVDQU Y1, (DI)        \
+	VMOVDQU Y2, 32(DI)      \
+	VMOVDQU Y3, 64(DI)      \
+	VMOVDQU Y4, 96(DI)      \
+	ADDQ    $128, SI        \
+	ADDQ    $128, DI
+
 // func xorAVX2(to, from []byte, k uint64)
 TEXT ·xorAVX2(SB), NOSPLIT, $0-56
 	MOVQ         to_base+0(FP), DI
 	MOVQ         from_base+24(FP), SI
 	MOVQ         from_len+32(FP), CX
 	VPBROADCASTQ k+48(FP), Y0
+	MOVQ         ·prefetchDistance(SB), R8
 
 next:
-	VPXOR (SI), Y0, Y1
-	VPXOR 32(SI), Y0, Y2
-	VPXOR 64(SI), Y0, Y3
-	VPXOR 96(SI), Y0, Y4
-	VMOVDQU Y1, (DI)
-	VMOVDQU Y2, 32(DI)
-	VMOVDQU Y3, 64(DI)
-	VMOVDQU Y4, 96(DI)
-	ADDQ $128, SI
-	ADDQ $128, DI
+	STORE_STRIDE
 	SUBQ $128, CX
 	JNZ  next
 	VZEROUPPER
 	RET
 
-// func xorStreamAVX2(to, from []byte, k uint64)
-TEXT ·xorStreamAVX2(SB), NOSPLIT, $0-56
+// func xorBothAVX2(to, from []byte, k uint64, streamTo, streamFrom []byte, streamK uint64)
+TEXT ·xorBothAVX2(SB), NOSPLIT, $0-112
 	MOVQ         to_base+0(FP), DI
 	MOVQ         from_base+24(FP), SI
-	MOVQ         from_len+32(FP), CX
 	VPBROADCASTQ k+48(FP), Y0
+	MOVQ         ·prefetchDistance(SB), R8
+	MOVQ         streamTo_base+56(FP), DX
+	MOVQ         streamFrom_base+80(FP), BX
+	MOVQ         streamFrom_len+88(FP), CX
+	VPBROADCASTQ streamK+104(FP), Y5
 
 next:
-	VPXOR (SI), Y0, Y1
-	VPXOR 32(SI), Y0, Y2
-	VPXOR 64(SI), Y0, Y3
-	VPXOR 96(SI), Y0, Y4
-	VMOVNTDQ Y1, (DI)
-	VMOVNTDQ Y2, 32(DI)
-	VMOVNTDQ Y3, 64(DI)
-	VMOVNTDQ Y4, 96(DI)
-	ADDQ $128, SI
-	ADDQ $128, DI
-	SUBQ $128, CX
-	JNZ  next
+	STORE_STRIDE
+	STORE_STRIDE
+	VPXOR    (BX), Y5, Y1
+	VPXOR    32(BX), Y5, Y2
+	VMOVNTDQ Y1, (DX)
+	VMOVNTDQ Y2, 32(DX)
+	ADDQ     $64, BX
+	ADDQ     $64, DX
+	SUBQ     $64, CX
+	JNZ      next
 	VZEROUPPER
 	RET
 
@@ -52,12 +64,12 @@ TEXT ·matchesAVX2(SB), NOSPLIT, $0-57
 	MOVQ         want_base+24(FP), SI
 	MOVQ         want_len+32(FP), CX
 	VPBROADCASTQ k+48(FP), Y0
+	MOVQ         ·prefetchDistance(SB), R8
 	VPXOR        Y5, Y5, Y5
 
 next:
-	// The processor's own prefetching stops at each page.
-	PREFETCHT0 2048(DI)
-	PREFETCHT0 2112(DI)
+	PREFETCHT0 (DI)(R8*1)
+	PREFETCHT0 64(DI)(R8*1)
 	VPXOR (SI), Y0, Y1
 	VPXOR 32(SI), Y0, Y2
 	VPXOR 64(SI), Y0, Y3
@@ -92,4 +104,11 @@ TEXT ·storeWords(SB), NOSPLIT, $0-32
 // func endStream()
 TEXT ·endStream(SB), NOSPLIT, $0-0
 	SFENCE
+	RET
+
+// func vendorStart() uint32
+TEXT ·vendorStart(SB), NOSPLIT, $0-4
+	XORL AX, AX
+	CPUID
+	MOVL BX, ret+0(FP)
 	RET

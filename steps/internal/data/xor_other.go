@@ -2,9 +2,9 @@
 
 package data
 
-func xor(to, from []byte, k uint64, _ bool) { xorPortably(to, from, k) }
+func xor(to, from []byte, k uint64) { xorPortably(to, from, k) }
 
-func endStream() {}
+func (Pattern) fillBlocks([]byte, int64) int { return 0 }
 
 func matches(got, want []byte, k uint64) bool { return matchesPortably(got, want, k) }
 
