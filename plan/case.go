@@ -76,6 +76,7 @@ type Instance struct {
 	// RankAxis names the axis whose values are rivals, and RankBytes is what one loop delivers.
 	RankAxis  string
 	RankBytes int64
+	Balance   Balance
 	tolerated []string
 }
 
@@ -196,6 +197,7 @@ func (c *Case) Instantiate() (*Instance, error) {
 	setting("cleanup", in.readCleanUp)
 	setting("tolerate", in.readTolerated)
 	setting("rank", func(v Value) error { return in.readRank(v, c.Axes) })
+	setting("balance", func(v Value) error { return in.readBalance(v, c.family) })
 	mistakes = append(mistakes, in.Requires.read(root.Field("requires"), in.Scope))
 
 	in.Description = strings.TrimSpace(in.Description)

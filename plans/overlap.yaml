@@ -2,15 +2,18 @@
 # AMD's TransferOverlap: two buffers take turns on one in-order queue.
 version: 1
 name: overlap
-description: "(can take over a minute on a CPU) Fill one buffer through a mapping while a kernel checks the other."
+description: Fill one buffer through a mapping while a kernel checks the other.
 
 params:
   size: 16MiB
-  passes: 45       # enough to keep the kernel busy while the host writes
-  wavefronts: 7    # of 64 work-items, for each compute unit
+  passes: "$(device.type == 'gpu' ? 45 : 1)"         # where the trial runs start
+  wavefronts: "$(device.type == 'gpu' ? 7 : nil)"    # of 64 work-items, for each compute unit
   flags: "$(device.vendor contains 'Advanced Micro Devices' ? 'USE_PERSISTENT_MEM_AMD' : 'ALLOC_HOST_PTR')"
-  items: "$(device.max_compute_units * wavefronts * 64)"
+  items: "$(wavefronts == nil ? nil : device.max_compute_units * wavefronts * 64)"
   group: "$(device.type == 'gpu' ? 64 : nil)"
+
+# As many passes as keep the kernel busy while the host writes.
+balance: {param: passes}
 
 matrix:
   serial: [false, true]

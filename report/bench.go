@@ -23,6 +23,9 @@ func (l layout) bench(w io.Writer) error {
 				fmt.Fprintf(out, "# no times for %s: %s\n", oneLine(id), c.Status)
 				continue
 			}
+			if c.Balance != "" {
+				fmt.Fprintf(out, "# %s\n", oneLine(c.Balance))
+			}
 			if c.Disturbed {
 				fmt.Fprintf(out, "# %s\n", disturbedNote)
 			}

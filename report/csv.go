@@ -76,6 +76,9 @@ func (l layout) csvRow(c *Case, r Row) []string {
 	if r.Call == "loop" {
 		delivered = c.deliveredRate()
 	}
+	if c.Balance != "" {
+		note = strings.TrimPrefix(note+"; "+c.Balance, "; ")
+	}
 	if c.Disturbed {
 		note = strings.TrimPrefix(note+"; other cases were running at the same time", "; ")
 	}

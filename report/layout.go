@@ -132,6 +132,9 @@ func (l layout) showHeading(title string, cases []Case) {
 		})
 		pairs = append(pairs, Param{"Params", strings.Join(written, " ")})
 	}
+	if c.Balance != "" && !balancedApart(cases) {
+		pairs = append(pairs, Param{"Balance", c.Balance})
+	}
 	if !l.onlyChecks(cases) && c.Loops > 0 && !slices.ContainsFunc(cases, func(o Case) bool { return o.Loops != c.Loops || o.Warmup != c.Warmup }) {
 		pairs = append(pairs, Param{"Loops", fmt.Sprintf("%d timed, after %d of warm-up", c.Loops, c.Warmup)})
 	}

@@ -28,6 +28,10 @@ func (l layout) overview(cases []Case) {
 		compare = false
 	}
 	notes := skipNotes(cases)
+	if balancedApart(cases) {
+		compare = false
+		notes = append(notes, balancedApartNote)
+	}
 	if len(listed) > 0 && l.onlyChecks(cases) {
 		l.table(untimedOverview(listed))
 	} else if len(listed) > 0 {

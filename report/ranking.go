@@ -46,7 +46,7 @@ func (c *Case) isClearlyFaster(rival *Case) bool {
 func pickFastest(rivals []Case, axis int) (winner *Case, verdict string) {
 	ranked := slices.DeleteFunc(slices.Clone(rivals), func(c Case) bool { return !c.canBeRanked() })
 	switch {
-	case slices.ContainsFunc(rivals, func(c Case) bool { return c.loopTimeMisleads() }):
+	case slices.ContainsFunc(rivals, func(c Case) bool { return c.loopTimeMisleads() }) || balancedApart(ranked):
 		return nil, "not ranked"
 	case len(ranked) == 0:
 		return nil, none

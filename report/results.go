@@ -101,6 +101,8 @@ type Case struct {
 	Params   []Param `json:"params,omitempty"`
 	Warmup   int64   `json:"warmup"`
 	Loops    int64   `json:"loops"`
+	// Balance says how one of the Params got its value, if the plan left that to trial runs.
+	Balance string `json:"balance,omitempty"`
 	// Run is the case's index in Results.Runs, if there are any.
 	Run int `json:"run,omitempty"`
 	// Disturbed is set if other cases were running at the same time.

@@ -103,6 +103,10 @@ var planKeys = []syntax.Arg{
 		{Name: "axis", Doc: "That axis.", Required: true},
 		{Name: "bytes", Doc: "What one loop delivers, so that the table can show rates."},
 	}},
+	{Name: "balance", Doc: "Choose a param by trial runs, so that in the plan's overlaps the device takes as long as the host.", Fields: []syntax.Arg{
+		{Name: "param", Doc: "That param: a whole number that the device's time grows with. `--set` and `--sweep` override the choice.", Required: true},
+		{Name: "max", Doc: "The most that it may be. Default: 100,000."},
+	}},
 	{Name: "warmup", Doc: "Runs of `steps` that are checked but not timed. Default: 0."},
 	{Name: "loops", Doc: "Runs of `steps` that are checked and timed. Default: 1."},
 	{Name: "timeout", Doc: "The longest that one driver call may take. Default: 60s."},

@@ -22,6 +22,8 @@ type job struct {
 	testCase *plan.Case
 	// earlier is the result that the case got before --resume.
 	earlier *report.Case
+	// balance says how the param of the plan's balance got its value.
+	balance string
 }
 
 func (j job) timeout() time.Duration {
@@ -111,6 +113,12 @@ func (f *runFlags) chosenJobs(cmd *cobra.Command, args []string) (*worker.Worker
 	if err != nil {
 		w.Stop()
 		return nil, nil, err
+	}
+	// A trial run that goes wrong leaves its value in the jobs, so they are the ones that fail.
+	s := supervisor{jobs: jobs, stderr: cmd.ErrOrStderr(), reference: f.reference}
+	s.balance(cmd.Context())
+	if jobs[0].balance != "" {
+		fmt.Fprintln(cmd.ErrOrStderr(), "clplan:", jobs[0].balance)
 	}
 	return w, jobs, nil
 }

@@ -50,6 +50,7 @@ func (s *supervisor) run(ctx context.Context, first *worker.Worker) []report.Cas
 	defer s.progress.clear()
 	s.takeEarlierResults()
 	s.started = time.Now()
+	s.balanceAndKeepFailures(ctx)
 	s.parallel = min(s.parallel, len(s.jobs))
 	var workers sync.WaitGroup
 	for range s.parallel - 1 {
@@ -145,6 +146,7 @@ func (s *supervisor) runJob(ctx context.Context, w *worker.Worker, oracle *again
 		}
 	}
 	s.progress.show(index, j.testCase.ID, 1)
+	result.Balance = j.balance
 	result.Disturbed = s.parallel > 1
 	compact(result)
 	s.judgeAndSave(index)
