@@ -107,6 +107,22 @@ func count(n int, noun string) string {
 	return fmt.Sprintf("%d %ss", n, noun)
 }
 
+// explainedByKnown is the line about the failures that are not new, if there are any.
+func explainedByKnown(faults []fuzz.KnownFault) string {
+	total := 0
+	var names []string
+	for _, known := range faults {
+		if known.Explains > 0 {
+			total += known.Explains
+			names = append(names, plan.Printable(known.Case))
+		}
+	}
+	if total == 0 {
+		return ""
+	}
+	return fmt.Sprintf("Known faults explain %s: %s.", count(total, "failure"), strings.Join(names, ", "))
+}
+
 func (f *findings) summarise(out io.Writer, s fuzz.Summary) {
 	f.status.clear()
 	on := f.Device
@@ -117,6 +133,9 @@ func (f *findings) summarise(out io.Writer, s fuzz.Summary) {
 	}
 	if len(f.Known) > 0 {
 		fmt.Fprintf(out, "%d of %s failed.\n", s.KnownFailed, count(len(f.Known), "known plan"))
+	}
+	if line := explainedByKnown(s.KnownFaults); line != "" {
+		fmt.Fprintln(out, line)
 	}
 	if s.Trimmed > 0 {
 		fmt.Fprintf(out, "%s ran without steps that were known to fail or stall.\n", count(s.Trimmed, "plan"))
@@ -146,4 +165,14 @@ func (f *findings) summarise(out io.Writer, s fuzz.Summary) {
 	for _, note := range notes {
 		fmt.Fprintln(out, "\n"+note)
 	}
+}
+
+// listKnown shows what a search has not tested.
+func listKnown(out io.Writer, faults []fuzz.KnownFault) {
+	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
+	fmt.Fprintln(table, "\nKNOWN PLAN\tSTEPS LEFT OUT")
+	for _, known := range faults {
+		fmt.Fprintf(table, "%s\t%s\n", plan.Printable(known.Case), plan.Printable(known.Suspect))
+	}
+	_ = table.Flush() // nothing can be done about a failed write to the terminal
 }

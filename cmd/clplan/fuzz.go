@@ -29,13 +29,14 @@ const dataSeed = 1
 type fuzzFlags struct {
 	fuzz.Campaign
 	againstFlags
-	devices []string
-	dir     string
-	plans   int
-	jobs    int
-	timeout time.Duration
-	print   bool
-	known   []string
+	devices   []string
+	dir       string
+	plans     int
+	jobs      int
+	timeout   time.Duration
+	print     bool
+	known     []string
+	listKnown bool
 }
 
 func newFuzzCommand() *cobra.Command {
@@ -64,7 +65,8 @@ Exit codes: 0 nothing was found, 1 something was, 2 a mistake in the command lin
 	flags.Uint64Var(&f.Seed, "seed", 1, "derive the plans from `N`")
 	flags.StringVar(&f.dir, "dir", "found", "save the plans that fail in `DIR`")
 	flags.StringSliceVar(&f.Verbs, "verbs", nil, "use only the verbs in `LIST`, and what they need")
-	flags.StringArrayVar(&f.known, "known", nil, "keep away from the faults that the reduced plans in `PLAN` show: a file, a folder or a bundled name")
+	flags.StringArrayVar(&f.known, "known", nil, "keep away from the faults that the plans in `PLAN` show: a file, a folder or a bundled name")
+	flags.BoolVar(&f.listKnown, "list-known", false, "also list the known plans that fail, and the steps that are left out for each")
 	flags.IntVar(&f.First, "first", 1, "start at plan `N` of the seed")
 	flags.BoolVar(&f.print, "print", false, "print the first plan, and run nothing")
 	flags.BoolVar(&f.FailFast, "fail-fast", false, "stop after the first group")
@@ -134,6 +136,9 @@ func (f *fuzzFlags) run(cmd *cobra.Command, _ []string) error {
 	finds.notes = f.rerunNotes()
 	summary, err := f.RunJobs(ctx, jobs, finds)
 	finds.summarise(cmd.OutOrStdout(), summary)
+	if f.listKnown {
+		listKnown(cmd.OutOrStdout(), summary.KnownFaults)
+	}
 	switch {
 	case err != nil && len(summary.Groups) > 0 && slices.ContainsFunc(runners, func(r *trial.Runner) bool { return errors.Is(err, r.Broken) }):
 		printError(cmd.ErrOrStderr(), err)

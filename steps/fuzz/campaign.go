@@ -31,7 +31,8 @@ type Campaign struct {
 	// ReduceFor bounds each reduction. FailFast ends the search after the first.
 	ReduceFor time.Duration
 	FailFast  bool
-	// Known are reduced plans. The suspect steps of those that fail are left out of every plan.
+	// Known are plans of faults. The suspect steps of those that fail are left out of most plans or all, and a
+	// failure that one of them explains is only counted.
 	Known []*plan.Case
 }
 
@@ -55,6 +56,8 @@ type Summary struct {
 	Trimmed int
 	// KnownFailed counts the known plans that failed.
 	KnownFailed int
+	// KnownFaults describes them.
+	KnownFaults []KnownFault
 	// Stalls says that the driver waits behind unset user events, which it may.
 	Stalls bool
 	Groups []*Group
@@ -98,8 +101,6 @@ type search struct {
 	*job
 	// sample holds the traits of many generated steps, once they are needed.
 	sample []trait.Set
-	// avoided are the traits of steps that no plan keeps.
-	avoided []trait.Set
 	// unwanted is all that the jobs read of what has been found.
 	unwanted atomic.Pointer[unwanted]
 }
@@ -215,22 +216,6 @@ func (s *search) driverStalls(ctx context.Context) bool {
 	return slices.ContainsFunc(result.Findings, func(f report.Finding) bool { return f.Kind == report.KindStall })
 }
 
-func (s *search) runKnown(ctx context.Context) error {
-	defer s.bench.runner.Stop() // they may have damaged its process
-	for _, known := range s.Known {
-		s.observer.Working(&s.Summary, "running the known plans")
-		p, err := s.generator.Language.Flatten(known)
-		if err != nil {
-			return err
-		}
-		if outcome := s.bench.Run(ctx, p); outcome.Failed() {
-			s.avoided = append(s.avoided, s.suspect(p, outcome.Step))
-			s.KnownFailed++
-		}
-	}
-	return nil
-}
-
 func (s *search) judge(ctx context.Context, t trial) error {
 	s.observer.Working(&s.Summary, "")
 	s.last = t
@@ -261,7 +246,10 @@ func (s *search) endedProcess(number int) { s.firstInProcess = number + len(s.jo
 // a new context or a new process each time, and hide whatever follows them.
 func (s *search) updateUnwanted() {
 	const often = 5
-	u := &unwanted{always: slices.Clone(s.avoided)}
+	u := &unwanted{always: s.avoided()}
+	for _, known := range s.KnownFaults {
+		u.mostly = append(u.mostly, known.suspect)
+	}
 	if s.Stalls {
 		u.always = append(u.always, trait.Set{"create-event"})
 	}

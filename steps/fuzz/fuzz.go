@@ -10,6 +10,7 @@ import (
 	"github.com/clplan/clplan/report"
 	"github.com/clplan/clplan/steps/internal/edit"
 	"github.com/clplan/clplan/steps/internal/reduce"
+	"github.com/clplan/clplan/steps/internal/trait"
 )
 
 // Runner runs plans on one device. Since drivers crash and hang, it should do so in another process.
@@ -44,10 +45,10 @@ type bench struct {
 	runner Runner
 	// prefersWrongData takes wrong data, if there was any, over the crash or hang that followed it.
 	prefersWrongData bool
-	// clarifies is set if a reduced plan is for people to read, and not also for comparing with others.
-	clarifies bool
 	// shortTimeout is for Run while a hang is reduced. RunAlone, which has the last word, never gives up early.
 	shortTimeout time.Duration
+	// avoided are the traits of steps whose plans are skipped.
+	avoided []trait.Set
 	// broken is the runner's error, once there has been one. All plans are then skipped.
 	broken error
 }
@@ -70,6 +71,9 @@ func (b *bench) RunAlone(ctx context.Context, p edit.Plan) reduce.Outcome {
 }
 
 func (b *bench) run(ctx context.Context, p edit.Plan, timeout time.Duration) reduce.Outcome {
+	if len(b.avoided) > 0 && len(trait.Matching(p, b.avoided...)) > 0 {
+		return reduce.Outcome{Symptom: reduce.Symptom{Status: report.Skip}}
+	}
 	var result report.Case
 	if b.broken == nil {
 		result, b.broken = b.runner.Run(ctx, p.Text(), timeout)
@@ -89,16 +93,28 @@ func (b *bench) release(ctx context.Context) reduce.Outcome {
 
 // reduce searches for a smaller plan for at most limit. complete says that nothing was left to try.
 func (b *bench) reduce(ctx context.Context, f reduce.Failure, limit time.Duration, progress func(edit.Plan)) (smallest reduce.Failure, complete bool) {
-	searching, stop := context.WithTimeout(ctx, limit)
+	searching, stop := b.searching(ctx, f, limit)
 	defer stop()
+	smallest = reduce.Reduce(ctx, searching, b, f, progress)
+	smallest = reduce.StateRelays(ctx, searching, b, smallest, progress)
+	return smallest, searching.Err() == nil
+}
+
+// clarify makes a reduced plan plain to read. It has a limit of its own, so that a long reduction cannot crowd it out.
+func (b *bench) clarify(ctx context.Context, f reduce.Failure, limit time.Duration, progress func(edit.Plan)) reduce.Failure {
+	searching, stop := b.searching(ctx, f, limit)
+	defer stop()
+	return reduce.Clarify(ctx, searching, b, f, progress)
+}
+
+// searching starts a search among the plans that are like a failing one. stop ends it.
+func (b *bench) searching(ctx context.Context, f reduce.Failure, limit time.Duration) (searching context.Context, stop func()) {
+	searching, cancel := context.WithTimeout(ctx, limit)
 	if f.Status == report.Timeout {
 		b.shortTimeout = 3 * time.Second
 	}
-	smallest = reduce.Reduce(ctx, searching, b, f, progress)
-	smallest = reduce.StateRelays(ctx, searching, b, smallest, progress)
-	if b.clarifies {
-		smallest = reduce.Clarify(ctx, searching, b, smallest, progress)
+	return searching, func() {
+		cancel()
+		b.shortTimeout = 0
 	}
-	b.shortTimeout = 0
-	return smallest, searching.Err() == nil
 }

@@ -71,31 +71,47 @@ func (s *search) explain(ctx context.Context, number int, p edit.Plan, outcome r
 		defer s.endedProcess(number)
 	}
 	for outcome.Failed() && outcome.Kind != report.KindStall {
-		g, rest, after := s.knownCause(ctx, p, outcome)
-		if g == nil {
+		count, rest, after := s.knownCause(ctx, p, outcome)
+		if count == nil {
 			return s.investigate(ctx, number, p, outcome)
 		}
-		g.Plans++
+		*count++
 		p = rest
 		outcome = after
 	}
 	return nil
 }
 
-// knownCause returns the group that explains a failure, if one does, with the rest of the plan and how that ends.
-func (s *search) knownCause(ctx context.Context, p edit.Plan, outcome reduce.Outcome) (*Group, edit.Plan, reduce.Outcome) {
+// knownCause returns the count of the known fault or the group that explains a failure, if one does, with the rest
+// of the plan and how that ends.
+func (s *search) knownCause(ctx context.Context, p edit.Plan, outcome reduce.Outcome) (*int, edit.Plan, reduce.Outcome) {
+	type cause struct {
+		count   *int
+		suspect trait.Set
+	}
+	var causes []cause
+	for i, known := range s.KnownFaults {
+		if known.refusal != "" && known.refusal == outcome.Code {
+			causes = append(causes, cause{&s.KnownFaults[i].Explains, known.suspect})
+		}
+	}
 	for _, g := range s.Groups {
-		ids := trait.Matching(p, g.suspect)
-		if !g.mayShowAs(outcome.Symptom) || len(ids) == 0 {
+		if g.mayShowAs(outcome.Symptom) {
+			causes = append(causes, cause{&g.Plans, g.suspect})
+		}
+	}
+	for _, c := range causes {
+		ids := trait.Matching(p, c.suspect)
+		if len(ids) == 0 {
 			continue
 		}
 		rest, valid := p.Drop(ids...).Mend(p)
 		if !valid {
-			return g, rest, reduce.Outcome{Symptom: reduce.Symptom{Status: report.Skip}}
+			return c.count, rest, reduce.Outcome{Symptom: reduce.Symptom{Status: report.Skip}}
 		}
 		after := s.bench.Run(ctx, rest)
 		if ctx.Err() == nil && (after.Symptom != outcome.Symptom || after.Step != outcome.Step) {
-			return g, rest, after
+			return c.count, rest, after
 		}
 	}
 	return nil, p, outcome
@@ -120,24 +136,25 @@ func (s *search) investigate(ctx context.Context, number int, p edit.Plan, outco
 		}
 		return s.noteUnrepeated(number, seen)
 	}
-	f, _ = s.bench.reduce(ctx, f, s.ReduceFor, func(best edit.Plan) {
+	progress := func(best edit.Plan) {
 		s.observer.Working(&s.Summary, fmt.Sprintf("reducing plan %d, now %d steps", number, len(best.Steps)))
-	})
+	}
+	f = s.reduceNew(ctx, f, progress)
 	g.setFailure(f)
 	g.suspect = s.suspect(f.Plan, f.Step)
 	g.Suspect = g.suspect.String()
 	g.Doubt = ""
-	return s.merge(g)
+	if at := slices.IndexFunc(s.Groups, func(earlier *Group) bool { return earlier.covers(g) }); at >= 0 {
+		s.Groups[at].Plans++
+		return s.remove(g)
+	}
+	// Other failures are compared with the smallest plan. People get the clearest.
+	g.Failure = describe(s.bench.clarify(ctx, f, s.ReduceFor, progress))
+	return s.takeIn(g)
 }
 
-// merge has a new group join an earlier one that covers it, or else take in those that it covers.
-func (s *search) merge(g *Group) error {
-	for _, earlier := range s.Groups {
-		if earlier.covers(g) {
-			earlier.Plans++
-			return s.remove(g)
-		}
-	}
+// takeIn has a new group take in the earlier ones that it covers.
+func (s *search) takeIn(g *Group) error {
 	err := s.observer.Found(g)
 	for _, narrower := range slices.Clone(s.Groups) {
 		if err == nil && g.covers(narrower) {

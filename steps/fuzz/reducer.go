@@ -79,9 +79,8 @@ func (r *Reducer) Reduce(ctx context.Context, cases []*plan.Case) (Reduction, er
 }
 
 func (r *Reducer) reduce(ctx context.Context, b *bench, c *plan.Case, f reduce.Failure) Reduction {
-	b.clarifies = true
-	smallest, complete := b.reduce(ctx, f, r.Limit, func(best edit.Plan) {
-		r.Working(fmt.Sprintf("reducing, now %d steps", len(best.Steps)))
-	})
+	progress := func(best edit.Plan) { r.Working(fmt.Sprintf("reducing, now %d steps", len(best.Steps))) }
+	smallest, complete := b.reduce(ctx, f, r.Limit, progress)
+	smallest = b.clarify(ctx, smallest, r.Limit, progress)
 	return Reduction{Failure: describe(smallest), Case: c, StepsBefore: len(f.Plan.Steps), Complete: complete}
 }

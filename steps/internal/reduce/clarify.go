@@ -28,7 +28,10 @@ func (s *search) clarify() {
 
 // isUnexplained reports whether a check finds wrong data that no step has put there, except as an object's first data.
 func (f Failure) isUnexplained() bool {
-	writes := func(s edit.Step) bool { return s.Has(syntax.Uses) || s.Has(syntax.Writes) && !s.Verb.Basic }
+	writes := func(s edit.Step) bool {
+		isLikeFirstData := s.Verb.Basic && len(s.Values(placeRoles...)) == 0
+		return s.Has(syntax.Uses) || s.Has(syntax.Writes) && !isLikeFirstData
+	}
 	return f.Kind == report.KindWrongData && !slices.ContainsFunc(f.Plan.All(), writes)
 }
 

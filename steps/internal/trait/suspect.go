@@ -23,6 +23,8 @@ func Suspect(p edit.Plan, failing int, sample []Set) Set {
 		s := steps[i]
 		args := s.Filter(func(f edit.Field) bool { return !f.IsModifier }).Fields
 		switch {
+		case isInvalid(s): // the others only lead up to it
+			rank = -2
 		case isBasicCheck(s) && len(args) == 1 && traits[0] == "read": // it is only the witness
 			rank += 2 * len(sample)
 		case creates(s) && s.ID != failing: // an object's traits also show in the steps that use it
@@ -38,12 +40,12 @@ func Suspect(p edit.Plan, failing int, sample []Set) Set {
 	return rarest
 }
 
-// Matching lists the IDs of the steps that have all the traits of one of the sets.
+// Matching lists the IDs of the steps that have all the traits of one of the sets, or hide a copy that has.
 func Matching(p edit.Plan, sets ...Set) []int {
 	var ids []int
 	steps := p.All()
 	for i, traits := range OfSteps(p) {
-		if slices.ContainsFunc(sets, traits.Includes) {
+		if slices.ContainsFunc(sets, traits.Includes) || p.UploadsThroughRelay(steps[i]) && slices.ContainsFunc(sets, traits.asRelay().Includes) {
 			ids = append(ids, steps[i].ID)
 		}
 	}

@@ -16,8 +16,12 @@ type Set []string
 
 // Includes reports whether the set has all the traits of another that is not empty.
 func (t Set) Includes(other Set) bool {
-	return len(other) > 0 && !slices.ContainsFunc(other, func(trait string) bool { return !slices.Contains(t, trait) })
+	lacks := func(trait string) bool { return !hasAny(t, trait, specialCase[trait]) }
+	return len(other) > 0 && !slices.ContainsFunc(other, lacks)
 }
+
+// specialCase names the type of image that a reducer turns into another, by leaving out its type.
+var specialCase = map[string]string{"3d": "2d-array", "1d": "1d-buffer"}
 
 // String shows the set as in "copy: buffer, rectangle".
 func (t Set) String() string {
@@ -37,34 +41,75 @@ func (made objects) is(name edit.Node, kinds ...syntax.Kind) bool {
 // OfSteps gives the traits of each step of a plan, in the order of All.
 func OfSteps(p edit.Plan) []Set {
 	var all []Set
+	steps := p.All()
 	made := objects{}
-	for _, s := range p.All() {
+	failed := failedEvents(steps)
+	inside := surroundings(steps)
+	for i, s := range steps {
 		call := made.call(s)
-		own := stepTraits(s)
-		if name := s.Made().Value.Text; name != "" {
-			made[name] = made.objectTraits(s)
-		}
-		for _, name := range append(s.Values(edit.ObjectRoles...), s.Values(syntax.NamesQueue)...) {
-			if s.Made().Kind != syntax.Mapping || name != s.Made().Value.Text {
-				own = append(own, made[name]...)
-			}
-		}
+		own := slices.Concat(stepTraits(s), sourceTraits(s), inside[s.ID])
+		made.add(s, failed)
+		own = append(own, made.named(s)...)
 		if s.Has(syntax.Region) && !slices.Contains(own, "image") {
 			own = append(own, "rectangle")
 		}
-		if isBasicCheck(s) && slices.ContainsFunc(own, barsReading) { // it goes through a buffer of clplan's own
-			call = "copy"
-			own = append(slices.DeleteFunc(own, barsReading), "buffer")
+		if hasAny(s.Values(syntax.NamesEvents), failed...) {
+			own = append(own, failedEvent)
 		}
-		slices.Sort(own)
-		all = append(all, slices.Compact(append(Set{call}, own...)))
+		if !creates(s) && slices.ContainsFunc(steps[:i], edit.Step.IsAsync) {
+			own = append(own, pending)
+		}
+		hadSVM := func(earlier Set) bool {
+			return earlier.Includes(Set{call, "SVM"}) || earlier.Includes(Set{call, "USM"})
+		}
+		if strings.HasPrefix(call, "kernel") && slices.Contains(own, "buffer") && slices.ContainsFunc(all, hadSVM) {
+			own = append(own, afterSVM)
+		}
+		if isInvalid(s) {
+			own = append(own, invalidTrait(p, s))
+		}
+		traits := newSet(call, own)
+		if p.ChecksThroughRelay(s) {
+			traits = traits.asRelay()
+		}
+		all = append(all, traits)
 	}
 	return all
 }
 
-func isBasicCheck(s edit.Step) bool { return s.Verb.Basic && s.IsCheck() }
+func newSet(call string, traits []string) Set {
+	return append(Set{call}, slices.Compact(slices.Sorted(slices.Values(traits)))...)
+}
 
-func barsReading(trait string) bool { return trait == "HOST_NO_ACCESS" || trait == "HOST_WRITE_ONLY" }
+// asRelay describes the copy between a step's object and a buffer of clplan's own.
+func (t Set) asRelay() Set {
+	barsHost := func(trait string) bool { return strings.HasPrefix(trait, "HOST_") }
+	return newSet("copy", append(slices.DeleteFunc(slices.Clone(t[1:]), barsHost), "buffer"))
+}
+
+// add notes what a step makes.
+func (made objects) add(s edit.Step, failedEvents []string) {
+	name := s.Made().Value.Text
+	if s.Made().Kind == syntax.Event {
+		made[name] = eventTraits(s, slices.Contains(failedEvents, name))
+	} else if name != "" {
+		made[name] = made.objectTraits(s)
+	}
+	if id := modifier(s, syntax.Makes).Text; id != "" {
+		made[id] = eventTraits(s, slices.Contains(failedEvents, id))
+	}
+}
+
+// named gathers the traits of all that a step acts on. That leaves out its own event, its wait list, and a mapping that it makes.
+func (made objects) named(s edit.Step) (own Set) {
+	subjects := s.Filter(func(f edit.Field) bool { return !f.IsModifier && f.Kind != syntax.Mapping })
+	for _, name := range slices.Concat(subjects.Values(edit.ObjectRoles...), subjects.Values(syntax.NamesEvents), s.Values(syntax.NamesQueue)) {
+		own = append(own, made[name]...)
+	}
+	return own
+}
+
+func isBasicCheck(s edit.Step) bool { return s.Verb.Basic && s.IsCheck() }
 
 // call puts together the verbs that come down to the same calls.
 func (made objects) call(s edit.Step) string {
@@ -98,7 +143,8 @@ func stepTraits(s edit.Step) Set {
 			own = append(own, field.Name)
 		case field.Is(syntax.Sync):
 			own = append(own, "sync: "+field.Value.Text)
-		case field.Is(syntax.Option) && field.Value.Text == "write-invalidate":
+		case field.Is(syntax.Option) && field.Name == "access" && field.Value.Text != "write-invalidate":
+		case field.Is(syntax.Option) && field.Choices != nil && !creates(s):
 			own = append(own, field.Value.Text)
 		}
 	}
@@ -114,7 +160,12 @@ var traitOfKey = map[string]string{"pitch": "pitched", "misalign": "misaligned",
 func (made objects) objectTraits(s edit.Step) Set {
 	own := Set(s.Values(syntax.Flags))
 	kind := s.Made().Kind
-	if kind != syntax.Queue && kind != syntax.Event {
+	switch {
+	case s.Verb.Name == "create-usm":
+		own = append(own, "USM")
+	case kind == syntax.Program:
+		own = append(sourceTraits(s), string(kind))
+	case kind != syntax.Queue:
 		own = append(own, string(kind))
 	}
 	if kind == syntax.Mapping && made.is(s.Get(syntax.Uses), syntax.Image) {

@@ -9,15 +9,9 @@ import (
 	"github.com/clplan/clplan/steps/internal/edit"
 )
 
-func TestAStepHasTheTraitsOfItsObjects(t *testing.T) {
-	loaded, err := plan.Load("test", strings.NewReader(`steps:
-  - create-host: {name: h, size: 64, misalign: 1}
-  - create-buffer: {name: b, size: 64, flags: HOST_NO_ACCESS}
-  - create-image: {name: i, size: [4], format: R/FLOAT, of: b}
-  - {copy: {from: h, to: b, to-offset: 4, from-offset: 0}, sync: none}
-  - fill: {to: i, origin: [1]}
-  - verify: {object: b}
-`))
+func flattened(t *testing.T, text string) edit.Plan {
+	t.Helper()
+	loaded, err := plan.Load("test", strings.NewReader(text))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -29,11 +23,23 @@ func TestAStepHasTheTraitsOfItsObjects(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	return p
+}
+
+func TestAStepHasTheTraitsOfItsObjects(t *testing.T) {
+	p := flattened(t, `steps:
+  - create-host: {name: h, size: 64, misalign: 1}
+  - create-buffer: {name: b, size: 64, flags: HOST_NO_ACCESS}
+  - create-image: {name: i, size: [4], format: R/FLOAT, of: b}
+  - {copy: {from: h, to: b, to-offset: 4, from-offset: 0}, sync: none}
+  - fill: {to: i, origin: [1]}
+  - verify: {object: b}
+`)
 	sets := OfSteps(p)
 	for i, want := range []string{
 		"write: HOST_NO_ACCESS, buffer, host memory, misaligned, offset, sync: none",
-		"fill: 1d-buffer, FLOAT, HOST_NO_ACCESS, image, origin, under 4 channels, view",
-		"copy: buffer",
+		"fill: 1d-buffer, FLOAT, HOST_NO_ACCESS, behind pending commands, image, origin, under 4 channels, view",
+		"copy: behind pending commands, buffer",
 	} {
 		if got := sets[3+i].String(); got != want {
 			t.Errorf("got %q, want %q", got, want)
@@ -41,5 +47,48 @@ func TestAStepHasTheTraitsOfItsObjects(t *testing.T) {
 	}
 	if got := Matching(p, Set{"fill", "view"}, Set{"copy", "image"}, nil); !slices.Equal(got, []int{5}) {
 		t.Errorf("steps %v match, want only the fill", got)
+	}
+}
+
+// In each, the last step of a known plan must stand for some steps of another plan, and not for the rest.
+func TestAKnownFaultCoversItsLikesAndNoMore(t *testing.T) {
+	const buffers = "  - create-buffer: {name: buffer, size: 64, data: 1}\n  - create-svm: {name: b2, size: 999, data: 1}\n"
+	for _, c := range []struct {
+		name, known, other string
+		want               []int
+	}{
+		{"a copy in first data", `  - create-image: {name: i, type: 1d-array, size: [1, 2], format: RGBA/UNSIGNED_INT8}
+  - copy: {from: buffer, to: i}
+`, `  - create-image: {name: i, type: 1d-array, size: [1, 2], format: R/FLOAT, flags: HOST_READ_ONLY, data: 1}
+  - create-image: {name: j, type: 1d-array, size: [1, 2], format: R/FLOAT, flags: [HOST_READ_ONLY, COPY_HOST_PTR], data: 1}
+  - create-image: {name: k, type: 1d-array, size: [1, 2], format: R/FLOAT, data: 1}
+`, []int{3}},
+		{"a race", `  - {read: {from: buffer}, sync: none, id: e}
+  - {map-write: {to: buffer, access: write-invalidate}, wait-for: e}
+`, `  - map-write: {to: b2, access: write-invalidate}
+  - {read: {from: b2}, sync: none}
+  - map-write: {to: b2, access: write-invalidate}
+  - map-write: {to: buffer}
+`, []int{5}},
+		{"an invalid call", `  - {fill: {to: buffer, offset: 60, size: 8, data: 1}, expect: {error: INVALID_VALUE}}
+`, `  - create-buffer: {name: x, size: 999}
+  - {fill: {to: x, size: 1000, data: 1}, expect: {error: INVALID_VALUE}}
+  - {fill: {to: x, offset: 2, size: 8, data: {value: 1, type: int}}, expect: {error: INVALID_VALUE}}
+  - fill: {to: x, offset: 60, size: 8, data: 1}
+`, []int{4}},
+		{"a query", `  - query: {of: buffer, name: MEM_SIZE}
+`, `  - query: {of: buffer, name: MEM_FLAGS}
+  - query: {of: buffer, name: MEM_SIZE}
+`, []int{4}},
+		{"a kernel", `  - kernel: {source: "kernel void k(global int *p) { atomic_add(p, 1); }", args: [buffer], global: 1}
+`, `  - kernel: {source: "kernel void k(global int *p) { *p = 1; }", args: [buffer], global: 1}
+  - kernel: {source: "kernel void k(global int *p) { atomic_add(p + 1, 2); }", args: [buffer], global: 4}
+`, []int{4}},
+	} {
+		known := OfSteps(flattened(t, "steps:\n"+buffers+c.known))
+		suspect := known[len(known)-1].Essence()
+		if got := Matching(flattened(t, "steps:\n"+buffers+c.other), suspect); !slices.Equal(got, c.want) {
+			t.Errorf("%s: steps %v match %q, want %v", c.name, got, suspect, c.want)
+		}
 	}
 }

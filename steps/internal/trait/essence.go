@@ -1,0 +1,56 @@
+package trait
+
+import (
+	"slices"
+	"strings"
+)
+
+// Essence leaves out of a known plan's suspect what the plan needs, but its fault is unlikely to depend on.
+func (t Set) Essence() Set {
+	switch {
+	case len(t) == 0:
+	case slices.ContainsFunc(t, saysInvalid): // it is known by what is wrong with it
+		return t.without(func(trait string) bool { return !isKind(trait) && !saysInvalid(trait) })
+	case slices.Contains(t, afterSVM): // any kernel has arguments
+		return Set{afterSVM}
+	case t.Includes(Set{failedEvent, "wait-for"}): // any command can be terminated
+		return Set{"wait-for", failedEvent}
+	case t.Includes(Set{insideThreads, "read"}), t.Includes(Set{insideThreads, "write"}): // if these are not safe, nothing is
+		return Set{"threads"}
+	case slices.Contains(t, insideThreads):
+		return Set{t[0], insideThreads}
+	case t[0] == "query": // it moves no pixels, and is answered at once
+		return t.without(func(trait string) bool { return trait == pending || isAboutFormat(trait) })
+	case t[0] == "callback":
+		return t.without(func(trait string) bool { return strings.HasPrefix(trait, "of a ") || trait == pending })
+	case slices.Contains(t, pending):
+		return t.inAnyOrder()
+	}
+	return t
+}
+
+// inAnyOrder allows for a race, which keeps neither to one way of ordering commands nor to buffers.
+func (t Set) inAnyOrder() Set {
+	wider := t.without(func(trait string) bool {
+		return trait == "wait-for" || trait == "buffer" || strings.HasPrefix(trait, "sync: ")
+	})
+	if len(wider) == 2 { // that would be every such call behind pending commands
+		return t
+	}
+	return wider
+}
+
+func isKind(trait string) bool {
+	return slices.Contains([]string{"buffer", "image", "SVM", "USM", "rectangle"}, trait)
+}
+
+func isAboutFormat(trait string) bool {
+	return slices.Contains([]string{"FLOAT", "HALF_FLOAT", "normalised", "sRGB", "under 4 channels", "reordered channels"}, trait)
+}
+
+func saysInvalid(trait string) bool { return strings.HasPrefix(trait, invalidPrefix) }
+
+// without keeps the call, and the traits for which unwanted does not hold.
+func (t Set) without(unwanted func(string) bool) Set {
+	return newSet(t[0], slices.DeleteFunc(slices.Clone(t[1:]), unwanted))
+}

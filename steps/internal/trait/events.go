@@ -1,0 +1,73 @@
+package trait
+
+import (
+	"slices"
+
+	"github.com/clplan/clplan/steps/internal/edit"
+	"github.com/clplan/clplan/steps/internal/syntax"
+)
+
+// The traits that come from the order of steps, and not from their objects.
+const (
+	pending       = "behind pending commands"
+	failedEvent   = "failed event"
+	insideThreads = "inside threads"
+	// afterSVM is a launch on a buffer, if an earlier one of its kind had SVM.
+	afterSVM = "after SVM"
+)
+
+// failedEvents lists the user events that the plan sets to an error, and the commands that wait for those.
+func failedEvents(steps []edit.Step) (names []string) {
+	for _, s := range steps {
+		if status := s.Arg("status").Text; s.Verb.Name == "set-event" && !slices.Contains([]string{"", "0", "COMPLETE", "CL_COMPLETE"}, status) {
+			names = append(names, s.Values(syntax.Uses)...)
+		}
+	}
+	for _, s := range steps {
+		if id := modifier(s, syntax.Makes); !id.IsNull() && hasAny(s.Values(syntax.NamesEvents), names...) {
+			names = append(names, id.Text)
+		}
+	}
+	return names
+}
+
+// eventTraits are those of the event that a step makes, by its id or as a user event.
+func eventTraits(s edit.Step, hasFailed bool) Set {
+	own := Set{"event"}
+	switch s.Verb.Name {
+	case "create-event":
+	case "marker", "barrier":
+		own = append(own, "of a "+s.Verb.Name)
+	default:
+		own = append(own, "of a command")
+	}
+	if !modifier(s, syntax.NamesEvents).IsNull() && s.Verb.Operand != nil {
+		own = append(own, "with a wait list")
+	}
+	if hasFailed {
+		own = append(own, failedEvent)
+	}
+	return own
+}
+
+func modifier(s edit.Step, role syntax.Role) edit.Node {
+	return s.Filter(func(f edit.Field) bool { return f.IsModifier }).Get(role)
+}
+
+// surroundings gives the traits that steps have for lying inside others, by their IDs.
+func surroundings(steps []edit.Step) map[int]Set {
+	inside := map[int]Set{}
+	for _, s := range steps {
+		for _, inner := range s.Inner() {
+			inside[inner.ID] = slices.Clip(inside[s.ID])
+			if s.Verb.Name != "group" {
+				inside[inner.ID] = append(inside[inner.ID], "inside "+s.Verb.Name)
+			}
+		}
+	}
+	return inside
+}
+
+func hasAny(all []string, some ...string) bool {
+	return slices.ContainsFunc(some, func(one string) bool { return slices.Contains(all, one) })
+}
