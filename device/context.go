@@ -1,6 +1,7 @@
 package device
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/clplan/clplan/device/internal/cl"
@@ -14,9 +15,11 @@ type Context struct {
 	devices  []Info
 	wait     waitArguments
 	formats  map[formatQuery][]Format
+	// subDevices are those that the context has made for itself.
+	subDevices []uintptr
 }
 
-// Open creates a context over devices that Discover found on one platform.
+// Open creates a context over devices that Discover found on one platform, or over the sub-devices that Split describes.
 func Open(devices ...Info) (*Context, error) {
 	if err := cl.Load(); err != nil {
 		return nil, err
@@ -40,10 +43,15 @@ func Open(devices ...Info) (*Context, error) {
 		}
 		c.ids = append(c.ids, offered[d.DeviceIndex])
 	}
+	if devices[0].SubDeviceUnits > 0 {
+		if err := c.split(); err != nil {
+			return nil, err
+		}
+	}
 	properties := []uintptr{cl.ContextPlatform, platform, 0}
 	c.handle, err = create(cl.CreateContext, uintptr(first(properties)), uintptr(len(c.ids)), uintptr(first(c.ids)), 0, 0)
 	if err != nil {
-		return nil, err
+		return nil, errors.Join(err, c.releaseSubDevices())
 	}
 	return c, nil
 }
@@ -52,4 +60,6 @@ func Open(devices ...Info) (*Context, error) {
 func (c *Context) Devices() []Info { return c.devices }
 
 // Release releases the context.
-func (c *Context) Release() error { return call(cl.ReleaseContext, c.handle) }
+func (c *Context) Release() error {
+	return errors.Join(call(cl.ReleaseContext, c.handle), c.releaseSubDevices())
+}

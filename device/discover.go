@@ -22,6 +22,8 @@ type Info struct {
 	PlatformVersion string     `json:"platform_version"`
 	Driver          string     `json:"driver_version"`
 	Properties      Properties `json:"properties"`
+	// SubDeviceUnits is set by Split. It counts the compute units of one sub-device.
+	SubDeviceUnits int64 `json:"sub_device_units,omitempty"`
 }
 
 // Name is the device's name.

@@ -87,6 +87,7 @@ var deviceQueries = []struct {
 	{"image_max_buffer_size", 0x1040, numeric, 12},
 	{"image_max_array_size", 0x1041, numeric, 12},
 	{"partition_max_sub_devices", 0x1043, numeric, 12},
+	{"partition_properties", 0x1044, sizeList, 12},
 	{"partition_affinity_domain", 0x1045, numeric, 12},
 	{"preferred_interop_user_sync", 0x1048, boolean, 12},
 	{"printf_buffer_size", 0x1049, numeric, 12},

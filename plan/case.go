@@ -128,6 +128,8 @@ type Requirements struct {
 	Extensions   []string
 	Major, Minor int // the least version of OpenCL
 	Devices      int
+	// SubDevices is set if the Devices are equal parts of the chosen one.
+	SubDevices bool
 	// Unmet is the first condition under "that" which is false, as written.
 	Unmet string
 }
@@ -230,7 +232,7 @@ func (r *Requirements) read(written Value, scope *Scope) error {
 	if err != nil || requires.IsNull() {
 		return err
 	}
-	mistakes := []error{requires.Only("extensions", "opencl", "devices", "that")}
+	mistakes := []error{requires.Only("extensions", "opencl", "devices", "sub-devices", "that")}
 	for _, extension := range requires.Field("extensions").Items() {
 		name, err := extension.Text()
 		r.Extensions = append(r.Extensions, name)
@@ -244,6 +246,15 @@ func (r *Requirements) read(written Value, scope *Scope) error {
 	if devices := requires.Field("devices"); !devices.IsNull() {
 		count, err := devices.IntIn(1, maxDevices)
 		r.Devices = int(count)
+		mistakes = append(mistakes, err)
+	}
+	if parts := requires.Field("sub-devices"); !parts.IsNull() {
+		count, err := parts.IntIn(2, maxDevices)
+		if err == nil && !requires.Field("devices").IsNull() {
+			err = parts.Errorf("give either devices or sub-devices")
+		}
+		r.Devices = int(count)
+		r.SubDevices = true
 		mistakes = append(mistakes, err)
 	}
 	// The conditions as written make the better reason, where there are any.

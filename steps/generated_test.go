@@ -96,6 +96,7 @@ var planKeys = []syntax.Arg{
 		{Name: "extensions", Doc: "OpenCL extensions."},
 		{Name: "opencl", Doc: "The least version of OpenCL."},
 		{Name: "devices", Doc: "How many devices the context has."},
+		{Name: "sub-devices", Doc: "In place of devices: how many equal parts of the device the context has."},
 		{Name: "that", Doc: "Conditions."},
 	}},
 	{Name: "tolerate", Doc: "Statuses that are reported, but leave the exit code alone: a known bug, a legal stall.", Choices: []string{"fail", "slow", "crash", "timeout"}},

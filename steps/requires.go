@@ -11,7 +11,7 @@ import (
 )
 
 // contextDevices is the chosen device, then as many others of its platform as
-// the case requires. The error is a skip if the requirements are not met.
+// the case requires, or else its sub-devices. The error is a skip if the requirements are not met.
 func contextDevices(required plan.Requirements, chosen device.Info, all []device.Info) ([]device.Info, error) {
 	devices := []device.Info{chosen}
 	for _, d := range all {
@@ -21,6 +21,12 @@ func contextDevices(required plan.Requirements, chosen device.Info, all []device
 	}
 	skip := func(format string, args ...any) ([]device.Info, error) {
 		return nil, &command.Skip{Reason: fmt.Sprintf(format, args...)}
+	}
+	if required.SubDevices {
+		devices = chosen.Split(required.Devices)
+	}
+	if devices == nil {
+		return skip("needs %d equal sub-devices, and the device cannot be split so", required.Devices)
 	}
 	if len(devices) < required.Devices {
 		return skip("needs %d devices on one platform, and %s has %d", required.Devices, chosen.Platform, len(devices))

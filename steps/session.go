@@ -173,6 +173,9 @@ func (s *Session) rehearse(c *plan.Case, on device.Info, nominal bool) (*rehears
 	}
 	devices, err := contextDevices(instance.Requires, on, s.devices)
 	if err != nil && nominal {
+		if instance.Requires.SubDevices {
+			on.SubDeviceUnits = 1
+		}
 		devices = slices.Repeat([]device.Info{on}, instance.Requires.Devices)
 	} else if err != nil {
 		return nil, err
@@ -207,7 +210,7 @@ func (s *Session) pixelSizeOn(devices []device.Info) func(device.Format) (int64,
 }
 
 func (s *Session) open(devices []device.Info) (err error) {
-	same := func(a, b device.Info) bool { return a.Index == b.Index }
+	same := func(a, b device.Info) bool { return a.Index == b.Index && a.SubDeviceUnits == b.SubDeviceUnits }
 	if s.engine != nil && slices.EqualFunc(s.engine.Devices(), devices, same) {
 		return nil
 	}

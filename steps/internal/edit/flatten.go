@@ -58,7 +58,9 @@ func withSettings(head Node, instance *plan.Instance) Node {
 	if needs.Major > 0 {
 		requires = requires.With("opencl", Text(fmt.Sprintf("%d.%d", needs.Major, needs.Minor)))
 	}
-	if needs.Devices > 1 {
+	if needs.SubDevices {
+		requires = requires.With("sub-devices", Int(int64(needs.Devices)))
+	} else if needs.Devices > 1 {
 		requires = requires.With("devices", Int(int64(needs.Devices)))
 	}
 	if needs.Unmet != "" {

@@ -19,6 +19,13 @@ if (d >= count) return puts("SKIP: no such device"), 3;
 do CHECK(clGetDeviceInfo(device = ids[d], CL_DEVICE_NAME, sizeof name, name, NULL));
 while (argc == 1 && !strstr(name, $) && ++d < count);`
 
+// splitDevice makes the sub-devices as clplan does. The driver may make more than are needed.
+const splitDevice = `CHECK(clGetDeviceInfo(device, CL_DEVICE_MAX_COMPUTE_UNITS, sizeof count, &count, NULL));
+cl_device_partition_property equally[] = {CL_DEVICE_PARTITION_EQUALLY, count / DEVICES, 0};
+cl_device_id parts[2 * DEVICES];
+if (clCreateSubDevices(device, equally, 2 * DEVICES, parts, NULL)) SKIP("the device cannot be split");
+device = *(cl_device_id *)memcpy(devices, parts, sizeof devices);`
+
 // opening is the lines of main that choose the device and make the context.
 func (p *Program) opening() string {
 	var statements []statement
@@ -38,7 +45,11 @@ func (p *Program) opening() string {
 	add("cl_context_properties properties[] = {CL_CONTEXT_PLATFORM, 0, 0};")
 	add("CHECK(clGetDeviceInfo(device, CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &properties[1], NULL));")
 	if len(p.Devices) > 1 {
-		add("find_other_devices((cl_platform_id)properties[1]);")
+		if p.Devices[0].SubDeviceUnits > 0 {
+			add(splitDevice)
+		} else {
+			add("find_other_devices((cl_platform_id)properties[1]);")
+		}
 		add("context = clCreateContext(properties, DEVICES, devices, NULL, NULL, &status);")
 	} else {
 		add("context = clCreateContext(properties, 1, &device, NULL, NULL, &status);")
