@@ -158,7 +158,7 @@ func stepTraits(s edit.Step) Set {
 var traitOfKey = map[string]string{"pitch": "pitched", "misalign": "misaligned", "touch": "untouched", "out-of-order": "out-of-order", "of": "view"}
 
 func (made objects) objectTraits(s edit.Step) Set {
-	own := Set(s.Values(syntax.Flags))
+	own := append(limitTraits(s), s.Values(syntax.Flags)...)
 	kind := s.Made().Kind
 	switch {
 	case s.Verb.Name == "create-usm":
