@@ -43,6 +43,7 @@ func actions() []action {
 		{"create-image", 4, (*builder).createImage, false},
 		{"create-buffer", 4, (*builder).createBuffer, false},
 		{"create-svm", 1, (*builder).createSVM, false},
+		{"create-usm", 1, (*builder).createUSM, false},
 		{"create-host", 1, (*builder).createHost, false},
 		{"create-queue", 1, (*builder).createQueue, false},
 		{"write", 8, (*builder).write, true},
@@ -65,23 +66,45 @@ func actions() []action {
 		{"flush", 1, (*builder).flush, true},
 		{"finish", 1, (*builder).finishOne, false},
 		{"barrier", 1, (*builder).barrierOne, true},
+		{"marker", 2, (*builder).marker, true},
+		{"timestamps", 2, (*builder).timestamps, false},
+		{"callback", 2, (*builder).callback, true},
+		{"callback", 1, (*builder).callbackThatSets, false},
+		{"callback", 1, (*builder).callbackThatReleases, false},
+		{"migrate", 3, (*builder).migrate, true},
+		{"query", 3, (*builder).query, true},
+		{"retain", 2, (*builder).retain, false},
+		{"release", 1, (*builder).releaseHandle, false},
+		{"group", 1, (*builder).group, false},
+		{"threads", 1, (*builder).threads, false},
+		{"kernel", 2, (*builder).followPointers, false},
+		{"build", 0, (*builder).buildAndLaunch, false},
 	}
 }
 
 // Verbs lists the verbs that plans are made of.
 func Verbs() (verbs []string) {
 	for _, a := range actions() {
-		verbs = append(verbs, a.verb)
+		if !slices.Contains(verbs, a.verb) {
+			verbs = append(verbs, a.verb)
+		}
 	}
 	return verbs
 }
 
-var objectVerbs = []string{"create-image", "create-buffer", "create-svm"}
+var objectVerbs = []string{"create-image", "create-buffer", "create-svm", "create-usm"}
+
+// holderVerbs are of no use without commands to hold, or to wait for.
+var holderVerbs = []string{"overlap", "wait", "group", "threads"}
 
 // allows lets a narrowed search still create what it needs, unless it says which kinds of object.
 func (g *Generator) allows(verb string) bool {
 	named := func(verb string) bool { return slices.Contains(g.Verbs, verb) }
 	if slices.Contains(objectVerbs, verb) && !slices.ContainsFunc(objectVerbs, named) {
+		return true
+	}
+	movesData := func(verb string) bool { return slices.Contains([]string{"write", "read", "copy", "fill"}, verb) }
+	if verb == "write" && slices.ContainsFunc(holderVerbs, named) && !slices.ContainsFunc(g.Verbs, movesData) {
 		return true
 	}
 	partner := map[string]string{"map": "unmap", "create-event": "set-event"}[verb]
@@ -90,7 +113,8 @@ func (g *Generator) allows(verb string) bool {
 
 // CanCreate reports whether the device has any of the objects that Verbs allows. If not, there are no plans.
 func (g *Generator) CanCreate() bool {
-	return g.allows("create-buffer") || g.allows("create-image") && len(g.formats(device.Image2D)) > 0 || g.allows("create-svm") && g.Device.SharesMemory(0)
+	return g.allows("create-buffer") || g.allows("create-image") && len(g.formats(device.Image2D)) > 0 ||
+		g.allows("create-svm") && g.Device.SharesMemory(0) || g.allows("create-usm") && g.usmKinds() != nil
 }
 
 type writtenStep struct {
@@ -110,6 +134,8 @@ type builder struct {
 	actions []action
 	objects []*object
 	names   int
+	// programs are executables, and retained has a name for each spare reference.
+	programs, retained []string
 	// commonKind is the type and format of many images, so that they can be copied and given to kernels.
 	commonKind imageKind
 	hasKernels bool
@@ -165,10 +191,21 @@ func (g *Generator) attempt(random *rand.Rand, number int) edit.Plan {
 	}
 	b.section = edit.Looped
 	length := len(b.written) + 3 + b.IntN(14)
-	for tries := 0; len(b.written) < length && tries < 60; tries++ {
+	buildAt := -1
+	if b.hasPrograms(number) {
+		buildAt = b.IntN(3)
+	}
+	for tries := 0; tries <= buildAt || len(b.written) < length && tries < 60; tries++ {
+		if tries == buildAt {
+			b.buildAndLaunch()
+		}
 		b.act(func(action) bool { return true })
 	}
-	b.verifyAll()
+	failsEvent := b.failsEvent(number)
+	b.verifyAll(failsEvent)
+	if failsEvent {
+		b.failEvent()
+	}
 	for _, step := range b.written {
 		b.plan.Add(step.section, step.node)
 	}
@@ -213,14 +250,14 @@ func (b *builder) newName(stem string) string {
 }
 
 // verifyAll checks every byte of every object, also where nothing was meant to write.
-func (b *builder) verifyAll() {
+func (b *builder) verifyAll(waitFirst bool) {
 	for _, o := range slices.Clone(b.objects) {
 		if o.kind == mapping {
 			b.unmap(o)
 		}
 	}
 	// Without the wait, a check has only its own wait list to go by. Ids end with the loop.
-	late := b.plan.Loops() > 1 || b.chance(30)
+	late := waitFirst || b.plan.Loops() > 1 || b.chance(30)
 	if late {
 		b.wait(b.pending(func(*op) bool { return true }))
 	}

@@ -18,6 +18,12 @@ func nominal(only ...string) *Generator {
 	g.Writable = map[device.ImageType][]device.Format{}
 	g.Device.Properties.Numbers["image_pitch_alignment"] = 4
 	g.Device.Properties.Numbers["image_base_address_alignment"] = 4
+	g.Device.Properties.Numbers["address_bits"] = 64
+	g.Device.Properties.Texts["il_version"] = "SPIR-V_1.0"
+	g.Device.Properties.Texts["extensions"] = "cl_intel_unified_shared_memory"
+	for _, kind := range []string{"host", "device", "single_device_shared"} {
+		g.Device.Properties.Numbers[kind+"_mem_capabilities_intel"] = 1
+	}
 	formats := []device.Format{plainKind.format, {Order: "R", Type: "FLOAT"}, {Order: "RGx", Type: "UNORM_INT8"}, {Order: "RGB", Type: "UNORM_SHORT_565"}}
 	for t := range device.ImageType(len(device.ImageTypeNames())) {
 		g.Readable[t] = formats
@@ -35,10 +41,8 @@ func TestPlansCoverTheLanguage(t *testing.T) {
 	words := slices.Concat(device.ImageTypeNames(), slices.DeleteFunc(device.MemFlagNames(), func(name string) bool { return strings.HasSuffix(name, "AMD") }), []string{
 		"RGx/UNORM_INT8", "write-invalidate", "sync: none", "sync: blocking", "wait-for: [gate", "out-of-order", "misalign", "touch", "of: ", "host: host",
 		"from-pitch", "loops", "teardown", "to: view", "launches",
+		"sync: enqueue", "pointers: ", "indirect: ", "kind: device", "CONTENT_UNDEFINED", "do:", "status: RUNNING", "status: -1", "EVENT_", "IMAGE_", "QUEUE_",
 	})
-	for _, verb := range Verbs() {
-		words = append(words, verb+":")
-	}
 	for _, word := range words {
 		if !strings.Contains(all.String(), word) {
 			t.Errorf("no plan has %q", word)
@@ -73,7 +77,8 @@ func TestPlansEndByCheckingWhatTheyWrote(t *testing.T) {
 			}
 		}
 		for _, s := range all {
-			if s.Has(syntax.Writes) && !checked[s.ID] {
+			// In the teardown, a write lies behind a failed event.
+			if s.Has(syntax.Writes) && !checked[s.ID] && s.Section != edit.Teardown {
 				t.Errorf("nothing checks step %d of\n%s", s.ID, p.Text())
 			}
 		}

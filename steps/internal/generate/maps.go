@@ -12,7 +12,7 @@ func (b *builder) mappable(accesses ...string) (*object, string) {
 	reads := access == "read" || access == "read-write"
 	writes := access != "read"
 	return b.find(writes, func(o *object) bool {
-		return !o.onHost() && (o.kind != svm || !b.isMapped(o)) && (!reads || o.hostReads()) && (!writes || o.hostWrites())
+		return !o.onHost() && o.usm != "device" && (o.kind != svm || !b.isMapped(o)) && (!reads || o.hostReads()) && (!writes || o.hostWrites())
 	}), access
 }
 
@@ -28,7 +28,7 @@ func (b *builder) mapWrite() {
 
 func (b *builder) mapRead() {
 	if o, how := b.mappable("read", "read", "read-write"); o != nil {
-		b.enqueue("map-read", o.where("from", b.part(o)).With("access", edit.Text(how)), true, access{o, how != "read"})
+		b.enqueue("map-read", o.where("from", b.part(o)).With("access", edit.Text(how)), true, access{o, how != "read" || o.usm != ""})
 	}
 }
 
@@ -48,7 +48,7 @@ func (b *builder) newMapping(accesses ...string) *object {
 	m.access = how
 	m.misalign = o.misalign + at.origin[0]
 	args := o.where("object", at).With("as", edit.Text(m.name)).With("access", edit.Text(how))
-	b.wait([]*op{b.enqueue("map", args, true, access{o, how != "read"})})
+	b.wait([]*op{b.enqueue("map", args, true, access{o, how != "read" || o.usm != ""})})
 	b.objects = append(b.objects, m)
 	if how == "write-invalidate" {
 		b.onHost("write", m.named("to"), writing(m))
@@ -66,7 +66,7 @@ func (b *builder) unmapOne() {
 
 func (b *builder) unmap(m *object) {
 	b.forget(m)
-	b.enqueue("unmap", edit.Text(m.name), false, access{m, true}, access{m.parent, m.access != "read"})
+	b.enqueue("unmap", edit.Text(m.name), false, access{m, true}, access{m.parent, m.access != "read" || m.parent.usm != ""})
 	if m.access != "read" {
 		m.parent.unchecked = m.parent
 	}

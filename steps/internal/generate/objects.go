@@ -31,6 +31,7 @@ type object struct {
 	// misalign is how far the first byte lies past a well aligned address.
 	misalign int64
 	access   string // of a mapping
+	usm      string // the kind, if this is USM
 	// An object outlives the loop if the setup made it. Nothing has been put in an empty one.
 	outlivesLoop, empty bool
 }
@@ -39,6 +40,8 @@ type memory struct {
 	uses []use
 	// unchecked is the object through which it was written since it was last checked.
 	unchecked *object
+	// isShared is set while several threads may read it.
+	isShared bool
 }
 
 func (o *object) hasPixels() bool { return o.format != device.Format{} }
@@ -55,9 +58,9 @@ func (o *object) named(key string) edit.Node { return edit.Map(key, edit.Text(o.
 func (b *builder) find(writes bool, suits func(*object) bool) *object {
 	found := slices.DeleteFunc(slices.Clone(b.objects), func(o *object) bool {
 		mapped := slices.ContainsFunc(b.objects, func(m *object) bool {
-			return m.kind == mapping && m.parent.memory == o.memory && (writes || m.access != "read")
+			return m.kind == mapping && m.parent.memory == o.memory && (writes || m.access != "read" || o.usm != "")
 		})
-		return mapped || writes && o.access == "read" || !writes && o.empty || !suits(o)
+		return mapped || writes && (o.access == "read" || o.isShared) || !writes && o.empty || !suits(o)
 	})
 	if len(found) == 0 {
 		return nil
@@ -198,10 +201,18 @@ func (b *builder) release() {
 		b.add(edit.Map("release", edit.Text(last.name)))
 		return
 	}
-	o := b.find(true, func(o *object) bool { return o.kind != mapping && (!o.outlivesLoop || b.plan.Loops() == 1) })
+	o := b.find(true, func(o *object) bool { return o.kind != mapping && b.mayRelease(o) })
 	if o == nil || len(b.objects) < 2 {
 		return
 	}
+	b.retire(o)
+	b.add(edit.Map("release", edit.Text(o.name)))
+}
+
+func (b *builder) mayRelease(o *object) bool { return !o.outlivesLoop || b.plan.Loops() == 1 }
+
+// retire checks an object for the last time, before its release.
+func (b *builder) retire(o *object) {
 	if o.unchecked != nil {
 		b.verify(o.unchecked, edit.Node{})
 	}
@@ -209,5 +220,4 @@ func (b *builder) release() {
 		b.wait(b.conflicts(writing(o)))
 	}
 	b.forget(o)
-	b.add(edit.Map("release", edit.Text(o.name)))
 }

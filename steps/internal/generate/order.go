@@ -9,6 +9,7 @@ import (
 type queue struct {
 	name       string
 	outOfOrder bool
+	unprofiled bool
 }
 
 // op is a command that the host may not have waited for.
@@ -16,6 +17,9 @@ type op struct {
 	id    string
 	queue *queue
 	done  bool
+	// after is its wait list.
+	after     []*op
+	unflushed bool
 }
 
 type use struct {
@@ -42,12 +46,13 @@ type schedule struct {
 }
 
 func (b *builder) createQueue() {
-	q := &queue{b.newName("queue"), b.Device.RunsOutOfOrder() && b.chance(60)}
+	q := &queue{name: b.newName("queue"), outOfOrder: b.Device.RunsOutOfOrder() && b.chance(60)}
 	args := edit.Map("name", edit.Text(q.name))
 	if q.outOfOrder {
 		args = args.With("out-of-order", edit.Text("true"))
 	}
 	if b.chance(10) {
+		q.unprofiled = true
 		args = args.With("profiling", edit.Text("false"))
 	}
 	b.add(edit.Map("create-queue", args))
@@ -129,12 +134,15 @@ func (b *builder) enqueue(verb string, args edit.Node, canBlock bool, accesses .
 		b.finish(waitFor[0].queue)
 		waitFor = nil
 	}
+	b.flushFor(own.queue, waitFor)
 	step := own.queue.assign(edit.Map(verb, args)).With("wait-for", edit.Texts(append(ids(waitFor), b.gates...)...))
 	b.gates = nil
 	if b.mustNotWait || b.chance(b.asyncPercent) {
 		own.id = b.newName("event")
-		b.ops = append(b.ops, own)
-		step = step.With("sync", edit.Text("none")).With("id", edit.Text(own.id))
+		if verb != "map-write" && verb != "map-read" { // whose wait list is the map's, and whose id is the unmap's
+			own.after = waitFor
+		}
+		step = b.unawaited(step, own)
 		for _, a := range accesses {
 			a.uses = append(a.uses, use{own, a.writes})
 		}
@@ -185,6 +193,7 @@ func (b *builder) finish(q *queue) {
 func (b *builder) barrierOne() { b.barrier(b.anyQueue(), nil) }
 
 func (b *builder) barrier(q *queue, after []*op) {
+	b.flushFor(q, after)
 	b.add(edit.Map("barrier", edit.Text(q.name)).With("wait-for", edit.Texts(ids(after)...)).With("sync", edit.Text("none")))
 }
 
@@ -219,15 +228,8 @@ func (b *builder) holdBehindEvent() {
 func (b *builder) overlap() {
 	first := len(b.written)
 	firstOp := len(b.ops)
-	taken := func() (nodes []edit.Node) {
-		for _, s := range b.written[first:] {
-			nodes = append(nodes, s.node)
-		}
-		b.written = b.written[:first]
-		return nodes
-	}
 	b.enqueueSeveral()
-	args := edit.Map("device", edit.List(taken()...))
+	args := edit.Map("device", b.takeFrom(first))
 	if args.IsNull() {
 		return
 	}
@@ -235,5 +237,5 @@ func (b *builder) overlap() {
 		b.onHost("write", o.where("to", b.part(o)), writing(o))
 	}
 	complete(b.ops[firstOp:])
-	b.add(edit.Map("overlap", args.With("host", edit.List(taken()...))))
+	b.add(edit.Map("overlap", args.With("host", b.takeFrom(first))))
 }

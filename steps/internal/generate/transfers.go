@@ -92,6 +92,8 @@ func copiable(from, to *object) bool {
 		return false
 	case either(svm) && (either(buffer) || from.hasPixels() || to.hasPixels()):
 		return false
+	case from.kind == to.kind && (from.usm == "") != (to.usm == ""):
+		return false
 	case from.mapsSVM() && !to.onHost(), to.mapsSVM() && !from.onHost():
 		return false
 	case to.onHost() && !from.hostReads(), from.onHost() && !to.hostWrites():
