@@ -52,4 +52,5 @@ var links = map[string]string{
 
 	"cl_intel_unified_shared_memory, Filling and Copying Unified Shared Memory": usm + "_filling_and_copying_unified_shared_memory",
 	"cl_intel_unified_shared_memory, Unified Shared Memory Hints":               usm + "_unified_shared_memory_hints",
+	"cl_intel_unified_shared_memory, Using Unified Shared Memory with Kernels":  usm + "_using_unified_shared_memory_with_kernels",
 }

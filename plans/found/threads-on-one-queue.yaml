@@ -1,0 +1,17 @@
+# yaml-language-server: $schema=../../schema/plan.schema.json
+# Oclgrind crashes, or gives wrong data. API, "Multiple Host Threads": all calls but those that set a kernel's
+# arguments are thread-safe.
+version: 1
+name: found-threads-on-one-queue
+description: Two host threads may write and read their own buffers through one queue.
+spec: Multiple Host Threads
+
+loops: 100
+
+steps:
+  - threads:
+      - &thread
+        - create-buffer: {name: own, size: 4096}
+        - {write: {to: own, data: {ramp: [1, 1]}}, repeat: 10}
+        - read: {from: own}
+      - *thread
