@@ -78,13 +78,19 @@ func (p Pattern) piece(position int64, limit int) ([]byte, uint64) {
 // LongFill is the size from which a fill no longer fits a core's own cache, and may bypass it.
 const LongFill = 8 << 20
 
+// longCheck is the size from which a check is taken not to find its bytes in a core's own cache.
+const longCheck = 1 << 20
+
+// toNextBlock counts the bytes from a position to the nearest start of a block, which may be none.
+func toNextBlock(position int64) int { return int(-position & (BlockSize - 1)) }
+
 // Fill implements Source.
 func (p Pattern) Fill(to []byte, position int64) {
 	if len(to) < LongFill {
 		p.fill(to, position)
 		return
 	}
-	head := int(-position & (BlockSize - 1))
+	head := toNextBlock(position)
 	p.fill(to[:head], position)
 	done := head + p.fillBlocks(to[head:], position+int64(head))
 	p.fill(to[done:], position+int64(done))
@@ -101,6 +107,15 @@ func (p Pattern) fill(to []byte, position int64) {
 
 // Equal implements Source.
 func (p Pattern) Equal(got []byte, position int64) bool {
+	if len(got) < longCheck {
+		return p.equal(got, position)
+	}
+	head := toNextBlock(position)
+	right := head + p.matchBlocks(got[head:], position+int64(head))
+	return p.equal(got[:head], position) && p.equal(got[right:], position+int64(right))
+}
+
+func (p Pattern) equal(got []byte, position int64) bool {
 	for len(got) > 0 {
 		want, k := p.piece(position, len(got))
 		if !matches(got, want, k) {

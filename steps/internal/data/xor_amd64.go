@@ -10,14 +10,28 @@ import (
 // The vector loops take a multiple of stride bytes, and at least that.
 const stride = 128
 
-// prefetchDistance is how many bytes ahead the vector loops fetch. Without that, a Xeon stores to
-// memory that is not cached at half the rate. An EPYC is faster with only its own prefetching.
-var prefetchDistance = func() int64 {
+// Going through memory that a core's own cache lacks, a Xeon needs help to keep enough lines on their way, and an EPYC is
+// slowed down by it. docs/performance.md has the figures.
+var (
+	// prefetchDistance is how many bytes ahead the vector loops fetch.
+	prefetchDistance int64
+	// storedPerStreamed is how many lines a long fill stores for each that it streams: 2 or 4.
+	storedPerStreamed = 2
+	// interleavesBlocks has a long check read several blocks at once.
+	interleavesBlocks bool
+)
+
+func init() {
 	if vendorStart() == binary.LittleEndian.Uint32([]byte("GenuineIntel")) {
-		return 2048
+		tuneForIntel()
 	}
-	return 0
-}()
+}
+
+func tuneForIntel() {
+	prefetchDistance = 2048
+	storedPerStreamed = 4
+	interleavesBlocks = true
+}
 
 // vendorStart is the first four letters of the processor's vendor.
 func vendorStart() uint32
@@ -26,13 +40,18 @@ func vendorStart() uint32
 func xorAVX2(to, from []byte, k uint64)
 
 // xorBothAVX2 is xorAVX2 for two places at once. It stores to the second past the cache.
-// That one is a quarter as long, and has whole cache lines.
+// That one has whole cache lines, and the first has storedPerStreamed times as many.
 //
 //go:noescape
 func xorBothAVX2(to, from []byte, k uint64, streamTo, streamFrom []byte, streamK uint64)
 
 //go:noescape
 func matchesAVX2(got, want []byte, k uint64) bool
+
+// blocksMatchAVX2 is matchesAVX2 for one whole block of got with each constant. It takes a line from each in turn.
+//
+//go:noescape
+func blocksMatchAVX2(got, table []byte, constants []uint64) bool
 
 // storeWords fills whole words with k, as memset does.
 //
@@ -55,19 +74,21 @@ func xor(to, from []byte, k uint64) {
 // fillBlocks fills as much of to as it can quickly, from the start of a block, and returns how much that was.
 //
 // Ordinary stores are slow on lines that no cache has, and streaming stores on lines that a GPU has just written. The two
-// kinds wait for different things, so a mix is fast on both: the last fifth is streamed while the rest is stored.
+// kinds wait for different things, so a mix is fast on both: the end is streamed while the rest is stored.
 func (p Pattern) fillBlocks(to []byte, position int64) int {
 	const cacheLine = 64
 	if !cpu.X86.HasAVX2 || uintptr(unsafe.Pointer(&to[0]))%cacheLine != 0 {
 		return 0
 	}
-	streamed := len(to) / (5 * BlockSize) * BlockSize
-	stored := 4 * streamed
+	streamed := len(to) / ((storedPerStreamed + 1) * BlockSize) * BlockSize
+	stored := storedPerStreamed * streamed
+	streamStep := BlockSize / storedPerStreamed
+	streamAt := stored
 	for at := 0; at < stored; at += BlockSize {
-		streamAt := stored + at/4
 		from, k := p.piece(position+int64(at), BlockSize)
-		streamFrom, streamK := p.piece(position+int64(streamAt), BlockSize/4)
-		xorBothAVX2(to[at:][:BlockSize], from, k, to[streamAt:][:BlockSize/4], streamFrom, streamK)
+		streamFrom, streamK := p.piece(position+int64(streamAt), streamStep)
+		xorBothAVX2(to[at:][:BlockSize], from, k, to[streamAt:][:streamStep], streamFrom, streamK)
+		streamAt += streamStep
 	}
 	endStream()
 	return stored + streamed
@@ -79,6 +100,23 @@ func matches(got, want []byte, k uint64) bool {
 		return matchesPortably(got, want, k)
 	}
 	return matchesAVX2(got[:n], want[:n], k) && matchesPortably(got[n:], want[n:], k)
+}
+
+// matchBlocks returns how much of got it has quickly found to be right, from the start of a block.
+func (p Pattern) matchBlocks(got []byte, position int64) (right int) {
+	var constants [8]uint64
+	const size = len(constants) * BlockSize
+	for cpu.X86.HasAVX2 && interleavesBlocks && right+size <= len(got) {
+		var table []byte
+		for i := range constants {
+			table, constants[i] = p.piece(position+int64(right+i*BlockSize), BlockSize)
+		}
+		if !blocksMatchAVX2(got[right:][:size], table, constants[:]) {
+			break
+		}
+		right += size
+	}
+	return right
 }
 
 // fillWords fills as much of to as it can quickly, and returns how much that was.

@@ -45,8 +45,12 @@ TEXT ·xorBothAVX2(SB), NOSPLIT, $0-112
 	VPBROADCASTQ streamK+104(FP), Y5
 
 next:
+	MOVQ ·storedPerStreamed(SB), R9
+
+store:
 	STORE_STRIDE
-	STORE_STRIDE
+	SUBQ     $2, R9
+	JNZ      store
 	VPXOR    (BX), Y5, Y1
 	VPXOR    32(BX), Y5, Y2
 	VMOVNTDQ Y1, (DX)
@@ -88,6 +92,41 @@ next:
 	JNZ   next
 	VPTEST Y5, Y5
 	SETEQ  ret+56(FP)
+	VZEROUPPER
+	RET
+
+// func blocksMatchAVX2(got, table []byte, constants []uint64) bool
+TEXT ·blocksMatchAVX2(SB), NOSPLIT, $0-73
+	MOVQ  got_base+0(FP), DI
+	MOVQ  table_base+24(FP), SI
+	MOVQ  constants_base+48(FP), BX
+	MOVQ  constants_len+56(FP), CX
+	XORQ  AX, AX
+	VPXOR Y5, Y5, Y5
+
+nextLine:
+	VMOVDQU (SI)(AX*1), Y3
+	VMOVDQU 32(SI)(AX*1), Y4
+	LEAQ    (DI)(AX*1), DX
+	XORQ    R8, R8
+
+nextBlock:
+	VPBROADCASTQ (BX)(R8*8), Y0
+	VPXOR        Y3, Y0, Y1
+	VPXOR        Y4, Y0, Y2
+	VPXOR        (DX), Y1, Y1
+	VPXOR        32(DX), Y2, Y2
+	VPOR         Y1, Y2, Y2
+	VPOR         Y2, Y5, Y5
+	ADDQ         $4096, DX
+	INCQ         R8
+	CMPQ         R8, CX
+	JNE          nextBlock
+	ADDQ         $64, AX
+	CMPQ         AX, $4096
+	JNE          nextLine
+	VPTEST       Y5, Y5
+	SETEQ        ret+72(FP)
 	VZEROUPPER
 	RET
 
