@@ -101,20 +101,29 @@ kernel void check_data(global const element *buffer, uint4 box, uint4 data, glob
 {
     local uint total;
     uint checked = start_count(&total);
+    mismatches kept = {0};
     buffer += START;
     EACH_TILE {
         uint4 got[BATCH], wrong = 0;
+        uint inside = 0;
 #pragma unroll
         for (uint k = 0; k < BATCH; k++)
             got[k] = WIDEN(buffer[NEAREST(k)]);
 #pragma unroll
         for (uint k = 0; k < BATCH; k++)
-            wrong |= WANT(NEAREST(k)) ^ got[k], checked += INSIDE(k);
-        if (any_bit(wrong))
+            wrong |= WANT(NEAREST(k)) ^ got[k], inside += INSIDE(k);
+        checked += inside;
+        if (any_bit(wrong)) {
+            // With `zero` these are worked out anew, and the loop above need not keep them.
+            uint4 differences[BATCH];
 #pragma unroll
             for (uint k = 0; k < BATCH; k++)
-                if (INSIDE(k))
-                    judge(result, ELEMENT(k), ELEMENT(k), 0, 0, WANT(ELEMENT(k) + zero), SEEN(got[k], WANT(ELEMENT(k) + zero)));
+                differences[k] = WANT(NEAREST(k) + zero) ^ SEEN(got[k], WANT(NEAREST(k) + zero));
+            const wrong_batch b = summarise(differences, inside);
+            const uint low = ELEMENT(b.first), high = ELEMENT(b.last);
+            note(result, &kept, b, low, (uint3)(low, 0, 0), (uint3)(high, 0, 0), WANT(low));
+        }
     }
+    report(result, &kept);
     prove(result, &total, checked, nonce);
 }

@@ -2,6 +2,8 @@
 //   BATCH     how many elements a work-item handles at a time
 //   EXACT     if one pass of the range covers the data exactly, so that it needs no loops or bounds; the box may still be empty
 //   WHOLE_BLOCKS  if a pattern's rows lie whole blocks apart, so that they share most of their arithmetic
+//   REPORT_AT_END  if a work-item is to keep its mismatches until it ends. That takes registers, but a CPU's
+//             vector code may go through both sides of a branch, and so pay for each atomic with nothing wrong
 // and the places in the result buffer, which steps/internal/kernels describes.
 //
 // It also defines settings. Each is a constant in a program that is built for speed. In one that many
@@ -73,25 +75,87 @@ bool any_bit(uint4 bits)
     return (bits.x | bits.y | bits.z | bits.w) != 0;
 }
 
-// Counts an element if it is wrong. Each one that is the lowest so far is logged, so the
-// lowest of all is among the last entries.
-void judge(global uint *result, uint index, uint x, uint y, uint z, uint4 want, uint4 got)
+// Some wrong elements, or all zeros for none.
+typedef struct {
+    uint count;
+    // The complement of the lowest index, and that element.
+    uint lowest;
+    uint4 want, got;
+    // The complements of the lowest coordinates, and the highest ones.
+    uint3 low, high;
+} mismatches;
+
+// The wrong elements of one batch: how many, the places of the first and the last, and the first one's wrong bits.
+typedef struct {
+    uint count, first, last;
+    uint4 difference;
+} wrong_batch;
+
+// OpenCL C 1.1, which a plan's options may ask for, has no popcount.
+uint bits_in_byte(uint x)
 {
-    if (!any_bit(want ^ got))
-        return;
-    atomic_inc(result + WRONG);
-    atomic_max(result + BOX, ~x);
-    atomic_max(result + BOX + 1, ~y);
-    atomic_max(result + BOX + 2, ~z);
-    atomic_max(result + BOX + 3, x);
-    atomic_max(result + BOX + 4, y);
-    atomic_max(result + BOX + 5, z);
-    if (atomic_max(result + LOWEST, ~index) < ~index) {
-        global uint *entry = result + LOG + atomic_inc(result + LOGGED) % LOG_ENTRIES * 9;
-        entry[0] = ~index;
-        vstore4(want, 0, entry + 1);
-        vstore4(got, 0, entry + 5);
+    x -= x >> 1 & 0x55;
+    x = (x & 0x33) + (x >> 2 & 0x33);
+    return (x + (x >> 4)) & 0xF;
+}
+
+// Only the first `inside` elements of a batch count. BATCH is at most 8.
+wrong_batch summarise(const uint4 *differences, uint inside)
+{
+    wrong_batch b = {0, 0, 0, (uint4)0};
+    uint places = 0;
+#pragma unroll
+    for (int k = BATCH - 1; k >= 0; k--) {
+        const bool wrong = any_bit(differences[k]);
+        places |= wrong ? 1u << k : 0;
+        b.difference = wrong ? differences[k] : b.difference;
     }
+    // With no place left, first and last still name an element that may be read.
+    places &= (1u << inside) - 1;
+    b.count = bits_in_byte(places);
+    b.first = 31 - clz((places & -places) | (places == 0));
+    b.last = 31 - clz(places | 1);
+    return b;
+}
+
+// Each element that is the lowest so far is logged, so the lowest of all is among the last entries.
+void report(global uint *result, const mismatches *m)
+{
+    if (m->lowest == 0)
+        return;
+    atomic_add(result + WRONG, m->count);
+    atomic_max(result + BOX, m->low.x);
+    atomic_max(result + BOX + 1, m->low.y);
+    atomic_max(result + BOX + 2, m->low.z);
+    atomic_max(result + BOX + 3, m->high.x);
+    atomic_max(result + BOX + 4, m->high.y);
+    atomic_max(result + BOX + 5, m->high.z);
+    if (atomic_max(result + LOWEST, m->lowest) < m->lowest) {
+        global uint *entry = result + LOG + atomic_inc(result + LOGGED) % LOG_ENTRIES * 9;
+        entry[0] = m->lowest;
+        vstore4(m->want, 0, entry + 1);
+        vstore4(m->got, 0, entry + 5);
+    }
+}
+
+// index, low and want are those of the batch's first wrong element, and high is where its last one lies.
+void note(global uint *result, mismatches *kept, wrong_batch b, uint index, uint3 low, uint3 high, uint4 want)
+{
+    if (b.count == 0)
+        return;
+#ifdef REPORT_AT_END
+    kept->count += b.count;
+    kept->low = max(kept->low, ~low);
+    kept->high = max(kept->high, high);
+    if (kept->lowest < ~index) {
+        kept->lowest = ~index;
+        kept->want = want;
+        kept->got = want ^ b.difference;
+    }
+#else
+    const mismatches these = {b.count, ~index, want, want ^ b.difference, ~low, high};
+    report(result, &these);
+#endif
 }
 
 // These two add up how many elements were checked, since no mismatch is also what

@@ -63,20 +63,27 @@ kernel void check_data(read_only IMAGE image, uint4 box, uint4 data, global cons
 {
     local uint total;
     uint checked = start_count(&total);
+    mismatches kept = {0};
     EACH_TILE {
         // All loads come first, so that they are in flight together, and one branch serves them all.
-        uint4 got[BATCH], wrong = 0;
+        uint4 got[BATCH], differences[BATCH], wrong = 0;
+        uint inside = 0;
 #pragma unroll
         for (uint k = 0; k < BATCH; k++)
             got[k] = LOAD(image, AT(NEAREST(k)));
 #pragma unroll
-        for (uint k = 0; k < BATCH; k++)
-            wrong |= WANT(NEAREST(k)) ^ SEEN(got[k], WANT(NEAREST(k))), checked += INSIDE(k);
-        if (any_bit(wrong))
-#pragma unroll
-            for (uint k = 0; k < BATCH; k++)
-                if (INSIDE(k))
-                    judge(result, INDEX(ROW(k)), x, ROW(k), z, WANT(ROW(k) + zero), SEEN(got[k], WANT(ROW(k) + zero)));
+        for (uint k = 0; k < BATCH; k++) {
+            const uint4 want = WANT(NEAREST(k));
+            differences[k] = want ^ SEEN(got[k], want);
+            wrong |= differences[k];
+            inside += INSIDE(k);
+        }
+        checked += inside;
+        if (any_bit(wrong)) {
+            const wrong_batch b = summarise(differences, inside);
+            note(result, &kept, b, INDEX(ROW(b.first)), (uint3)(x, ROW(b.first), z), (uint3)(x, ROW(b.last), z), WANT(ROW(b.first)));
+        }
     }
+    report(result, &kept);
     prove(result, &total, checked, nonce);
 }

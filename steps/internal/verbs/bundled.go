@@ -100,6 +100,9 @@ func newBundledLaunch(s *lower.Step, name string, at command.Place, split bool, 
 		return b
 	}
 	program.Define("BATCH", batch)
+	if checksInStrips(s, b) {
+		program.Define("REPORT_AT_END")
+	}
 	if b.exact {
 		program.Define("EXACT")
 	}

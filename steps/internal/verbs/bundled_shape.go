@@ -22,6 +22,7 @@ var (
 	gpuBufferShape = shape{[3]int64{256, 1, 1}, 4}
 	rowShape       = shape{[3]int64{256, 1, 1}, 1}
 	cpuShape       = shape{[3]int64{256, 1, 1}, 8}
+	stripShape     = shape{[3]int64{8, 1, 1}, 8}
 )
 
 // leastSpecialised is the size from which a kernel is built for its range and its rows.
@@ -50,11 +51,33 @@ func shapeFor(d *device.Info, object *command.Object) shape {
 	return gpuBufferShape
 }
 
+// checksInStrips reports whether each work-group is to walk along whole rows. On a CPU, what a
+// work-item of the check does as it starts and ends can cost more than a hundred pixels do.
+func checksInStrips(s *lower.Step, b *bundledLaunch) bool {
+	hasRows := b.at.Object.HasPixels() && b.at.Object.Type.Dimensions() > 1
+	return b.Kernel.Name == checkerName && hasRows && s.Device().Type() == "cpu" && !b.shared && !s.Has("local") && !s.Has("global")
+}
+
+// itemsAcrossStrip is how many work-items share the columns of a range: few, but enough to keep every core busy.
+func itemsAcrossStrip(d *device.Info, r device.Range, passes int64) int64 {
+	const groupsPerCore = 4
+	// Mesa's llvmpipe leaves a work-item's loops after 65,535 rounds.
+	const mostRounds = 2048
+	width := r.Global[0]
+	strips := r.Global[1] * r.Global[2]
+	groups := roundUp(groupsPerCore*d.Properties.Numbers["max_compute_units"], strips) / strips
+	return min(width, max(1, groups*r.Local[0], width*passes/mostRounds))
+}
+
 func roundUp(n, multiple int64) int64 { return (n + multiple - 1) / multiple * multiple }
 
 // shapeLaunch sets the launch's range, and returns the batch that its kernel is to be built for.
 func shapeLaunch(s *lower.Step, b *bundledLaunch) int64 {
 	chosen := shapeFor(s.Device(), b.at.Object)
+	inStrips := checksInStrips(s, b)
+	if inStrips {
+		chosen = stripShape
+	}
 	if b.shared {
 		chosen.batch = 1 // which is much quicker to compile
 	}
@@ -66,6 +89,9 @@ func shapeLaunch(s *lower.Step, b *bundledLaunch) int64 {
 	batched := min(r.Dimensions-1, 1)
 	whole := r.Global
 	r.Global[batched] = roundUp(r.Global[batched], chosen.batch) / chosen.batch
+	if inStrips {
+		r.Global[0] = itemsAcrossStrip(s.Device(), r, b.passes)
+	}
 
 	ones := [3]int64{1, 1, 1}
 	b.Shrink = !s.Has("local")
