@@ -15,7 +15,7 @@ const stride = 128
 var (
 	// prefetchDistance is how many bytes ahead the vector loops fetch.
 	prefetchDistance int64
-	// storedPerStreamed is how many lines a long fill stores for each that it streams: 2 or 4.
+	// storedPerStreamed is how many lines a long fill stores for each that it streams: 2, 4 or 8.
 	storedPerStreamed = 2
 	// interleavesBlocks has a long check read several blocks at once.
 	interleavesBlocks bool
@@ -29,7 +29,7 @@ func init() {
 
 func tuneForIntel() {
 	prefetchDistance = 2048
-	storedPerStreamed = 4
+	storedPerStreamed = 8
 	interleavesBlocks = true
 }
 
