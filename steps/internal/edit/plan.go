@@ -49,6 +49,7 @@ func (p *Plan) parse(section string, written Node) Step {
 			s.Fields = append(s.Fields, Field{Arg: modifier, IsModifier: true, Value: value})
 		case value.isMapping():
 			s.Verb = verb
+			s.Fields = slices.Grow(s.Fields, len(value.Keys)+len(written.Keys)-1)
 			for j, name := range value.Keys {
 				arg := syntax.Find(verb.Args, name)
 				arg.Name = name

@@ -12,7 +12,7 @@ import (
 func (p Plan) root() Node {
 	root := p.Head
 	for _, section := range sections {
-		var nodes []Node
+		nodes := make([]Node, 0, len(p.Steps))
 		for i := range p.Steps {
 			if p.Steps[i].Section == section {
 				nodes = append(nodes, Node{step: &p.Steps[i]})
@@ -45,25 +45,41 @@ func (p Plan) textInFull() string {
 
 // written is the step as a plan has it, with the verb first.
 func (s Step) written() Node {
-	var args, step Node
-	for _, field := range s.Fields {
-		switch {
+	// Plans are printed often, so the arguments and then the step's own keys share one allocation.
+	keys := make([]string, 0, len(s.Fields)+1)
+	items := make([]Node, 0, len(s.Fields)+1)
+	var args Node
+	for i := range s.Fields {
+		switch field := &s.Fields[i]; {
 		case field.IsModifier:
 		case field.Name == "":
 			args = field.Value
-		default:
-			args = args.With(field.Name, field.Value)
+		case !field.Value.IsNull():
+			keys = append(keys, field.Name)
+			items = append(items, field.Value)
+			args = mappingOf(keys, items)
 		}
 	}
+	first := len(keys)
 	if s.Verb.Name != "" {
-		step = step.appended(s.Verb.Name, args)
+		keys = append(keys, s.Verb.Name)
+		items = append(items, args)
 	}
-	for _, field := range s.Fields {
-		if field.IsModifier {
-			step = step.appended(field.Name, field.Value)
+	for i := range s.Fields {
+		if field := &s.Fields[i]; field.IsModifier {
+			keys = append(keys, field.Name)
+			items = append(items, field.Value)
 		}
 	}
-	return step
+	return mappingOf(keys[first:], items[first:])
+}
+
+// mappingOf is null if there are no keys.
+func mappingOf(keys []string, items []Node) Node {
+	if len(keys) == 0 {
+		return Node{}
+	}
+	return Node{kind: yaml.MappingNode, Keys: slices.Clip(keys), Items: slices.Clip(items)}
 }
 
 // yaml puts on one line whatever holds neither steps nor a text of several lines.
