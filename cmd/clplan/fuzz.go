@@ -29,6 +29,7 @@ const dataSeed = 1
 type fuzzFlags struct {
 	fuzz.Campaign
 	againstFlags
+	fromFlags
 	devices   []string
 	dir       string
 	plans     int
@@ -51,6 +52,7 @@ Exit codes: 0 nothing was found, 1 something was, 2 a mistake in the command lin
 3 nothing could run.`,
 		Example: `  clplan fuzz --for 5m
   clplan fuzz --plans 10000 --seed 7 --verbs copy,fill
+  clplan fuzz --from found/fuzz-1-13.yaml
   clplan fuzz --seed 7 --first 4711 --print`,
 		Args: cobra.NoArgs,
 		RunE: f.run,
@@ -67,6 +69,7 @@ Exit codes: 0 nothing was found, 1 something was, 2 a mistake in the command lin
 	flags.StringSliceVar(&f.Verbs, "verbs", nil, "use only the verbs in `LIST`, and what they need")
 	flags.StringArrayVar(&f.known, "known", nil, "keep away from the faults that the plans in `PLAN` show: a file, a folder or a bundled name")
 	flags.BoolVar(&f.listKnown, "list-known", false, "also list the known plans that fail, and the steps that are left out for each")
+	f.addFromFlags(cmd)
 	flags.IntVar(&f.First, "first", 1, "start at plan `N` of the seed")
 	flags.BoolVar(&f.print, "print", false, "print the first plan, and run nothing")
 	flags.BoolVar(&f.FailFast, "fail-fast", false, "stop after the first group")
@@ -110,6 +113,9 @@ func (f *fuzzFlags) run(cmd *cobra.Command, _ []string) error {
 	if err := f.askDevice(ctx, cmd.ErrOrStderr()); err != nil {
 		return err
 	}
+	if err := f.loadFrom(cmd); err != nil {
+		return err
+	}
 	first, err := f.Plan(f.First)
 	if err != nil {
 		return err
@@ -118,7 +124,8 @@ func (f *fuzzFlags) run(cmd *cobra.Command, _ []string) error {
 		_, err := io.WriteString(cmd.OutOrStdout(), first)
 		return err
 	}
-	if err := f.loadKnown(cmd.InOrStdin()); err != nil {
+	f.Known, err = f.loadCases(f.known, cmd.InOrStdin())
+	if err != nil {
 		return err
 	}
 	var runners []*trial.Runner
@@ -135,6 +142,10 @@ func (f *fuzzFlags) run(cmd *cobra.Command, _ []string) error {
 	}
 	finds.notes = f.rerunNotes()
 	summary, err := f.RunJobs(ctx, jobs, finds)
+	if len(f.From) > 0 && (summary.Edges != nil || err == nil && ctx.Err() == nil) {
+		finds.status.clear()
+		showEdges(cmd.OutOrStdout(), summary.Edges)
+	}
 	finds.summarise(cmd.OutOrStdout(), summary)
 	if f.listKnown {
 		listKnown(cmd.OutOrStdout(), summary.KnownFaults)
@@ -157,20 +168,21 @@ func (f *fuzzFlags) run(cmd *cobra.Command, _ []string) error {
 	return nil
 }
 
-func (f *fuzzFlags) loadKnown(stdin io.Reader) error {
-	loaded, failures := loadPlans(f.known, stdin)
+// loadCases gives the cases of some plans on the device, unless a plan has a mistake.
+func (f *fuzzFlags) loadCases(args []string, stdin io.Reader) (all []*plan.Case, err error) {
+	loaded, failures := loadPlans(args, stdin)
 	if failures != nil {
-		return failures
+		return nil, failures
 	}
 	settings := plan.Settings{Seed: dataSeed}
 	for _, p := range loaded {
 		cases, err := steps.Cases(p, settings, f.Device)
 		if _, mistakes := steps.Check(p, settings); err != nil || mistakes != nil {
-			return cmp.Or(err, mistakes)
+			return nil, cmp.Or(err, mistakes)
 		}
-		f.Known = append(f.Known, cases...)
+		all = append(all, cases...)
 	}
-	return nil
+	return all, nil
 }
 
 // askDevice tells the generator what the device has.

@@ -34,6 +34,9 @@ type Campaign struct {
 	// Known are plans of faults. The suspect steps of those that fail are left out of most plans or all, and a
 	// failure that one of them explains is only counted.
 	Known []*plan.Case
+	// From, unless it is empty, has the plans be variants of these cases, in turn. Before them, the first case
+	// that fails is searched for the edges of its fault, for at most Duration too.
+	From []*plan.Case
 }
 
 // Observer follows a campaign. An error from it ends the search. Its methods are called one at a time.
@@ -61,6 +64,8 @@ type Summary struct {
 	// Stalls says that the driver waits behind unset user events, which it may.
 	Stalls bool
 	Groups []*Group
+	// Edges is nil unless a case in From failed.
+	Edges *Edges
 }
 
 // Verbs lists the verbs that generated plans are made of.
@@ -87,7 +92,11 @@ func (c *Campaign) Plan(number int) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return g.Plan(number).Text(), nil
+	source, err := c.planSource(g)
+	if err != nil {
+		return "", err
+	}
+	return source(number).Text(), nil
 }
 
 // search is one run of a campaign.
@@ -95,8 +104,10 @@ type search struct {
 	*Campaign
 	Summary
 	generator *generate.Generator
-	observer  Observer
-	jobs      []*job
+	// source gives the plan with a number.
+	source   func(int) edit.Plan
+	observer Observer
+	jobs     []*job
 	// job is the one whose plan is being judged.
 	*job
 	// sample holds the traits of many generated steps, once they are needed.
@@ -125,6 +136,9 @@ func (c *Campaign) RunJobs(ctx context.Context, runners []Runner, observer Obser
 	s.job = s.jobs[0]
 	var err error
 	s.generator, err = c.generator()
+	if err == nil {
+		s.source, err = c.planSource(s.generator)
+	}
 	if err != nil {
 		return Summary{}, err
 	}
@@ -133,17 +147,26 @@ func (c *Campaign) RunJobs(ctx context.Context, runners []Runner, observer Obser
 }
 
 func (s *search) run(ctx context.Context) error {
-	starting, stop := context.WithCancel(ctx)
-	defer stop()
-	if s.Duration > 0 {
-		defer time.AfterFunc(s.Duration, stop).Stop()
-	}
+	started := time.Now()
 	s.Stalls = s.driverStalls(ctx)
 	if err := s.runKnown(ctx); err != nil {
 		return err
 	}
+	left := s.Duration - time.Since(started)
+	if err := s.findEdges(ctx); err != nil {
+		return err
+	}
+	starting, stop := context.WithCancel(ctx)
+	defer stop()
+	if s.Duration > 0 {
+		defer time.AfterFunc(left, stop).Stop()
+	}
+	if s.FailFast && len(s.Groups) > 0 {
+		stop()
+	}
 	s.updateUnwanted()
 	for i, j := range s.jobs {
+		j.bench.skipsUnclear = len(s.From) > 0
 		go s.work(ctx, starting, j, s.First+i)
 	}
 	if err := s.judgeInTurn(ctx, stop); err != nil {
@@ -256,7 +279,7 @@ func (s *search) updateUnwanted() {
 	for _, g := range s.Groups {
 		if g.Status == report.Timeout {
 			u.always = append(u.always, g.suspect)
-		} else if g.Plans >= often {
+		} else if g.Plans >= often && len(s.From) == 0 { // a variant is of little use without that step
 			u.mostly = append(u.mostly, g.suspect)
 		}
 	}

@@ -47,6 +47,8 @@ type bench struct {
 	prefersWrongData bool
 	// shortTimeout is for Run while a hang is reduced. RunAlone, which has the last word, never gives up early.
 	shortTimeout time.Duration
+	// skipsUnclear is for plans that may stray to where the specification is unclear, as generated ones do not.
+	skipsUnclear bool
 	// avoided are the traits of steps whose plans are skipped.
 	avoided []trait.Set
 	// broken is the runner's error, once there has been one. All plans are then skipped.
@@ -82,7 +84,12 @@ func (b *bench) run(ctx context.Context, p edit.Plan, timeout time.Duration) red
 	if b.prefersWrongData && wrongDataFirst && result.Status != report.Error {
 		result.Status = report.Fail
 	}
-	return reduce.OutcomeOf(p, result)
+	outcome := reduce.OutcomeOf(p, result)
+	if b.skipsUnclear && outcome.Unclear {
+		b.runner.Stop() // it may have damaged the process all the same
+		return reduce.Outcome{Symptom: reduce.Symptom{Status: report.Skip}}
+	}
+	return outcome
 }
 
 func (b *bench) release(ctx context.Context) reduce.Outcome {

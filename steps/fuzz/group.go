@@ -36,21 +36,25 @@ func (s *search) newGroup(number int, f reduce.Failure, doubt string) *Group {
 }
 
 func (g *Group) setFailure(f reduce.Failure) {
-	const longest = 40
 	g.failure = f
 	g.Failure = describe(f)
+	g.Symptom = symptomOf(f)
+}
+
+// symptomOf is the way of failing, in a word or two.
+func symptomOf(f reduce.Failure) string {
+	const longest = 40
 	switch {
 	case f.Status != report.Fail:
-		g.Symptom = string(f.Status)
+		return string(f.Status)
 	case f.Kind == report.KindWrongData:
-		g.Symptom = "wrong data"
+		return "wrong data"
 	case f.Code != "":
-		g.Symptom = f.Code
+		return f.Code
 	case len(f.Message) > longest:
-		g.Symptom = fmt.Sprintf("%.*s...", longest-3, f.Message)
-	default:
-		g.Symptom = f.Message
+		return fmt.Sprintf("%.*s...", longest-3, f.Message)
 	}
+	return f.Message
 }
 
 // mayShowAs allows for a race, which has many faces, and for a stray write, which may crash whatever comes later.

@@ -79,7 +79,7 @@ func (s *search) generateAhead(ctx context.Context, first int) <-chan trial {
 		defer close(plans)
 		for number := first; number <= s.Last; number += len(s.jobs) {
 			select {
-			case plans <- trial{number: number, plan: s.generator.Plan(number)}:
+			case plans <- trial{number: number, plan: s.source(number)}:
 			case <-ctx.Done():
 				return
 			}

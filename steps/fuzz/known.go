@@ -12,6 +12,9 @@ import (
 	"github.com/clplan/clplan/steps/internal/trait"
 )
 
+// mostStepsIfReduced is the length of the longest plan that is taken as it is. A longer one is reduced first.
+const mostStepsIfReduced = 8
+
 // KnownFault is a known plan that fails on the device.
 type KnownFault struct {
 	// Case is the id of its case. Suspect describes the steps that are left out for it.
@@ -38,7 +41,6 @@ func (s *search) runKnown(ctx context.Context) error {
 }
 
 func (s *search) learn(ctx context.Context, known *plan.Case) error {
-	const mostSteps = 8 // of a plan that counts as reduced
 	p, err := s.generator.Language.Flatten(known)
 	if err != nil {
 		return err
@@ -50,7 +52,7 @@ func (s *search) learn(ctx context.Context, known *plan.Case) error {
 	s.bench.runner.Stop() // a plan that fails from its damage would have steps left out for nothing
 	s.KnownFailed++
 	isInvalid := slices.ContainsFunc(p.All(), func(step edit.Step) bool { return step.Get(syntax.Expect).Has("error") })
-	if len(p.All()) > mostSteps && !isInvalid {
+	if len(p.All()) > mostStepsIfReduced && !isInvalid {
 		f, _ = s.bench.reduce(ctx, f, s.ReduceFor, func(edit.Plan) {})
 	}
 	suspect := s.suspect(f.Plan, f.Step).Essence()
