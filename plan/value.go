@@ -43,6 +43,9 @@ func (v Value) Errorf(format string, args ...any) error { return v.pos.Errorf(fo
 // IsNull reports whether the value is null or absent.
 func (v Value) IsNull() bool { return v.kind == null }
 
+// IsNumber reports whether the value is a number.
+func (v Value) IsNumber() bool { return v.kind == integer || v.kind == float }
+
 // IsList reports whether the value is a list.
 func (v Value) IsList() bool { return v.kind == list }
 
@@ -78,7 +81,7 @@ func (v Value) IntIn(least, most int64) (int64, error) {
 
 // Float returns any number.
 func (v Value) Float() (float64, error) {
-	if v.kind != integer && v.kind != float {
+	if !v.IsNumber() {
 		return 0, v.expectedNumber("a number")
 	}
 	return v.float, nil

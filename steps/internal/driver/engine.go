@@ -225,7 +225,9 @@ func (e *Engine) End() error {
 	}
 	failures = append(failures, e.releaseKernels(e.programs), e.freeReturned())
 	flushCStreams()
-	*e = Engine{context: e.context, caller: newCaller(e.context), stopwatch: newStopwatch(), programs: e.programs, lent: e.lent}
+	fresh := newCaller(e.context)
+	fresh.functions = e.functions // looking them up again would slow a small case
+	*e = Engine{context: e.context, caller: fresh, stopwatch: newStopwatch(), programs: e.programs, lent: e.lent}
 	return errors.Join(failures...)
 }
 

@@ -15,12 +15,14 @@ func (p *Plan) NewStep(section string, written Node) Step { return p.parse(secti
 
 // Maker returns the first step that makes a name.
 func (p Plan) Maker(name string) (Step, bool) {
-	all := p.All()
-	at := slices.IndexFunc(all, func(s Step) bool { return slices.Contains(s.Values(syntax.Makes), name) })
-	if at < 0 {
-		return Step{}, false
+	for _, outer := range p.Steps { // most makers come early, so p.All would mostly be wasted
+		for _, s := range outer.All() {
+			if slices.Contains(s.Values(syntax.Makes), name) {
+				return s, true
+			}
+		}
 	}
-	return all[at], true
+	return Step{}, false
 }
 
 // NewName returns stem, with a number if the plan has that name already.

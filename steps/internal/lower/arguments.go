@@ -130,7 +130,4 @@ func (s *Step) OneOf(v plan.Value, forms []string) string {
 }
 
 // IsNumber reports whether a value is a number.
-func IsNumber(v plan.Value) bool {
-	_, err := v.Float()
-	return err == nil
-}
+func IsNumber(v plan.Value) bool { return v.IsNumber() }
