@@ -16,7 +16,7 @@ import (
 // It returns the trial runs that went wrong, by the index of their job: each is as much a finding as any other run.
 func (s *supervisor) balance(ctx context.Context) map[int]report.Case {
 	failures := map[int]report.Case{}
-	for first := 0; first < len(s.jobs) && s.shouldContinue(ctx); {
+	for first := 0; first < len(s.jobs) && ctx.Err() == nil; {
 		end := first + 1
 		for end < len(s.jobs) && s.jobs[end].batch == s.jobs[first].batch {
 			end++

@@ -49,8 +49,8 @@ func (s *supervisor) run(ctx context.Context, first *worker.Worker) []report.Cas
 	s.progress = newProgress(s.stderr, len(s.jobs))
 	defer s.progress.clear()
 	s.takeEarlierResults()
-	s.started = time.Now()
 	s.balanceAndKeepFailures(ctx)
+	s.started = time.Now()
 	s.parallel = min(s.parallel, len(s.jobs))
 	var workers sync.WaitGroup
 	for range s.parallel - 1 {
