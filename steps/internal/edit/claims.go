@@ -11,7 +11,8 @@ import (
 
 // A claim is a step that rests on its author's word, which no checker can test: that a want is right, that
 // a kernel stays in bounds, that an error or a speed is due. The word holds only for the plan as it was.
-// So a claim may be dropped, but neither it nor the steps that it depends on may be changed.
+// So a claim may be dropped, but neither it nor the steps that it depends on may be changed. The exception is an error
+// that the checker knows to be due.
 
 func (s Step) isClaim() bool {
 	return s.Verb.Takes(syntax.Source) || s.Has(syntax.Want) || s.Has(syntax.Expect) || s.isExpression()
@@ -43,7 +44,7 @@ func (p Plan) changedClaims(original Plan) []int {
 		}
 		ids = append(ids, claim.ID)
 	}
-	return ids
+	return p.withoutProven(ids, original)
 }
 
 // basis spells out a claim and all that it depends on.

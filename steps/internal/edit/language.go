@@ -15,11 +15,12 @@ type Language struct {
 	syntax.Language
 	// Check returns the mistakes in the text of a plan.
 	Check func(text string) error
+	seed  uint64
 }
 
 // NewLanguage returns clplan's own language, for plans that run with a seed.
 func NewLanguage(seed uint64) *Language {
-	return &Language{Language: verbs.Language(), Check: func(text string) error {
+	return &Language{Language: verbs.Language(), seed: seed, Check: func(text string) error {
 		loaded, err := plan.Load("", strings.NewReader(text))
 		if err != nil {
 			return err

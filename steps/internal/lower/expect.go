@@ -40,6 +40,8 @@ type expectation struct {
 	ExpectedCodes []int32
 	// invalidity is what makes the call invalid, in a step that makes it all the same.
 	invalidity error
+	// broken are the rules that the call breaks.
+	broken []command.Rule
 	// attempted is set once the call is made.
 	attempted bool
 	// CallRefused is set if the call was made and nothing came of it.
@@ -110,11 +112,7 @@ func (e *expectation) ExpectedToFail() bool {
 // RefuseUnlessExpected notes a mistake for which OpenCL has an error code. A step that expects a status
 // makes its call all the same.
 func (s *Step) RefuseUnlessExpected(at plan.Value, format string, args ...any) {
-	if !s.ExpectsStatus() {
-		s.Refuse(at, format, args...)
-	} else if s.invalidity == nil {
-		s.invalidity = s.position(at).Errorf(format, args...)
-	}
+	s.RefuseAs(command.OtherRule, at, format, args...)
 }
 
 // attempt emits the call that the step expects a status of.
@@ -122,7 +120,12 @@ func (s *Step) attempt(c command.Command) {
 	if s.failed {
 		return
 	}
-	invalid := s.invalidity != nil || s.Model.Judge(c.Action) != nil
+	var objection error
+	if s.invalidity == nil || s.options.OnBreach != nil {
+		objection = s.Model.Judge(c.Action)
+	}
+	s.reportBreach(c.Action, objection)
+	invalid := s.invalidity != nil || objection != nil
 	if s.OnThread() && !s.judgeAttemptOnThread(c, invalid) {
 		return
 	}

@@ -7,7 +7,7 @@
 //   - To read arguments: Arg, Has, Int, Bool, Text, Choice and the like (arguments.go); Object, Event and NewName
 //     (names.go); Place (place.go); Data (data.go); Want (want.go).
 //   - To turn a step down (step.go): Refuse for a mistake in the plan, and SkipCase if the device lacks something. RefuseUnlessExpected
-//     and SkipUnlessExpected do the same, but let a step that expects a status make its call.
+//     and SkipUnlessExpected do the same, but let a step that expects a status make its call. RefuseAs (breach.go) also names the rule.
 //   - To add commands (schedule.go): NewOp and Submit for an enqueue, Emit for any other call, Prepare for clplan's
 //     own untimed work, and EmitAfter for what must wait until an enqueue is complete.
 //   - To name what it has made: DefineObject and the like (names.go).
@@ -67,6 +67,8 @@ type Options struct {
 	Trail *Trail
 	// OnContradiction, if set, is called with the line of each step whose want is not what earlier steps wrote.
 	OnContradiction func(line int)
+	// OnBreach, if set, is called for each call that a step expects a status of.
+	OnBreach func(line int, b Breach)
 }
 
 // Summary is what lowering a case has found out.

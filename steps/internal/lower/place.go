@@ -80,7 +80,7 @@ func (s *Step) CheckedExtent(v plan.Value, extent [3]int64) [3]int64 {
 	product := float64(extent[0]) * float64(extent[1]) * float64(extent[2])
 	switch {
 	case product == 0:
-		s.RefuseUnlessExpected(v, "no extent may be 0")
+		s.RefuseAs(command.EmptyExtent, v, "no extent may be 0")
 	case product > MaxBytes:
 		s.Refuse(v, "%s is too large", v)
 		return [3]int64{1, 1, 1}
@@ -107,7 +107,7 @@ func (s *Step) outOfBounds(object *command.Object, format string, args ...any) {
 	if object.OnHost() || object.Kind == command.SVM {
 		s.RefuseStep(format, args...)
 	} else if !s.failed {
-		s.RefuseUnlessExpected(plan.Value{}, format, args...)
+		s.RefuseAs(command.OutOfBounds, plan.Value{}, format, args...)
 	}
 }
 

@@ -63,7 +63,9 @@ func (s *Step) RefuseState(err error) {
 func (s *Step) SkipUnlessExpected(reason string) {
 	if !s.ExpectsError() {
 		s.SkipCase(reason)
+		return
 	}
+	s.broken = append(s.broken, command.OtherRule)
 }
 
 // SkipCase ends the case as a skip, because the device lacks something.

@@ -58,14 +58,16 @@ func (s *Step) noteUnclear(c command.Command) {
 // A driver may refuse that, but one that takes it must move the right bytes.
 func notePadding(origin *command.Step, places ...command.Place) {
 	for _, at := range places {
-		if !at.Rect || at.Object.Kind != command.Buffer {
-			continue
-		}
-		if span := at.Span(); span.Offset+span.Slices*span.SlicePitch > at.Object.Size() {
+		if lacksLastPadding(at) {
 			origin.UnclearRefusal = fmt.Sprintf("the %s on line %d has a rectangle whose last padding lies past the end of its buffer, "+
 				"which may count as out of bounds", origin.Verb, origin.Pos.Line)
 		}
 	}
+}
+
+func lacksLastPadding(at command.Place) bool {
+	span := at.Span()
+	return at.Rect && at.Object.Kind == command.Buffer && span.Offset+span.Slices*span.SlicePitch > at.Object.Size()
 }
 
 func (s *Step) followTransfer(c command.Command, t command.Transfer) {

@@ -22,7 +22,7 @@ func (m *Model) Judge(action command.Action) error {
 		return m.judgeMap(a.Mapping)
 	case command.SetEvent:
 		if m.Complete(a.Op) {
-			return errors.New("this user event has been set already")
+			return command.SetTwice.Errorf("this user event has been set already")
 		}
 	}
 	return nil
@@ -31,11 +31,15 @@ func (m *Model) Judge(action command.Action) error {
 func judgeTransfer(t command.Transfer) error {
 	from := t.From.Object
 	to := t.To.Object
+	isEmpty := t.From.Size() == 0 // in a step that expects an error
+	overlaps := !isEmpty && t.From.Overlaps(t.To)
 	switch {
-	case t.From.Overlaps(t.To):
+	case overlaps && from == to && t.From.Pitch == t.To.Pitch:
+		return command.Overlap.Errorf("the source and the destination overlap")
+	case overlaps:
 		return errors.New("the source and the destination overlap")
 	case from.HasPixels() && to.HasPixels() && from.Format != to.Format:
-		return fmt.Errorf("%s is %s but %s is %s, and a copy converts nothing", from.Name, from.Format, to.Name, to.Format)
+		return command.FormatMismatch.Errorf("%s is %s but %s is %s, and a copy converts nothing", from.Name, from.Format, to.Name, to.Format)
 	case from.OnHost() && to.OnHost():
 		return nil
 	case from.OnHost():
@@ -44,7 +48,7 @@ func judgeTransfer(t command.Transfer) error {
 		return judgeHostAccess(from, true, false)
 	case from != to && from.Aliases(to):
 		return fmt.Errorf("%s and %s are views of the same memory, so a copy between them is undefined", from.Name, to.Name)
-	case from == to && t.From.Rect:
+	case from == to && t.From.Rect && !isEmpty:
 		return judgeRectWithin(t.From.Span(), t.To.Span())
 	}
 	return nil
@@ -69,6 +73,9 @@ func judgeRectWithin(a, b shadow.Span) error {
 func (m *Model) judgeMap(mapping *command.Object) error {
 	of := mapping.Of
 	writes := mapping.Access.Writes()
+	if of.Size() == 0 {
+		return judgeHostAccess(of.Object, mapping.Access&device.MapRead != 0, writes)
+	}
 	isSVM := of.Object.Kind == command.SVM
 	overlaps := func(other *command.Object) bool { return (writes || other.Access.Writes()) && other.Of.Overlaps(of) }
 	other := m.objects[of.Object].mappings.rivals(writes || isSVM).oldestAt(of, func(other *command.Object) bool {
@@ -86,9 +93,9 @@ func (m *Model) judgeMap(mapping *command.Object) error {
 func judgeHostAccess(object *command.Object, reads, writes bool) error {
 	switch {
 	case reads && !command.HostMayRead(object.Flags):
-		return fmt.Errorf("%s is %s, so the host may not read it; use verify, or copy it to another object", object.Name, object.Flags)
+		return command.HostBarred.Errorf("%s is %s, so the host may not read it; use verify, or copy it to another object", object.Name, object.Flags)
 	case writes && !command.HostMayWrite(object.Flags):
-		return fmt.Errorf("%s is %s, so the host may not write it; copy into it from another object", object.Name, object.Flags)
+		return command.HostBarred.Errorf("%s is %s, so the host may not write it; copy into it from another object", object.Name, object.Flags)
 	}
 	return nil
 }

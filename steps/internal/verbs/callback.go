@@ -42,7 +42,7 @@ func lowerCallback(s *lower.Step) {
 	case d.Op == nil:
 		s.RefuseUnused("status", false, "an object's callback is called when it is destroyed")
 	case c.Status == command.Queued:
-		s.RefuseUnlessExpected(status, "no callback can be registered for QUEUED")
+		s.RefuseAs(command.BadStatus, status, "no callback can be registered for QUEUED")
 	}
 	body := callbackBody{callback: c}
 	s.EachInnerStep("do", body.read)

@@ -22,7 +22,7 @@ func createObject(s *lower.Step, object *command.Object) {
 	if s.Has("host") && !s.Failed() {
 		object.Backing = s.Object(s.Arg("host"), command.Host, command.Mapping)
 		if !object.Flags.Any(hostPointerFlags) {
-			s.RefuseUnlessExpected(s.Arg("host"), "host needs the flag USE_HOST_PTR or COPY_HOST_PTR")
+			s.RefuseAs(command.UnwantedPointer, s.Arg("host"), "host needs the flag USE_HOST_PTR or COPY_HOST_PTR")
 		}
 	}
 	if !s.Failed() {
@@ -128,7 +128,7 @@ func makeViewOf(s *lower.Step, parent, view *command.Object) {
 		if own == 0 {
 			view.Inherited |= theirs
 		} else if own != theirs && own != device.HostNoAccess && theirs&^device.ReadWrite != 0 {
-			s.RefuseUnlessExpected(v, "%s is %s, so a view of it cannot be %s", parent.Name, theirs, own)
+			s.RefuseAs(command.WiderAccess, v, "%s is %s, so a view of it cannot be %s", parent.Name, theirs, own)
 		}
 	}
 	view.Parent = parent

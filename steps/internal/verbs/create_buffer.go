@@ -50,7 +50,7 @@ func createSubBuffer(s *lower.Step) {
 	s.RequireInside(parent.Stretch(view.Offset, view.Size()))
 	makeViewOf(s, parent, view)
 	if parent.Parent != nil {
-		s.RefuseUnlessExpected(s.Arg("of"), "%s is a sub-buffer itself, and they do not nest", parent.Name)
+		s.RefuseAs(command.NestedSubBuffer, s.Arg("of"), "%s is a sub-buffer itself, and they do not nest", parent.Name)
 	}
 	if alignment := largestOnAnyDevice(s, "mem_base_addr_align") / 8; alignment > 0 && view.Offset%alignment != 0 {
 		s.SkipUnlessExpected(fmt.Sprintf("a sub-buffer must start at a multiple of %d bytes on this device, and %s starts at %d", alignment, view.Name, view.Offset))

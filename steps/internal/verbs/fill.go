@@ -40,9 +40,9 @@ func lowerFill(s *lower.Step) {
 			s.Refuse(s.Arg("data"), "an image is filled with one pixel of %d bytes, and this is %d", to.Object.Unit(), size)
 		}
 	} else if size > 128 || bits.OnesCount(uint(size)) != 1 {
-		s.RefuseUnlessExpected(s.Arg("data"), "a fill repeats 1, 2, 4, 8, 16, 32, 64 or 128 bytes, and this is %d; write takes any data", size)
+		s.RefuseAs(command.BadFillValue, s.Arg("data"), "a fill repeats 1, 2, 4, 8, 16, 32, 64 or 128 bytes, and this is %d; write takes any data", size)
 	} else if (to.Origin[0]|to.Size())%size != 0 {
-		s.RefuseUnlessExpected(s.Arg("data"), "offset and size must be multiples of the %d bytes that are repeated", size)
+		s.RefuseAs(command.BadFillValue, s.Arg("data"), "offset and size must be multiples of the %d bytes that are repeated", size)
 	}
 	proveWrite(s, to, f.Data)
 	f.Op = s.NewOp(false)

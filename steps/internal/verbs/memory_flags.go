@@ -7,6 +7,7 @@ import (
 
 	"github.com/clplan/clplan/device"
 	"github.com/clplan/clplan/plan"
+	"github.com/clplan/clplan/steps/internal/command"
 	"github.com/clplan/clplan/steps/internal/lower"
 )
 
@@ -62,11 +63,11 @@ func readMemFlags(s *lower.Step, v plan.Value, allowed device.MemFlags) device.M
 	}
 	for _, set := range exclusiveFlags {
 		if bits.OnesCount64(uint64(flags&set)) > 1 {
-			s.RefuseUnlessExpected(v, "the flags %s exclude each other", flags&set)
+			s.RefuseAs(command.ClashingFlags, v, "the flags %s exclude each other", flags&set)
 		}
 	}
 	if foreign := flags &^ allowed & (1<<len(device.MemFlagNames()) - 1); foreign != 0 {
-		s.RefuseUnlessExpected(v, "this kind of object does not take %s", foreign)
+		s.RefuseAs(command.ForeignFlag, v, "this kind of object does not take %s", foreign)
 	}
 	return flags
 }

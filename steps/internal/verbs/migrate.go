@@ -58,7 +58,7 @@ func readMigrationFlags(s *lower.Step) (flags uint64) {
 		}
 	}
 	if flags>>len(migrationFlagNames) != 0 {
-		s.RefuseUnlessExpected(s.Arg("flags"), "a migration has no flag %#x", flags>>len(migrationFlagNames)<<len(migrationFlagNames))
+		s.RefuseAs(command.ForeignFlag, s.Arg("flags"), "a migration has no flag %#x", flags>>len(migrationFlagNames)<<len(migrationFlagNames))
 	}
 	return flags
 }

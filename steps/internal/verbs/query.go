@@ -79,7 +79,7 @@ func judgeQuestion(s *lower.Step, of command.Subject, asked *question) {
 	}
 	switch {
 	case asked.Function == imageInfo && of.Object.Kind != command.Image:
-		s.RefuseUnlessExpected(name, "%s is for an image, and %s is a buffer", asked.Name, of.Object.Name)
+		s.RefuseAs(command.WrongSubject, name, "%s is for an image, and %s is a buffer", asked.Name, of.Object.Name)
 	case asked.Name == "QUEUE_SIZE" && !of.Queue.OnDevice:
 		s.RefuseUnlessExpected(name, "only a device-side queue has a size")
 	case strings.Contains(asked.Name, "KERNEL") && of.Program.Kind != command.Executable:

@@ -40,7 +40,7 @@ func readSetEvent(s *lower.Step) (op *command.Op, status int32) {
 	case s.Model.IsSetByCallback(op):
 		s.Refuse(v, "a callback sets %s", v)
 	case status > command.Complete:
-		s.RefuseUnlessExpected(s.Arg("status"), "a user event can only be set to COMPLETE or to a negative number")
+		s.RefuseAs(command.BadStatus, s.Arg("status"), "a user event can only be set to COMPLETE or to a negative number")
 	}
 	return op, status
 }

@@ -48,7 +48,7 @@ func lowerTimestamps(s *lower.Step) {
 func requireTimestamps(s *lower.Step, id plan.Value, op *command.Op) {
 	switch {
 	case op.Queue == nil:
-		s.RefuseUnlessExpected(id, "%s is a user event, which has no timestamps", id)
+		s.RefuseAs(command.WrongSubject, id, "%s is a user event, which has no timestamps", id)
 	case op.Fate != command.Completes:
 		s.Refuse(id, "%s lies behind a failed event, so it need have no timestamps", id)
 	case !op.Queue.Profiling:
