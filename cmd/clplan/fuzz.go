@@ -52,6 +52,7 @@ Exit codes: 0 nothing was found, 1 something was, 2 a mistake in the command lin
 3 nothing could run.`,
 		Example: `  clplan fuzz --for 5m
   clplan fuzz --plans 10000 --seed 7 --verbs copy,fill
+  clplan fuzz --invalid --known found --known errors
   clplan fuzz --from found/fuzz-1-13.yaml
   clplan fuzz --seed 7 --first 4711 --print`,
 		Args: cobra.NoArgs,
@@ -67,6 +68,7 @@ Exit codes: 0 nothing was found, 1 something was, 2 a mistake in the command lin
 	flags.Uint64Var(&f.Seed, "seed", 1, "derive the plans from `N`")
 	flags.StringVar(&f.dir, "dir", "found", "save the plans that fail in `DIR`")
 	flags.StringSliceVar(&f.Verbs, "verbs", nil, "use only the verbs in `LIST`, and what they need")
+	flags.BoolVar(&f.Invalid, "invalid", false, "add calls with one wrong argument, which the driver must refuse")
 	flags.StringArrayVar(&f.known, "known", nil, "keep away from the faults that the plans in `PLAN` show: a file, a folder or a bundled name")
 	flags.BoolVar(&f.listKnown, "list-known", false, "also list the known plans that fail, and the steps that are left out for each")
 	f.addFromFlags(cmd)

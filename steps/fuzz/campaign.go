@@ -17,12 +17,14 @@ import (
 	"github.com/clplan/clplan/steps/internal/trait"
 )
 
-// Campaign is a search on one device. A plan follows from its number, Seed, Verbs, Device and the formats.
+// Campaign is a search on one device. A plan follows from its number, Seed, Verbs, Invalid, Device and the formats.
 type Campaign struct {
 	Seed uint64
 	// Verbs narrows the choice of steps, unless it is empty.
-	Verbs  []string
-	Device device.Info
+	Verbs []string
+	// Invalid adds to each plan a few calls that the driver must refuse.
+	Invalid bool
+	Device  device.Info
 	// Readable and Writable are the formats that kernels can read, and write, in each type of image.
 	Readable, Writable map[device.ImageType][]device.Format
 	// Plans are run from First to Last, until Duration is over. A Duration of 0 is no limit.

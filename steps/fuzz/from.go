@@ -38,8 +38,17 @@ type Edge struct {
 	Otherwise map[string]string
 }
 
-// planSource gives the plan with a number: a variant of one of the cases in From, which take turns, or else a generated one.
+// planSource gives the plan with a number.
 func (c *Campaign) planSource(g *generate.Generator) (func(int) edit.Plan, error) {
+	valid, err := c.validPlans(g)
+	if !c.Invalid {
+		return valid, err
+	}
+	return func(number int) edit.Plan { return g.WithInvalidCalls(valid(number), number) }, err
+}
+
+// validPlans gives a variant of one of the cases in From, which take turns, or else a generated one.
+func (c *Campaign) validPlans(g *generate.Generator) (func(int) edit.Plan, error) {
 	if len(c.From) == 0 {
 		return g.Plan, nil
 	}

@@ -89,6 +89,9 @@ func (b *bench) run(ctx context.Context, p edit.Plan, timeout time.Duration) red
 		b.runner.Stop() // it may have damaged the process all the same
 		return reduce.Outcome{Symptom: reduce.Symptom{Status: report.Skip}}
 	}
+	if outcome.Code == "CL_SUCCESS" { // the driver has carried out an invalid call, which may have damaged the heap
+		b.runner.Stop()
+	}
 	return outcome
 }
 

@@ -87,15 +87,21 @@ func (b *builder) timestamps() {
 // callback only listens, to a command or for the end of an object.
 func (b *builder) callback() {
 	if o := b.anyMemObject(); o != nil && b.chance(30) {
-		b.add(edit.Map("callback", o.named("on")))
+		b.addCallback(o.named("on"))
 		return
 	}
 	status := pick(b, edit.Node{}, edit.Node{}, edit.Text("RUNNING"), edit.Text("SUBMITTED"))
-	b.add(edit.Map("callback", edit.Map("on", edit.Text(b.recentOp().id)).With("status", status)))
+	b.addCallback(edit.Map("on", edit.Text(b.recentOp().id)).With("status", status))
+}
+
+// addCallback shortens the plan's timeout, which is how long a callback that never comes is waited for.
+func (b *builder) addCallback(args edit.Node) {
+	b.plan.Head = b.plan.Head.With("timeout", edit.Text("5s"))
+	b.add(edit.Map("callback", args))
 }
 
 func (b *builder) callbackThatDoes(on string, steps ...edit.Node) {
-	b.add(edit.Map("callback", edit.Map("on", edit.Text(on)).With("do", edit.List(steps...))))
+	b.addCallback(edit.Map("on", edit.Text(on)).With("do", edit.List(steps...)))
 }
 
 // callbackThatSets holds commands back until a callback lets them go.
@@ -157,7 +163,7 @@ func (b *builder) failEvent() {
 	})
 	failed := pick(b, append(ids(b.ops), append(ids(b.ops), event)...)...)
 	if b.allows("callback") && b.chance(50) {
-		b.add(edit.Map("callback", edit.Map("on", edit.Text(failed))))
+		b.addCallback(edit.Map("on", edit.Text(failed)))
 	}
 	status := pick(b, edit.Int(-1), edit.Text("OUT_OF_RESOURCES"), edit.Int(-b.between(1000, 1<<31)))
 	b.add(edit.Map("set-event", edit.Map("name", edit.Text(event)).With("status", status)))

@@ -13,7 +13,9 @@ import (
 func (g *Generator) WithInvalidCalls(valid edit.Plan, number int) edit.Plan {
 	const tries, most = 10, 3
 	b := &builder{Generator: g, Rand: g.random(-number), plan: valid}
-	originals := slices.DeleteFunc(valid.All(), func(s edit.Step) bool { return s.Section == edit.Teardown || spoilers[s.Verb.Name] == nil })
+	originals := slices.DeleteFunc(valid.All(), func(s edit.Step) bool {
+		return s.Section == edit.Teardown || spoilers[s.Verb.Name] == nil || s.Has(syntax.Expect)
+	})
 	var copies []int
 	for range min(tries, 2*len(originals)) {
 		copies = append(copies, b.addSpoiled(pick(b, originals...)))
@@ -107,7 +109,7 @@ func (b *builder) changeNumber(s edit.Step, change func(int64) int64, roles ...s
 	at := pick(b, fields...)
 	value := s.Fields[at].Value
 	item := b.IntN(len(value.Each()))
-	n, _ := value.Each()[item].Int() // a generated place has only numbers
+	n, _ := value.Each()[item].Int() // anything else counts as 0, and the checker judges the result
 	return s.WithField(at, value.WithItem(item, edit.Int(change(n))))
 }
 
@@ -212,7 +214,9 @@ func (b *builder) addFlag(s edit.Step) edit.Step {
 }
 
 func (b *builder) dropFlag(s edit.Step) edit.Step {
-	return s.Change(func(flags edit.Node) edit.Node { return flags.WithoutItem(b.IntN(len(flags.Items))) }, syntax.Flags)
+	return s.Change(func(flags edit.Node) edit.Node {
+		return edit.List(flags.Each()...).WithoutItem(b.IntN(len(flags.Each())))
+	}, syntax.Flags)
 }
 
 // restated gives a step another verb and other arguments.
