@@ -168,7 +168,7 @@ func (s *search) run(ctx context.Context) error {
 	}
 	s.updateUnwanted()
 	for i, j := range s.jobs {
-		j.bench.skipsUnclear = len(s.From) > 0
+		j.bench.skipsUnclear = true
 		go s.work(ctx, starting, j, s.First+i)
 	}
 	if err := s.judgeInTurn(ctx, stop); err != nil {

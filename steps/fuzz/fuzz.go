@@ -40,14 +40,17 @@ func describe(f reduce.Failure) Failure {
 	return Failure{Plan: f.Plan.Text(), Steps: len(f.Plan.Steps), Status: f.Status, Reason: f.Reason, Failed: f.Failed, Runs: f.Runs}
 }
 
+// acceptance is the code of an invalid call that the driver has carried out, which may have damaged its heap.
+const acceptance = "CL_SUCCESS"
+
 // bench runs plans through a Runner, and says how each ended.
 type bench struct {
 	runner Runner
-	// prefersWrongData takes wrong data, if there was any, over the crash or hang that followed it.
+	// prefersWrongData takes wrong data, or an invalid call that was accepted, over the crash or hang that followed it.
 	prefersWrongData bool
 	// shortTimeout is for Run while a hang is reduced. RunAlone, which has the last word, never gives up early.
 	shortTimeout time.Duration
-	// skipsUnclear is for plans that may stray to where the specification is unclear, as generated ones do not.
+	// skipsUnclear is for plans that may stray to where the specification is unclear: variants, and those that fail an event.
 	skipsUnclear bool
 	// avoided are the traits of steps whose plans are skipped.
 	avoided []trait.Set
@@ -80,16 +83,16 @@ func (b *bench) run(ctx context.Context, p edit.Plan, timeout time.Duration) red
 	if b.broken == nil {
 		result, b.broken = b.runner.Run(ctx, p.Text(), timeout)
 	}
-	wrongDataFirst := slices.IndexFunc(result.Findings, func(f report.Finding) bool { return f.Kind == report.KindWrongData }) == 0
-	if b.prefersWrongData && wrongDataFirst && result.Status != report.Error {
+	doesDamage := func(f report.Finding) bool { return f.Kind == report.KindWrongData || f.Code == acceptance }
+	if b.prefersWrongData && slices.IndexFunc(result.Findings, doesDamage) == 0 && result.Status != report.Error {
 		result.Status = report.Fail
 	}
 	outcome := reduce.OutcomeOf(p, result)
-	if b.skipsUnclear && outcome.Unclear {
+	if b.skipsUnclear && outcome.Unclear && outcome.Kind != report.KindStall {
 		b.runner.Stop() // it may have damaged the process all the same
 		return reduce.Outcome{Symptom: reduce.Symptom{Status: report.Skip}}
 	}
-	if outcome.Code == "CL_SUCCESS" { // the driver has carried out an invalid call, which may have damaged the heap
+	if outcome.Code == acceptance {
 		b.runner.Stop()
 	}
 	return outcome

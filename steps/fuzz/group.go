@@ -60,6 +60,7 @@ func symptomOf(f reduce.Failure) string {
 // mayShowAs allows for a race, which has many faces, and for a stray write, which may crash whatever comes later.
 func (g *Group) mayShowAs(s reduce.Symptom) bool {
 	hasManyFaces := g.failure.Kind == report.KindWrongData && (g.failure.Plan.IsAsync() || s.Status == report.Crash)
+	hasManyFaces = hasManyFaces || g.failure.Code == acceptance && s.Status == report.Crash
 	return s == g.failure.Symptom || hasManyFaces && s.Status != report.Error
 }
 

@@ -7,6 +7,7 @@ import (
 	"github.com/clplan/clplan/device"
 	"github.com/clplan/clplan/plan"
 	"github.com/clplan/clplan/steps"
+	"github.com/clplan/clplan/steps/internal/command"
 	"github.com/clplan/clplan/steps/internal/lower"
 	"github.com/clplan/clplan/steps/internal/syntax"
 	"github.com/clplan/clplan/steps/internal/verbs"
@@ -55,8 +56,8 @@ func (s Step) expectsOnlyErrors() bool {
 	return slices.Equal(s.Get(syntax.Expect).Keys, []string{"error"}) && !s.Without(syntax.Expect).isClaim()
 }
 
-// withoutProven leaves out of some changed claims those that the checker vouches for. Their call breaks the same
-// rules as in the original plan, and they expect every error that it may give.
+// withoutProven leaves out of some changed claims those that the checker vouches for. Their call breaks no rule that it
+// kept in the original plan, and they expect every error that it may give.
 func (p Plan) withoutProven(changed []int, original Plan) []int {
 	isCandidate := func(id int) bool {
 		s, _ := p.Find(id)
@@ -73,7 +74,8 @@ func (p Plan) withoutProven(changed []int, original Plan) []int {
 		isUnexpected := func(name string) bool {
 			return !slices.Contains(expected, name) && !slices.Contains(expected, "CL_"+name)
 		}
+		isNew := func(rule command.Rule) bool { return !slices.Contains(before[id].Rules, rule) }
 		b, isCertain := now[id]
-		return isCertain && isCandidate(id) && slices.Equal(b.Rules, before[id].Rules) && !slices.ContainsFunc(b.Errors, isUnexpected)
+		return isCertain && isCandidate(id) && !slices.ContainsFunc(b.Rules, isNew) && !slices.ContainsFunc(b.Errors, isUnexpected)
 	})
 }

@@ -2,6 +2,7 @@ package trait
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/clplan/clplan/plan"
@@ -13,10 +14,35 @@ const invalidPrefix = "invalid: "
 
 func isInvalid(s edit.Step) bool { return s.Get(syntax.Expect).Has("error") }
 
+// invalidTraits says, by their IDs, what is wrong with the calls that must fail.
+func invalidTraits(p edit.Plan, steps []edit.Step) map[int]Set {
+	if !slices.ContainsFunc(steps, isInvalid) {
+		return nil
+	}
+	traits := map[int]Set{}
+	breaches := p.Breaches()
+	for _, s := range steps {
+		for _, rule := range breaches[s.ID].Rules {
+			traits[s.ID] = append(traits[s.ID], invalidPrefix+string(rule))
+		}
+		if isInvalid(s) && traits[s.ID] == nil {
+			traits[s.ID] = Set{invalidTrait(p, s)}
+		}
+	}
+	return traits
+}
+
+// withoutPlace leaves out of an invalid call's traits what any such call may need in order to be invalid.
+func (t Set) withoutPlace() Set {
+	return t.without(func(trait string) bool {
+		return trait == "origin" || trait == "offset" || trait == "pitch" || strings.HasPrefix(trait, "IMAGE_")
+	})
+}
+
 // particulars are the names, numbers and constants in a message. Names have been marked with an @.
 var particulars = regexp.MustCompile(`(@[^\s,;:']+|\[[^\]]*\]|-?\b\d[\dx×.d]*\b|\b[A-Z][A-Z\d_|/]{3,}\b)( (bytes?|pixels?)\b)?`)
 
-// invalidTrait says what is wrong with a call that must fail. That is the checker's objection to the step without its
+// invalidTrait is for a call that breaks no rule with a fixed error. It is the checker's objection to the step without its
 // expect, since many mistakes have one error code. If only a device can object, it is the first code.
 func invalidTrait(p edit.Plan, invalid edit.Step) string {
 	marked := p.Replace(invalid.ID, invalid.Without(syntax.Expect)).Edit(func(s edit.Step) edit.Step {

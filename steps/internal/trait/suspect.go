@@ -25,6 +25,7 @@ func Suspect(p edit.Plan, failing int, sample []Set) Set {
 		switch {
 		case isInvalid(s): // the others only lead up to it
 			rank = -2
+			traits = traits.withoutPlace()
 		case isBasicCheck(s) && len(args) == 1 && traits[0] == "read": // it is only the witness
 			rank += 2 * len(sample)
 		case creates(s) && s.ID != failing: // an object's traits also show in the steps that use it

@@ -45,6 +45,7 @@ func OfSteps(p edit.Plan) []Set {
 	made := objects{}
 	failed := failedEvents(steps)
 	inside := surroundings(steps)
+	invalid := invalidTraits(p, steps)
 	for i, s := range steps {
 		call := made.call(s)
 		own := slices.Concat(stepTraits(s), sourceTraits(s), inside[s.ID])
@@ -65,9 +66,7 @@ func OfSteps(p edit.Plan) []Set {
 		if strings.HasPrefix(call, "kernel") && slices.Contains(own, "buffer") && slices.ContainsFunc(all, hadSVM) {
 			own = append(own, afterSVM)
 		}
-		if isInvalid(s) {
-			own = append(own, invalidTrait(p, s))
-		}
+		own = append(own, invalid[s.ID]...)
 		traits := newSet(call, own)
 		if p.ChecksThroughRelay(s) {
 			traits = traits.asRelay()
