@@ -3,6 +3,7 @@ package e2e
 import (
 	"bufio"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -43,14 +44,20 @@ type catch struct {
 // hunt fuzzes until it has a reduced plan that fails with the bug, and passes under the same layer without it.
 func hunt(tb testing.TB, bug string, args ...string) catch {
 	tb.Helper()
+	return huntOn(tb, "pocl", bug, args...)
+}
+
+func huntOn(tb testing.TB, driver, bug string, args ...string) catch {
+	tb.Helper()
 	call, _, _ := strings.Cut(bug, ":")
 	if call == "user-event" {
 		call = "map" // which has the same mappings, and does not stall
 	}
-	buggy, sound := underLayer("CLPLAN_BUG="+bug), underLayer("CLPLAN_BUG="+call+":none:999999999")
+	buggy := underLayer("CLPLAN_BUG=" + bug).with(on(driver)...)
+	sound := buggy.with("CLPLAN_BUG=" + call + ":none:999999999")
 	cmd := buggy.command(append([]string{"fuzz", "--dir", tb.TempDir()}, args...)...)
 	// Only PoCL's own faults are known. Another plan in found might fail with the bug, and so hide it.
-	for _, name := range strings.Fields("1d-buffer-commands 1d-buffer-of-sub-buffer absent-alpha adjacent-rectangles layer-pitch-creation single-half sub-buffer-copy") {
+	for _, name := range strings.Fields("1d-buffer-commands 1d-buffer-of-sub-buffer absent-alpha adjacent-rectangles callback-releases-event failed-callback layer-pitch-creation single-half sub-buffer-copy") {
 		cmd.Args = append(cmd.Args, "--known", "found/"+name)
 	}
 	stderr, _ := cmd.StderrPipe()
@@ -97,11 +104,19 @@ func TestFuzzFindsPlantedBugs(t *testing.T) {
 
 // The time runs from the start of the search to the end of the reduction.
 func BenchmarkFuzzPlanted(b *testing.B) {
-	for _, bug := range findableBugs() {
+	benchmarkHunts(b, "pocl", slices.Concat(findableBugs(), verbBugs))
+	benchmarkHunts(b, "pocl", invalidBugs, "--invalid")
+	if slices.Contains(drivers, "pocl7") {
+		benchmarkHunts(b, "pocl7", usmBugs)
+	}
+}
+
+func benchmarkHunts(b *testing.B, driver string, bugs []string, args ...string) {
+	for _, bug := range bugs {
 		b.Run(bug, func(b *testing.B) {
 			var c catch
 			for b.Loop() {
-				c = hunt(b, bug, "--for", "60s")
+				c = huntOn(b, driver, bug, append(args, "--for", "60s")...)
 			}
 			b.ReportMetric(float64(c.took), "ns/op")
 			b.ReportMetric(float64(c.number), "plans")

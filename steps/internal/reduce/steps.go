@@ -160,6 +160,8 @@ func dropParts(_ edit.Plan, s edit.Step) [][]edit.Step {
 			offer(s.WithField(at, edit.Pattern))
 		} else if field.IsOptional() {
 			offer(s.WithField(at, edit.Node{}))
+		} else if field.Is(syntax.NamesQueue) {
+			offer(s.WithField(at, edit.Text("default")))
 		}
 		// In these lists, an item's meaning depends on its index.
 		positional := field.Is(syntax.Origin, syntax.Region, syntax.Shape, syntax.Option)
