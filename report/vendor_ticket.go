@@ -58,6 +58,8 @@ func (t *Ticket) Write(w io.Writer) error {
 
 var (
 	functionName = lazy.NewRegexp(`\bcl[A-Z]\w+`)
+	// rightAnswer matches the message about a query.
+	rightAnswer = lazy.NewRegexp(`^(CL_\w+) is .*, and (?:should be|the plan wants) ([^;]*).*$`)
 	// expectedStatus ends the message about a call that the plan expects a status of.
 	expectedStatus = lazy.NewRegexp(`, and the plan expects (.*)$`)
 )
@@ -92,6 +94,7 @@ func (t *Ticket) title() string {
 	switch {
 	case f.Kind == KindWrongData && t.Reference != "":
 		symptom = "results of " + call + " differ from another driver's"
+	case f.Call == "printf":
 	case f.Kind == KindWrongData && call != f.Call && strings.HasPrefix(f.Call, "cl"):
 		symptom = "wrong data from " + f.Call + " after " + call
 	case f.Kind == KindWrongData:
@@ -123,7 +126,18 @@ func (t *Ticket) expected(f Finding) string {
 		return "The same results as on " + t.Reference + ". Two drivers that differ do not show which is wrong."
 	case f.Kind == KindWrongData && f.Mismatch != nil && len(f.Mismatch.Examples) > 0:
 		first := f.Mismatch.Examples[0]
-		return fmt.Sprintf("The data is right: %s holds %s, where the driver gave %s.", first.At, first.Want, first.Got)
+		base := textIf(f.Mismatch.Unit == "bytes", "0x")
+		return fmt.Sprintf("At %s the data should be %s. The driver gave %s.", first.At, base+first.Want, base+first.Got)
+	case f.Call == "printf":
+		return "The kernel prints what the plan states."
+	case strings.HasPrefix(f.Message, "something wrote "):
+		return "The driver writes to no host memory but that which a call names."
+	case strings.HasPrefix(f.Message, "the callback "):
+		return "A callback is called once, when it is due, with its own object and status."
+	case strings.HasPrefix(f.Message, "the build log does not match"):
+		return strings.Replace(f.Message, "the build log does not match", "The build log matches", 1) + "."
+	case rightAnswer.MatchString(f.Message):
+		return rightAnswer.ReplaceAllString(f.Message, "$1 is $2.")
 	case f.Kind == KindWrongStatus && f.Code != "CL_SUCCESS":
 		return call + " succeeds."
 	case f.Kind == KindBuild:
@@ -137,7 +151,7 @@ func (t *Ticket) expected(f Finding) string {
 	case f.Kind == KindBudget:
 		return "The step keeps to the plan's budget. The specification sets none."
 	}
-	return "The driver keeps the rule that is stated below."
+	return "What is described below does not happen."
 }
 
 func (t *Ticket) describeProblem(p *ticketPage) {

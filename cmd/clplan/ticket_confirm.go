@@ -8,12 +8,10 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"strconv"
 	"strings"
 	"time"
 
-	"github.com/clplan/clplan/device"
 	"github.com/clplan/clplan/report"
 )
 
@@ -110,34 +108,6 @@ func (m *ticketMaker) judgeProgram(ctx context.Context, j job, program string, a
 	return fmt.Sprintf("%s is not confirmed: in %s it did not fail as the plan does. The last was a %s (%s).", programFile, count(runs, "run"), last.status, last.how), last.output
 }
 
-var (
-	// failureLine is what the program says before FAIL. A driver that ends it with the same exit code does not.
-	failureLine = regexp.MustCompile(`(?m)^line \d+(?:, loop \d+)?: (.*)`)
-	errorCode   = regexp.MustCompile(`^(?:status|state|\w+\(.*\)) is (-\d+), expected `)
-)
-
-// showsFinding reports whether the program failed with the finding's error code, or like it with none.
-func showsFinding(output string, f report.Finding) bool {
-	failure := failureLine.FindStringSubmatch(output)
-	if failure == nil {
-		return false
-	}
-	printed := errorCode.FindStringSubmatch(failure[1])
-	if printed == nil {
-		isNull := strings.HasSuffix(failure[1], " returned NULL")
-		return isNull || f.Kind != report.KindBuild && (f.Code == "" || f.Code == "CL_SUCCESS")
-	}
-	code, _ := strconv.ParseInt(printed[1], 10, 32) // a number that is too large matches no name
-	name := device.StatusNames()[int32(code)]
-	switch {
-	case f.Kind != report.KindWrongStatus && f.Kind != report.KindBuild:
-		return false
-	case name == "CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST":
-		return f.Code != "CL_SUCCESS" // the program ends at the wait, where clplan goes on to ask the event
-	}
-	return f.Code == "" || f.Code == name
-}
-
 func runProgram(ctx context.Context, program string, args []string, patience time.Duration) (programRun, error) {
 	limited, stop := context.WithTimeout(ctx, patience)
 	defer stop()
@@ -151,14 +121,13 @@ func runProgram(ctx context.Context, program string, args []string, patience tim
 	case limited.Err() != nil:
 		return programRun{report.Timeout, fmt.Sprintf("still running after %s", patience), output}, nil
 	}
-	statusOfCode := map[exit]report.Status{exitPassed: report.Pass, exitFailed: report.Fail, exitError: report.Error, exitNothingRan: report.Skip}
-	status := cmp.Or(statusOfCode[exit(command.ProcessState.ExitCode())], report.Crash)
+	status := programStatus(exit(command.ProcessState.ExitCode()), output)
 	return programRun{status, command.ProcessState.String(), output}, nil
 }
 
-// runForOutput returns the start of what a command prints.
+// runForOutput returns the end of what a command prints.
 func runForOutput(command *exec.Cmd) (string, error) {
-	var output firstBytes
+	var output lastBytes
 	command.Stdout = &output
 	command.Stderr = &output
 	command.WaitDelay = time.Second // a child of its own may keep the pipe open
@@ -166,11 +135,12 @@ func runForOutput(command *exec.Cmd) (string, error) {
 	return strings.TrimSpace(strings.ToValidUTF8(string(output), "?")), err
 }
 
-// firstBytes keeps the start of what is written to it.
-type firstBytes []byte
+// lastBytes keeps the end of what is written to it.
+type lastBytes []byte
 
-func (b *firstBytes) Write(p []byte) (int, error) {
+func (b *lastBytes) Write(p []byte) (int, error) {
 	const most = 1 << 16
-	*b = append(*b, p[:min(len(p), most-len(*b))]...)
+	*b = append(*b, p...)
+	*b = (*b)[max(len(*b)-most, 0):]
 	return len(p), nil
 }

@@ -76,3 +76,21 @@ func TestExportNamesALoopOnlyInsideIt(t *testing.T) {
 		}
 	}
 }
+
+func TestExportOfUnusualEnds(t *testing.T) {
+	t.Parallel()
+	for _, plan := range []string{
+		"cleanup: false\nsteps: [{create-buffer: {name: b, size: 16, data: 1}}]",
+		"steps: [{create-buffer: {name: b, size: 0, data: 1}, expect: {error: INVALID_BUFFER_SIZE}}, {create-buffer: {name: c, size: 1, data: 1}}]",
+	} {
+		path := writePlan(t, plan)
+		if o := on("pocl").run(t, path); o.code != 0 {
+			t.Errorf("%s: %s", plan, o.Cases[0].Reason)
+		}
+		mustExportAlike(t, "-O0", path)
+	}
+	budget := writePlan(t, "steps: [{create-host: {name: h, size: 64}}, {write: {to: h}, expect: {max-time: 1ns}}]")
+	if code, output := on("pocl").export(t, "-O0", budget).run(on("pocl")); code != 3 {
+		t.Errorf("a budget that the program cannot test gives exit code %d\n%s", code, output)
+	}
+}

@@ -92,7 +92,7 @@ func TestTicketDoesNotConfirmAProgramThatPasses(t *testing.T) {
 	t.Parallel()
 	// This compiler makes a program that passes, whatever it is given.
 	compiler := filepath.Join(t.TempDir(), "compiler")
-	writeText(t, compiler, "for last; do :; done\nprintf '#!/bin/sh\\n' > \"$last\"\nchmod +x \"$last\"\n")
+	writeText(t, compiler, "for last; do :; done\nprintf '#!/bin/sh\\necho PASS\\n' > \"$last\"\nchmod +x \"$last\"\n")
 	text, _ := withBug(t, "fill:error").with("CC=sh "+compiler).makeTicket(t, writePlan(t, ticketPlan))
 	mustMention(t, text, "did not fail as the plan does. The last was a pass", "!fails too")
 }

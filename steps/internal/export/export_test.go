@@ -64,6 +64,8 @@ func TestTextStaysText(t *testing.T) {
 	for got, want := range map[string]string{
 		quoted("a\"\\\n??/\x1b"):   `"a\"\\\n?\?/\033"`,
 		remark("a */ b\nc \\"):     "// a * / b c /",
+		remark("a???/"):            "// a? ? ?/",
+		cName("cl", "kernel"):      "the_cl_kernel",
 		cName("2 é-x", "buffer"):   "the_2_x_buffer",
 		cName("", "host") + " too": "host too",
 	} {

@@ -17,7 +17,7 @@ for (int p = 0; platforms[p]; p++)
     if (!clGetDeviceIDs(platforms[p], $, 64, ids + count, &more)) count += more;
 if (d >= count) return puts("SKIP: no such device"), 3;
 do CHECK(clGetDeviceInfo(device = ids[d], CL_DEVICE_NAME, sizeof name, name, NULL));
-while (argc == 1 && !strstr(name, $) && ++d < count);`
+while (argc == 1 && $ && ++d < count);`
 
 // splitDevice makes the sub-devices as clplan does. The driver may make more than are needed.
 const splitDevice = `CHECK(clGetDeviceInfo(device, CL_DEVICE_MAX_COMPUTE_UNITS, sizeof count, &count, NULL));
@@ -32,15 +32,17 @@ func (p *Program) opening() string {
 	add := func(format string, args ...string) {
 		statements = append(statements, statement{code: text(format, args...)})
 	}
-	name := quoted(plan.Printable(p.Devices[0].Name()))
+	// Drivers pad their names with spaces, and one name may end with another.
+	name := p.Devices[0].Name()
+	isOther := fmt.Sprintf(`strncmp(name + strspn(name, " "), %s, %d)`, quoted(name), len(name))
 	types := "CL_DEVICE_TYPE_ALL"
 	if p.Devices[0].Type() == "gpu" {
 		types = "argc > 1 ? CL_DEVICE_TYPE_ALL : CL_DEVICE_TYPE_GPU"
 	}
-	add(chooseDevice, types, name)
+	add(chooseDevice, types, isOther)
 	add("puts(name); $", remark(fmt.Sprintf("it was written for %s, driver %s", p.Devices[0].Platform, p.Devices[0].Driver)))
 	if p.Skip != "" {
-		add("if (strstr(name, $)) SKIP($);", name, quoted(plan.Printable(p.Skip)))
+		add("if (!$) SKIP($);", isOther, quoted(plan.Printable(p.Skip)))
 	}
 	add("cl_context_properties properties[] = {CL_CONTEXT_PLATFORM, 0, 0};")
 	add("CHECK(clGetDeviceInfo(device, CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &properties[1], NULL));")

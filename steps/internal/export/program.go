@@ -197,8 +197,9 @@ func (p *Program) dropLast(r role) {
 
 // cleanUp releases what clplan has kept for the length of the case.
 func (p *Program) cleanUp() error {
+	ending := call.Instruction{Command: &command.Command{Step: &command.Step{}}}
 	if p.SkipsCleanUp {
-		p.current.When = call.Always
+		p.current = ending
 		p.checkDueGuards()
 		return nil
 	}
@@ -206,7 +207,7 @@ func (p *Program) cleanUp() error {
 	if err := p.lowerer.End(); err != nil {
 		return err
 	}
-	p.current = call.Instruction{Command: &command.Command{Step: &command.Step{}}}
+	p.current = ending
 	p.releasePrograms()
 	p.minor(text("CHECK(clReleaseContext(context));"))
 	p.checkDueGuards()

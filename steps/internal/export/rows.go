@@ -87,6 +87,10 @@ func (p *Program) budgetChecks() (checks string) {
 				}
 			}
 		}
+		if len(medians) == 1 {
+			skips += "    SKIP(\"a budget for the CPU's own work cannot be tested, since the program's is not clplan's\");\n"
+			continue
+		}
 		took := strings.Join(medians, " + ")
 		if step.Budget.MaxTime != 0 {
 			checks += "    " + budgetCheck(took, fmt.Sprint(int64(step.Budget.MaxTime))) + "\n"

@@ -29,7 +29,7 @@ func quoted(text string) string {
 
 // remark is a comment that ends with its line, whatever the text.
 func remark(text string) string {
-	return "// " + strings.TrimSpace(strings.NewReplacer(`\`, "/", "??", "? ?", "*/", "* /", "/*", "/ *").Replace(plan.Printable(text)))
+	return "// " + strings.TrimSpace(strings.NewReplacer(`\`, "/", "??", "? ? ", "*/", "* /", "/*", "/ *").Replace(plan.Printable(text)))
 }
 
 var unfitForC = regexp.MustCompile(`[^A-Za-z0-9]+`)
@@ -40,7 +40,7 @@ func cName(name, kind string) string {
 	if slices.Contains([]string{kind, "", "default", "the"}, name) {
 		return kind
 	}
-	if name[0] <= '9' {
+	if name[0] <= '9' || strings.HasPrefix(strings.ToLower(name)+"_", "cl_") {
 		name = "the_" + name
 	}
 	return fmt.Sprintf("%.40s_%s", name, kind)

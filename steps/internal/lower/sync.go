@@ -85,6 +85,9 @@ func (s *Step) ownQueue(wanted command.Queue) *command.Queue {
 	if at := slices.IndexFunc(s.ownQueues, func(q *command.Queue) bool { return *q == wanted }); at >= 0 {
 		return s.ownQueues[at]
 	}
+	if s.failed {
+		return &wanted // the step makes no more calls, so it must not leave a queue to be used or released
+	}
 	s.ownQueues = append(s.ownQueues, &wanted)
 	s.Prepare(command.CreateQueue{Queue: &wanted})
 	return &wanted
