@@ -45,6 +45,7 @@ steps:
       - overlap:
           device: [{kernel-read-verify: {from: a, offset: 128, size: 8192}}]
           host: [{write: {to: host}}]
+      - kernel-copy: {from: a, to: b, from-offset: 1, to-offset: 130, count: 999, via: vload, type: uchar3, memory: local}
   - if: "$(route == 'migration')"
     group:
       - migrate: {objects: [a, b], flags: HOST}

@@ -60,7 +60,12 @@ type Arg struct {
 type Effect struct {
 	At   Place
 	Data shadow.Content
+	// From is set if Data is a copy of another place.
+	From Place
 }
+
+// IsCopy reports whether the launch is that of kernel-copy.
+func (l Launch) IsCopy() bool { return len(l.Writes) == 1 && l.Writes[0].From.Object != nil }
 
 type (
 	// Build compiles a kernel, unless it is cached.

@@ -77,8 +77,8 @@ func (s *Step) describeLaunch(c *command.Command, l command.Launch) {
 	s.launched[shape] = true
 	// A step that expects a status builds in its launch, and a build that fails is not kept.
 	c.Interval.MayBuild = first || s.ExpectsStatus()
-	// A bundled kernel has been launched over no data already, and a call that is to be refused runs nothing.
-	if l.Bundled || s.ExpectedToFail() {
+	// The other bundled kernels have been launched over no data already, and a call that is to be refused runs nothing.
+	if l.Bundled && !l.IsCopy() || s.ExpectedToFail() {
 		return
 	}
 	s.uncounted++

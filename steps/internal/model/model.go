@@ -283,10 +283,14 @@ func (m *Model) launch(who actor, l command.Launch) error {
 	}
 	for _, effect := range l.Writes {
 		content := effect.Data
-		if _, unknown := content.FirstUnknown(); unknown {
+		if _, unknown := content.FirstUnknown(); unknown && !l.IsCopy() {
 			content = shadow.MadeBy(makerOf(l, effect.At.Object), content.Size())
 		}
-		if err := m.write(who, command.Event{At: effect.At, Source: content[0].Source}, content); err != nil {
+		event := command.Event{At: effect.At, From: effect.From}
+		if !l.IsCopy() {
+			event.Source = content[0].Source
+		}
+		if err := m.write(who, event, content); err != nil {
 			return err
 		}
 	}

@@ -30,6 +30,7 @@ var Table = []*lower.Verb{
 	&migrate,
 	&kernelWrite,
 	&kernelReadVerify,
+	&kernelCopy,
 	&build,
 	&kernel,
 	&verify,
