@@ -14,6 +14,9 @@ func (b *builder) between(least, most int64) int64 { return least + b.Int64N(mos
 
 // length is from 1 to most, and often at or beside a power of two.
 func (b *builder) length(most int64) int64 {
+	if near, fits := b.nearEdge(most); fits {
+		return near
+	}
 	if near := int64(1)<<b.IntN(21) + b.between(-1, 1); near >= 1 && near <= most {
 		return near
 	}
@@ -23,6 +26,9 @@ func (b *builder) length(most int64) int64 {
 // start places a length within an extent, often against one end.
 func (b *builder) start(extent, length int64) int64 {
 	room := extent - length
+	if near, fits := b.nearEdge(room); fits {
+		return near
+	}
 	return pick(b, 0, room, min(1, room), b.between(0, room), b.between(0, room))
 }
 

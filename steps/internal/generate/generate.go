@@ -27,6 +27,10 @@ type Generator struct {
 	Readable, Writable map[device.ImageType][]device.Format
 	// Verbs narrows the choice of steps, unless it is empty.
 	Verbs []string
+	// Others are the devices that join Device in some plans.
+	Others []device.Info
+	// Memory is the most that a plan's [Footprint] may be. Less than LeastMemory counts as that.
+	Memory int64
 }
 
 // action adds a step, with those that it needs around it, or nothing if no object suits it.
@@ -56,6 +60,7 @@ func actions() []action {
 		{"unmap", 3, (*builder).unmapOne, false},
 		{"kernel-write", 8, (*builder).kernelWrite, true},
 		{"kernel-read-verify", 8, (*builder).kernelRead, true},
+		{"kernel-copy", 14, (*builder).kernelCopy, true},
 		{"kernel", 2, (*builder).ownKernel, false},
 		{"verify", 2, (*builder).verifyPart, false},
 		{"release", 2, (*builder).release, false},
@@ -130,6 +135,8 @@ type builder struct {
 	plan    edit.Plan
 	written []writtenStep
 	schedule
+	limits
+	number  int
 	section string
 	actions []action
 	objects []*object
@@ -151,7 +158,7 @@ func (g *Generator) Plan(number int) edit.Plan {
 	for {
 		wrong, mendable := p.WrongSteps(attempt)
 		switch {
-		case !mendable:
+		case !mendable || Footprint(p) > g.budget():
 			attempt = g.attempt(random, number)
 			p = attempt
 		case len(wrong) == 0:
@@ -167,7 +174,7 @@ func (g *Generator) random(number int) *rand.Rand {
 }
 
 func (g *Generator) attempt(random *rand.Rand, number int) edit.Plan {
-	b := &builder{Generator: g, Rand: random, section: edit.Setup, schedule: schedule{queues: []*queue{{name: "default"}}}}
+	b := &builder{Generator: g, Rand: random, number: number, section: edit.Setup, schedule: schedule{queues: []*queue{{name: "default"}}}}
 	b.plan.Language = g.Language
 	b.plan.Head = edit.Map("name", edit.Text(fmt.Sprintf("fuzz-%d-%d", g.Seed, number)))
 	b.chooseStyle(number)
@@ -180,6 +187,8 @@ func (g *Generator) attempt(random *rand.Rand, number int) edit.Plan {
 	for b.asyncPercent > 0 && len(b.queues) < 3 && b.chance(65) {
 		b.createQueue()
 	}
+	b.addOtherDevices()
+	b.approachLimits()
 	objects := 1 + b.IntN(4)
 	for tries := 0; len(b.objects) < objects && tries < 20; tries++ {
 		b.act(func(a action) bool {
@@ -202,6 +211,7 @@ func (g *Generator) attempt(random *rand.Rand, number int) edit.Plan {
 		b.act(func(action) bool { return true })
 	}
 	failsEvent := b.failsEvent(number)
+	b.verifyWindows()
 	b.verifyAll(failsEvent)
 	if failsEvent {
 		b.failEvent()

@@ -41,13 +41,12 @@ func (g *Generator) anyKind(random *rand.Rand) imageKind {
 }
 
 func (b *builder) imageExtent(t device.ImageType) [3]int64 {
+	if b.isLong {
+		return b.thinExtent(t)
+	}
 	extent := [3]int64{1, 1, 1}
 	for axis, most := range [][]int64{1: {600}, 2: {70, 34}, 3: {34, 12, 6}}[t.Dimensions()] {
 		extent[axis] = pick(b, b.length(most), b.between(2, most))
-	}
-	if widest := b.Device.Properties.Numbers["image2d_max_width"]; b.chance(2) && !b.hasKernels && t.Dimensions() < 3 {
-		extent[0] = widest - b.between(0, 1)
-		extent[1] = min(extent[1], 3)
 	}
 	return extent
 }
@@ -56,7 +55,7 @@ func (b *builder) createImage() {
 	o := b.newObject("image", image, 1)
 	o.imageKind = b.anyKind(b.Rand)
 	switch {
-	case b.hasKernels && b.chance(70):
+	case (b.hasKernels || b.isLong) && b.chance(70):
 		o.imageKind = b.commonKind
 	case b.hasKernels || b.chance(65):
 		o.format = b.commonKind.format

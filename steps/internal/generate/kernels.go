@@ -9,7 +9,7 @@ import (
 	"github.com/clplan/clplan/steps/internal/edit"
 )
 
-var kernelVerbs = []string{"kernel-write", "kernel-read-verify", "kernel"}
+var kernelVerbs = []string{"kernel-write", "kernel-read-verify", "kernel-copy", "kernel"}
 
 // Each type and format of image takes several builds, so this many plans in a row give kernels the same one.
 const plansPerKernelKind = 500

@@ -9,7 +9,7 @@ import (
 // nestedVerbs end no name from outside, and leave nothing mapped, so they can be repeated or put on a thread.
 var nestedVerbs = []string{
 	"create-buffer", "create-image", "create-svm", "create-usm", "write", "read", "copy", "fill", "migrate", "map-write", "map-read",
-	"kernel-write", "kernel-read-verify", "kernel", "verify", "query", "retain", "flush", "finish", "barrier", "marker", "timestamps",
+	"kernel-write", "kernel-read-verify", "kernel-copy", "kernel", "verify", "query", "retain", "flush", "finish", "barrier", "marker", "timestamps",
 }
 
 // nested returns a few steps whose names end with them. They wait for their commands, and check their objects.
@@ -74,12 +74,14 @@ func (b *builder) threads() {
 	}
 	complete(b.ops)
 	var lists []edit.Node
+	b.windowsAreShut = true
 	for thread := 1; thread <= count; thread++ {
 		b.objects = slices.DeleteFunc(slices.Clone(free), func(o *object) bool { return !o.isShared && owners[o.memory] != thread })
 		if steps := b.nested(b.startThread); !steps.IsNull() {
 			lists = append(lists, steps)
 		}
 	}
+	b.windowsAreShut = false
 	b.objects = all
 	for _, o := range all {
 		o.isShared = false

@@ -82,6 +82,9 @@ func (b *builder) newObject(stem string, k kind, size int64) *object {
 }
 
 func (b *builder) linearSize() int64 {
+	if b.isLong {
+		return b.longSize()
+	}
 	if b.chance(2) && !b.hasKernels {
 		return b.length(1<<20 + 1)
 	}
