@@ -45,6 +45,8 @@ var links = map[string]string{
 	"Shared Virtual Memory":                            api + "_shared_virtual_memory",
 	"Unmapping Mapped Memory Objects":                  api + "unmapping-mapped-memory",
 
+	"C, Async Copies From Global to Local Memory, Local to Global Memory, and Prefetch": language + "async-copies",
+
 	"C, Conversion Rules for Half-Precision Floating-Point Channel Data Type": language + "conversion-rules-for-half-precision-floating-point-channel-data-type",
 	"C, Mapping Image Channels to Color Values": language +
 		"mapping-image-channels-to-color-values-returned-by-read_image-and-color-values-passed-to-write_image-to-image-channels",
