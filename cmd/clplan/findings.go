@@ -137,6 +137,9 @@ func (f *findings) summarise(out io.Writer, s fuzz.Summary) {
 	if line := explainedByKnown(s.KnownFaults); line != "" {
 		fmt.Fprintln(out, line)
 	}
+	if s.OutOfMemory > 0 {
+		fmt.Fprintf(out, "Memory ran out in %s, which is no fault of the driver's. A lower --memory may avoid that.\n", count(s.OutOfMemory, "large plan"))
+	}
 	if s.Trimmed > 0 {
 		fmt.Fprintf(out, "%s ran without steps that were known to fail or stall.\n", count(s.Trimmed, "plan"))
 	}

@@ -8,7 +8,6 @@ import (
 	"io"
 	"math"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -32,6 +31,7 @@ type fuzzFlags struct {
 	fromFlags
 	devices   []string
 	dir       string
+	memory    string
 	plans     int
 	jobs      int
 	timeout   time.Duration
@@ -60,11 +60,12 @@ Exit codes: 0 nothing was found, 1 something was, 2 a mistake in the command lin
 	}
 	flags := cmd.Flags()
 	flags.SortFlags = false
-	flags.StringArrayVar(&f.devices, "device", nil, "`SEL`, as for run, of one device")
+	flags.StringArrayVar(&f.devices, "device", nil, "`SEL`, as for run. Several devices of one platform share a context in some plans")
 	f.addAgainstFlags(cmd)
 	flags.IntVar(&f.plans, "plans", 0, "stop after `N` plans")
 	flags.DurationVar(&f.Duration, "for", 0, "start no plan after `D`, such as 5m (default: 1m, without --plans)")
 	flags.IntVar(&f.jobs, "jobs", 1, "run `N` plans at a time, each in its own process")
+	flags.StringVar(&f.memory, "memory", "", "let the objects of all running plans take `SIZE` together (default: a quarter of the memory, at most 4.25 GiB)")
 	flags.Uint64Var(&f.Seed, "seed", 1, "derive the plans from `N`")
 	flags.StringVar(&f.dir, "dir", "found", "save the plans that fail in `DIR`")
 	flags.StringSliceVar(&f.Verbs, "verbs", nil, "use only the verbs in `LIST`, and what they need")
@@ -103,7 +104,7 @@ func (f *fuzzFlags) validate(cmd *cobra.Command) error {
 	if f.plans == 0 {
 		f.Last = f.First + mostPlans
 	}
-	return f.validateAgainst(cmd)
+	return cmp.Or(f.readMemory(), f.validateAgainst(cmd))
 }
 
 func (f *fuzzFlags) run(cmd *cobra.Command, _ []string) error {
@@ -201,8 +202,8 @@ func (f *fuzzFlags) askDevice(ctx context.Context, stderr io.Writer) error {
 	if err != nil {
 		return err
 	}
-	if len(chosen) > 1 {
-		return fmt.Errorf("--device %s picks %d devices, and fuzz takes one", strings.Join(f.devices, " --device "), len(chosen))
+	if err := f.chooseOthers(w.Devices, chosen); err != nil {
+		return err
 	}
 	f.Device = chosen[0]
 	f.Readable = map[device.ImageType][]device.Format{}

@@ -17,7 +17,7 @@ import (
 	"github.com/clplan/clplan/steps/internal/trait"
 )
 
-// Campaign is a search on one device. A plan follows from its number, Seed, Verbs, Invalid, Device and the formats.
+// Campaign is a search on one device. A plan follows from its number, Seed, Verbs, Invalid, Memory, the devices and the formats.
 type Campaign struct {
 	Seed uint64
 	// Verbs narrows the choice of steps, unless it is empty.
@@ -25,6 +25,11 @@ type Campaign struct {
 	// Invalid adds to each plan a few calls that the driver must refuse.
 	Invalid bool
 	Device  device.Info
+	// Others join Device in some plans. They must be the first other devices of its platform.
+	Others []device.Info
+	// Memory is the most bytes that the objects of all the running plans may take together. With 0, it is a quarter
+	// of the device's memory or of the host's, whichever is less, and at most 4.25 GiB.
+	Memory int64
 	// Readable and Writable are the formats that kernels can read, and write, in each type of image.
 	Readable, Writable map[device.ImageType][]device.Format
 	// Plans are run from First to Last, until Duration is over. A Duration of 0 is no limit.
@@ -59,6 +64,8 @@ type Summary struct {
 	Passed, Skipped, Failed int
 	// Trimmed counts the plans that ran without steps that are known to fail or stall.
 	Trimmed int
+	// OutOfMemory counts those of the skipped plans in which memory ran out.
+	OutOfMemory int
 	// KnownFailed counts the known plans that failed.
 	KnownFailed int
 	// KnownFaults describes them.
@@ -79,6 +86,8 @@ func (c *Campaign) generator() (*generate.Generator, error) {
 		Seed:     c.Seed,
 		Verbs:    c.Verbs,
 		Device:   c.Device,
+		Others:   c.Others,
+		Memory:   c.memoryBudget(),
 		Readable: c.Readable,
 		Writable: c.Writable,
 	}
@@ -128,9 +137,11 @@ func (c *Campaign) Run(ctx context.Context, runner Runner, observer Observer) (S
 // Failures are looked into in the order of their plans' numbers, whichever runner is ahead.
 func (c *Campaign) RunJobs(ctx context.Context, runners []Runner, observer Observer) (Summary, error) {
 	s := &search{Campaign: c, observer: &oneAtATime{observer: observer}}
+	shared := c.newBudget()
 	for i, runner := range runners {
 		defer runner.Stop()
 		s.jobs = append(s.jobs, newJob(runner, c.First+i))
+		s.jobs[i].bench.budget = shared
 	}
 	if len(s.jobs) == 0 {
 		return Summary{}, errors.New("a campaign needs a runner")
@@ -252,6 +263,10 @@ func (s *search) judge(ctx context.Context, t trial) error {
 	case t.outcome.Kind == report.KindStall:
 		s.Skipped++
 		s.Stalls = true
+		s.endedProcess(t.number)
+	case t.outcome.Reason == outOfMemory:
+		s.Skipped++
+		s.OutOfMemory++
 		s.endedProcess(t.number)
 	case t.outcome.Failed():
 		s.Failed++

@@ -54,6 +54,8 @@ type bench struct {
 	skipsUnclear bool
 	// avoided are the traits of steps whose plans are skipped.
 	avoided []trait.Set
+	// budget is set in a search, and not for reduce.
+	budget *budget
 	// broken is the runner's error, once there has been one. All plans are then skipped.
 	broken error
 }
@@ -76,6 +78,13 @@ func (b *bench) RunAlone(ctx context.Context, p edit.Plan) reduce.Outcome {
 }
 
 func (b *bench) run(ctx context.Context, p edit.Plan, timeout time.Duration) reduce.Outcome {
+	if b.budget == nil {
+		return b.runNow(ctx, p, timeout)
+	}
+	return b.budget.spend(ctx, p, b.runner, func() reduce.Outcome { return b.runNow(ctx, p, timeout) })
+}
+
+func (b *bench) runNow(ctx context.Context, p edit.Plan, timeout time.Duration) reduce.Outcome {
 	if len(b.avoided) > 0 && len(trait.Matching(p, b.avoided...)) > 0 {
 		return reduce.Outcome{Symptom: reduce.Symptom{Status: report.Skip}}
 	}

@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"bufio"
+	"maps"
 	"os"
 	"slices"
 	"strconv"
@@ -12,7 +13,7 @@ import (
 	"github.com/clplan/clplan/plan"
 )
 
-// findableBugs are the layer's bugs that a small, valid plan can show.
+// findableBugs are the layer's bugs that a valid plan can show.
 func findableBugs() (bugs []string) {
 	kindsByCalls := [][2]string{
 		{"write-rect read-rect copy-rect", "drop short-row short-column short-slice no-slice no-slice-pitch exchange-pitches flip-bit error failed-event"},
@@ -33,7 +34,10 @@ func findableBugs() (bugs []string) {
 			}
 		}
 	}
-	return bugs
+	for _, kind := range slices.Sorted(maps.Keys(compilerBugs)) {
+		bugs = append(bugs, "compiler:"+kind)
+	}
+	return append(bugs, limitBugs...)
 }
 
 type catch struct {
@@ -55,9 +59,13 @@ func huntOn(tb testing.TB, driver, bug string, args ...string) catch {
 	}
 	buggy := underLayer("CLPLAN_BUG=" + bug).with(on(driver)...)
 	sound := buggy.with("CLPLAN_BUG=" + call + ":none:999999999")
+	if call == "second-device" {
+		buggy = twoDevices(buggy)
+		sound = twoDevices(sound)
+	}
 	cmd := buggy.command(append([]string{"fuzz", "--dir", tb.TempDir()}, args...)...)
 	// Only PoCL's own faults are known. Another plan in found might fail with the bug, and so hide it.
-	for _, name := range strings.Fields("1d-buffer-commands 1d-buffer-of-sub-buffer absent-alpha adjacent-rectangles callback-releases-event failed-callback layer-pitch-creation single-half sub-buffer-copy") {
+	for _, name := range strings.Fields("1d-buffer-commands 1d-buffer-destructor 1d-buffer-of-sub-buffer absent-alpha adjacent-rectangles callback-releases-event failed-callback layer-pitch-creation single-half sub-buffer-copy") {
 		cmd.Args = append(cmd.Args, "--known", "found/"+name)
 	}
 	stderr, _ := cmd.StderrPipe()

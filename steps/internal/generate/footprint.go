@@ -21,6 +21,7 @@ func Footprint(p edit.Plan) int64 {
 	for _, s := range p.All() {
 		name := s.Made()
 		switch {
+		case s.Get(syntax.Expect).Has("error"): // its sizes may be beyond any device, and it is to be refused
 		case s.Verb.Takes(syntax.StagingPitch):
 			staging = max(staging, bytesMoved(s, made[s.Get(syntax.Reads).Text+s.Get(syntax.Writes).Text]))
 		case name.Kind == "" || name.Kind == syntax.Mapping:
