@@ -7,7 +7,7 @@ description: A copy between overlapping bytes of USM must be refused with an err
 spec: cl_intel_unified_shared_memory, Filling and Copying Unified Shared Memory
 
 setup:
-  - create-usm: {name: memory, size: 640, kind: device, data: {ramp: [1, 1]}}
+  - create-usm: {name: memory, size: 640, kind: device}
 
 steps:
   - {copy: {from: memory, to: memory, to-offset: 8, size: 64}, expect: {error: MEM_COPY_OVERLAP}}

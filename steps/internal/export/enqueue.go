@@ -66,9 +66,13 @@ func (p *Program) noteLag(event *call.Handle) {
 	}
 }
 
+func askState(event code) code {
+	return form("CHECK(clGetEventInfo($, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, NULL));", event)
+}
+
 // eventStatusCheck fails for an error, and for an event that is not complete although it has been waited for.
 func eventStatusCheck(event code, waitedFor bool) code {
-	asks := form("CHECK(clGetEventInfo($, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, NULL));", event)
+	asks := askState(event)
 	if waitedFor {
 		return form("$\nCHECK(state);", asks)
 	}

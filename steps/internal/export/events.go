@@ -29,8 +29,7 @@ func (p *Program) writeEventCheck(action call.Action) {
 			p.minor(text("terminated = 1;"))
 		}
 	case call.WaitForFailure:
-		isChecked := a.Fate == command.Fails && p.current.Command.Row.Call != ""
-		p.say(p.timed(form("WAIT_FOR_FAILURE($, $)", truth(isChecked), p.expression(a.Call))))
+		p.waitForFailure(a)
 	case call.WaitForEnd:
 		p.minor(form("(void)$;", p.expression(a.Call)))
 	case call.RetireFailure:
@@ -48,6 +47,7 @@ func (p *Program) registerCallback(a call.RegisterCallback) {
 	timeout := number(a.Callback.Timeout.Milliseconds())
 	p.say(form("prepare_callback($, $, $, $, __LINE__);", number(int64(a.Number)), p.argument(a.Args[0]), wanted, timeout))
 	for _, made := range a.Do {
+		p.features["WITH_ACTIONS"] = ""
 		handle := made.Args[0].(*call.Handle)
 		switch {
 		case made.Sets != nil:
@@ -75,5 +75,14 @@ func (p *Program) retireFailure(a call.RetireFailure) {
 	if p.repeats[a.Event.Slot] > 0 {
 		first = form("launched[$][0]", number(int64(a.Event.Slot)))
 	}
-	p.minor(form("check_terminated($, __LINE__);", first))
+	p.minor(form("$\n"+`if (state >= 0) FAIL("state is %d, expected an error, as a user event in the wait list has failed", state);`, askState(first)))
+}
+
+// waitForFailure allows the error that a wait gives for a failed event, and may demand it.
+func (p *Program) waitForFailure(a call.WaitForFailure) {
+	p.say(p.timed(form("state = $", p.expression(a.Call))))
+	p.minor(text("if (state != CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST) CHECK(state);"))
+	if a.Fate == command.Fails && p.current.Command.Row.Call != "" {
+		p.minor(text(`if (state == CL_SUCCESS) FAIL("clWaitForEvents returned CL_SUCCESS for an event that has failed");`))
+	}
 }

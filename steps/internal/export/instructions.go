@@ -60,10 +60,7 @@ func (p *Program) writeQuery(action call.Action) {
 	case call.Retire:
 		p.retire(a)
 	case call.RequireFormat:
-		if need := p.skipIfLacking(a); !p.askedFormats[need.text] && !isEverywhere(a.Image) {
-			p.askedFormats[need.text] = true
-			p.say(form("$;", need))
-		}
+		p.requireFormat(a)
 	case call.RequireWholeRows:
 		p.say(form("if ($ % $) SKIP($);", p.argument(a.Slice), p.argument(a.Row), text(quoted(call.UnevenPitches))))
 	case call.StartPrinting:
@@ -90,6 +87,24 @@ func (p *Program) skipIfLacking(action call.Action) code {
 	imageType, access := required.Formats()
 	order, channelType := call.FormatConstants(required.Image.Format.Format)
 	return text("need_format($, $, $, $)", access.Name, imageType.Name, order.Name, channelType.Name)
+}
+
+// requireFormat asks about each format once. The first question is written out, since most programs have only one.
+func (p *Program) requireFormat(a call.RequireFormat) {
+	need := p.skipIfLacking(a)
+	if p.askedFormats[need.text] || isEverywhere(a.Image) {
+		return
+	}
+	p.askedFormats[need.text] = true
+	if len(p.askedFormats) > 1 || !p.isStraight() {
+		p.say(form("$;", need))
+		return
+	}
+	imageType, access := a.Formats()
+	order, channelType := call.FormatConstants(a.Image.Format.Format)
+	p.say(text(`CHECK(clGetSupportedImageFormats(context, $, $, 1024, formats, &count));
+while (count && memcmp(&formats[count - 1], &(cl_image_format){$, $}, sizeof *formats)) count--;
+if (!count) SKIP("the device lacks the image format");`, access.Name, imageType.Name, order.Name, channelType.Name))
 }
 
 // isEverywhere holds for the plainest of the formats that any device with images must have. Some list fewer for 3D images.

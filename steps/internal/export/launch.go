@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/clplan/clplan/steps/internal/call"
+	"github.com/clplan/clplan/steps/internal/command"
 	"github.com/clplan/clplan/steps/internal/kernelsource"
 )
 
@@ -30,12 +31,7 @@ func (p *Program) build(a call.Build) {
 		source := fmt.Sprintf("source_%d", len(p.constants))
 		p.constants[source] = source
 		p.declarations += sourceLiteral(source, k.Source, bundled)
-		status := text("build(&$, $, $)", program, source, quoted(k.Options))
-		if bundled || p.expectsFailedBuild() || kernelsource.NeedsNothingOptional(k.Source, k.Options) {
-			p.say(untimed(p.checked(status)))
-		} else {
-			p.say(p.thenChecked(form("status = $;", status), form("if (status) $;", p.skipForLack(text("build_log"), k.Options))))
-		}
+		p.buildProgram(program, source, k, bundled)
 	}
 	name := p.newName(k.Name, "kernel", "cl_kernel")
 	p.names[a.Handle] = name
@@ -45,6 +41,28 @@ func (p *Program) build(a call.Build) {
 	if attempt := p.current.Command.Attempt; attempt == nil || attempt.Accepted {
 		p.programs[key] = program
 		p.kernels[k] = name
+	}
+}
+
+// buildProgram writes out the first build, since most programs have only one. Any other goes through a helper.
+func (p *Program) buildProgram(program, source string, k command.Kernel, bundled bool) {
+	var excuses []code
+	if !bundled && !p.expectsFailedBuild() && !kernelsource.NeedsNothingOptional(k.Source, k.Options) {
+		excuses = append(excuses, form("if (status) $;", p.skipForLack(text("build_log"), k.Options)))
+	}
+	options := quoted(k.Options)
+	byHelper := text("build(&$, $, $)", program, source, options)
+	switch {
+	case len(p.programs) == 0 && len(p.Devices) == 1 && p.current.When == call.Always:
+		p.say(p.thenChecked(text(`$ = clCreateProgramWithSource(context, 1, (const char *[]){$}, NULL, &status);
+CHECK(status);
+status = clBuildProgram($, 1, &device, $, NULL, NULL);
+if (status) clGetProgramBuildInfo($, device, CL_PROGRAM_BUILD_LOG, sizeof build_log, build_log, NULL);
+if (status) puts(build_log);`, program, source, program, options, program), excuses...))
+	case excuses == nil:
+		p.say(untimed(p.checked(byHelper)))
+	default:
+		p.say(p.thenChecked(form("status = $;", byHelper), excuses...))
 	}
 }
 

@@ -57,8 +57,12 @@ func (p *Program) opening() string {
 		add("context = clCreateContext(properties, 1, &device, NULL, NULL, &status);")
 	}
 	add("CHECK(status);")
+	if len(p.extensionFunctions) > 0 {
+		add("CHECK(clGetDeviceInfo(device, CL_DEVICE_EXTENSIONS, sizeof extensions, extensions, NULL));")
+		add(`if (!strstr(extensions, "cl_intel_unified_shared_memory")) SKIP("the device has no USM");`)
+	}
 	for _, function := range slices.Sorted(maps.Keys(p.extensionFunctions)) {
-		add("load(&$, $);", function, quoted(function))
+		add("LOAD($);", function)
 	}
 	return lines(statements, "    ") + "\n"
 }

@@ -34,12 +34,9 @@ static size_t loop = LOOPS; // it has this value outside the loop
 //@ CHECK
 #ifdef WITH_TERMINATION
 static int terminated;
-#define CHECK(call) \
-    do { \
-        cl_int error = (call); \
-        if (error && terminated) SKIP(#call " failed, as it may once a command has been terminated"); \
-        if (error) FAIL("%s is %d, expected 0", #call, error); \
-    } while (0)
+#define CHECK(call) do { cl_int error = (call); \
+    if (error && terminated) SKIP(#call " failed, as it may once a command has been terminated"); \
+    if (error) FAIL("%s is %d, expected 0", #call, error); } while (0)
 #else
 #define CHECK(call) do { cl_int error = (call); if (error) FAIL("%s is %d, expected 0", #call, error); } while (0)
 #endif
@@ -67,18 +64,23 @@ static void find_other_devices(cl_platform_id platform) {
         if (ids[d] != device) devices[found++] = ids[d];
 }
 
+//@ formats
+static cl_image_format formats[1024];
+
 //@ need_format
 static void need_format(cl_mem_flags access, cl_mem_object_type type, cl_channel_order order, cl_channel_type channel) {
-    cl_image_format formats[1024];
+    cl_image_format known[1024];
     cl_uint count;
-    CHECK(clGetSupportedImageFormats(context, access, type, 1024, formats, &count));
+    CHECK(clGetSupportedImageFormats(context, access, type, 1024, known, &count));
     while (count--)
-        if (formats[count].image_channel_order == order && formats[count].image_channel_data_type == channel) return;
+        if (known[count].image_channel_order == order && known[count].image_channel_data_type == channel) return;
     SKIP("the device lacks an image format");
 }
 
-//@ build
+//@ build_log
 static PER_THREAD char build_log[1 << 16];
+
+//@ build
 static cl_int build(cl_program *program, const char *source, const char *options) {
     cl_int created;
     *program = clCreateProgramWithSource(context, 1, &source, NULL, &created);

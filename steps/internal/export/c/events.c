@@ -1,20 +1,3 @@
-//@ WAIT_FOR_FAILURE
-// A wait for an event that has failed returns an error of its own.
-#define WAIT_FOR_FAILURE(must, call) wait_for_failure(must, call, __LINE__)
-static void wait_for_failure(int must, cl_int code, int line) {
-    if (code != CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST) CHECK(code);
-    if (must && code == CL_SUCCESS) FAIL_AT(line, "clWaitForEvents returned CL_SUCCESS for an event that has failed");
-}
-
-//@ check_terminated
-static void check_terminated(cl_event over, int line) {
-    cl_int state;
-    CHECK(clGetEventInfo(over, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, NULL));
-    if (state >= 0)
-        FAIL_AT(
-            line, "a command's event has no error for its status, although a user event in its wait list has failed");
-}
-
 //@ timestamps_in_order
 // Each event's QUEUED, SUBMIT, START and END are in order, and none ends before the one ahead of it.
 static cl_int timestamps_in_order(size_t count, const cl_event *events, int line) {
@@ -36,18 +19,23 @@ static cl_int timestamps_in_order(size_t count, const cl_event *events, int line
 }
 
 //@ callbacks prepare_callback
-// A callback may come at any time, on any thread. The first call notes what it is given, and carries out the actions.
+// A callback may come at any time, on any thread. The first call notes what it is given.
 enum { COMPLETES, FAILS, MAY_FAIL };
+#ifdef WITH_ACTIONS
 struct action {
     enum { SET_EVENT, RELEASE_EVENT, RELEASE_OBJECT } kind;
     void *handle;
     cl_int status;
 };
+#endif
 static struct callback {
     void *handle, *given_handle;
     cl_int wanted, given, refusal;
-    int timeout_ms, line, fate, action_count, calls, returned;
+    int timeout_ms, line, fate, calls, returned;
+#ifdef WITH_ACTIONS
+    int action_count;
     struct action *actions;
+#endif
 } callbacks[10000], *prepared;
 #define READ(field) __atomic_load_n(&(field), __ATOMIC_SEQ_CST)
 static void prepare_callback(size_t n, void *handle, cl_int wanted, int timeout_ms, int line) {
@@ -58,6 +46,7 @@ static void called(struct callback *c, void *handle, cl_int given) {
     if (__atomic_fetch_add(&c->calls, 1, __ATOMIC_SEQ_CST)) return;
     c->given_handle = handle;
     c->given = given;
+#ifdef WITH_ACTIONS
     for (int i = 0; i < c->action_count; i++) {
         struct action a = c->actions[i];
         cl_int code = a.kind == SET_EVENT ? clSetUserEventStatus(a.handle, a.status)
@@ -65,6 +54,7 @@ static void called(struct callback *c, void *handle, cl_int given) {
                                           : clReleaseMemObject(a.handle);
         if (!c->refusal) c->refusal = code;
     }
+#endif
     __atomic_store_n(&c->returned, 1, __ATOMIC_SEQ_CST);
 }
 

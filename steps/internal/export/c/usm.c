@@ -1,14 +1,9 @@
-//@ load
-// The loader does not export the functions of cl_intel_unified_shared_memory, so the platform is asked for them.
-static void load(void *function, const char *name) {
-    static char extensions[1 << 16];
-    cl_platform_id platform;
-    CHECK(clGetDeviceInfo(device, CL_DEVICE_EXTENSIONS, sizeof extensions, extensions, NULL));
-    CHECK(clGetDeviceInfo(device, CL_DEVICE_PLATFORM, sizeof platform, &platform, NULL));
-    void *address = clGetExtensionFunctionAddressForPlatform(platform, name);
-    if (!address || !strstr(extensions, "cl_intel_unified_shared_memory")) SKIP("the device has no USM");
-    memcpy(function, &address, sizeof address);
-}
+//@ extensions
+static char extensions[1 << 16];
+
+//@ LOAD
+#define LOAD(f) do { void *address = clGetExtensionFunctionAddressForPlatform((cl_platform_id)properties[1], #f); \
+    if (address) memcpy(&f, &address, sizeof f); else SKIP("the platform lacks " #f); } while (0)
 
 //@ clHostMemAllocINTEL
 static void *(CL_API_CALL *clHostMemAllocINTEL)(cl_context, const cl_ulong *, size_t, cl_uint, cl_int *);
