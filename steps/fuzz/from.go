@@ -6,7 +6,6 @@ import (
 	"math/rand/v2"
 	"slices"
 	"sync"
-	"sync/atomic"
 
 	"github.com/clplan/clplan/report"
 	"github.com/clplan/clplan/steps/internal/edit"
@@ -155,18 +154,9 @@ type prober struct {
 // findEdges shares the values out among the jobs.
 func (p *prober) findEdges(ctx context.Context, jobs []*job, values []vary.Value) []*vary.Edge {
 	edges := make([]*vary.Edge, len(values))
-	var taken atomic.Int64
-	var working sync.WaitGroup
-	for _, j := range jobs {
-		working.Go(func() {
-			defer j.bench.runner.Stop() // the failures may have damaged its process
-			run := func(variant edit.Plan) vary.Result { return p.run(ctx, j.bench, variant) }
-			for i := int(taken.Add(1)) - 1; i < len(values) && ctx.Err() == nil; i = int(taken.Add(1)) - 1 {
-				edges[i] = vary.FindEdge(p.original.Plan, values[i], run)
-			}
-		})
-	}
-	working.Wait()
+	shareOut(ctx, jobs, len(values), func(b *bench, i int) {
+		edges[i] = vary.FindEdge(p.original.Plan, values[i], func(variant edit.Plan) vary.Result { return p.run(ctx, b, variant) })
+	})
 	return slices.DeleteFunc(edges, func(e *vary.Edge) bool { return e == nil })
 }
 

@@ -179,7 +179,7 @@ func (s *search) remove(g *Group) error {
 func (s *search) confirm(ctx context.Context, p edit.Plan, outcome reduce.Outcome) reduce.Failure {
 	const manyLoops = 200
 	f := reduce.Confirm(ctx, s.bench, p, outcome, 2)
-	if f.Failed > 1 || outcome.Status == report.Timeout {
+	if f.Failed > 1 || outcome.TookTimeout() {
 		return f
 	}
 	if looped, valid := p.Merged().WithLoops(manyLoops).Mend(p); valid {

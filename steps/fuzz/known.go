@@ -3,8 +3,9 @@ package fuzz
 import (
 	"context"
 	"slices"
+	"sync"
+	"sync/atomic"
 
-	"github.com/clplan/clplan/plan"
 	"github.com/clplan/clplan/report"
 	"github.com/clplan/clplan/steps/internal/edit"
 	"github.com/clplan/clplan/steps/internal/reduce"
@@ -30,38 +31,58 @@ type KnownFault struct {
 
 // runKnown finds out which of the known plans fail, and which steps to leave out for them.
 func (s *search) runKnown(ctx context.Context) error {
-	defer s.bench.runner.Stop() // they may have damaged its process
-	for _, known := range s.Known {
-		s.observer.Working(&s.Summary, "running the known plans")
-		if err := s.learn(ctx, known); err != nil {
+	known := make([]reduce.Failure, len(s.Known))
+	for i, c := range s.Known {
+		var err error
+		known[i].Plan, err = s.generator.Language.Flatten(c)
+		if err != nil {
 			return err
+		}
+		s.observer.Working(&s.Summary, "running the known plans")
+	}
+	shareOut(ctx, s.jobs, len(known), func(b *bench, i int) {
+		known[i].Outcome = b.Run(ctx, known[i].Plan)
+		if known[i].Outcome.Failed() {
+			b.runner.Stop() // a plan that fails from its damage would have steps left out for nothing
+		}
+	})
+	defer s.bench.runner.Stop()
+	for i, f := range known {
+		if f.Status != "" && f.Outcome.Failed() && f.Kind != report.KindStall {
+			s.learn(ctx, s.Known[i].ID, f)
 		}
 	}
 	return nil
 }
 
-func (s *search) learn(ctx context.Context, known *plan.Case) error {
-	p, err := s.generator.Language.Flatten(known)
-	if err != nil {
-		return err
+// shareOut has the jobs do so many pieces of work, unless ctx ends. It then stops their processes, which may be damaged.
+func shareOut(ctx context.Context, jobs []*job, pieces int, work func(b *bench, piece int)) {
+	var taken atomic.Int64
+	var working sync.WaitGroup
+	for _, j := range jobs {
+		working.Go(func() {
+			defer j.bench.runner.Stop()
+			for piece := int(taken.Add(1)) - 1; piece < pieces && ctx.Err() == nil; piece = int(taken.Add(1)) - 1 {
+				work(j.bench, piece)
+			}
+		})
 	}
-	f := reduce.Failure{Plan: p, Outcome: s.bench.Run(ctx, p)}
-	if !f.Outcome.Failed() || f.Kind == report.KindStall {
-		return nil
-	}
-	s.bench.runner.Stop() // a plan that fails from its damage would have steps left out for nothing
+	working.Wait()
+}
+
+func (s *search) learn(ctx context.Context, id string, f reduce.Failure) {
+	p := f.Plan
 	s.KnownFailed++
 	isInvalid := slices.ContainsFunc(p.All(), func(step edit.Step) bool { return step.Get(syntax.Expect).Has("error") })
 	if len(p.All()) > mostStepsIfReduced && !isInvalid {
 		f, _ = s.bench.reduce(ctx, f, s.ReduceFor, func(edit.Plan) {})
 	}
 	suspect := s.suspect(f.Plan, f.Step).Essence()
-	fault := KnownFault{Case: known.ID, Suspect: suspect.String(), suspect: suspect}
+	fault := KnownFault{Case: id, Suspect: suspect.String(), suspect: suspect}
 	if f.Kind == report.KindWrongStatus && !isInvalid && !f.Plan.IsAsync() {
 		fault.refusal = f.Code
 	}
 	s.KnownFaults = append(s.KnownFaults, fault)
-	return nil
 }
 
 // avoided lists the suspects that no plan keeps. Their faults may damage the process, or show in many ways.

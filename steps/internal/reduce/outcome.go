@@ -35,6 +35,11 @@ type Outcome struct {
 // Failed reports whether the plan neither passed nor was skipped.
 func (o Outcome) Failed() bool { return o.Status != report.Pass && o.Status != report.Skip }
 
+// TookTimeout reports whether it is known only after a whole timeout: a hang, or a callback that never comes.
+func (o Outcome) TookTimeout() bool {
+	return o.Status == report.Timeout || o.Kind == report.KindViolation && strings.Contains(o.Message, "not called within")
+}
+
 // wholeLoop labels the end of a loop, which has the position of its first step.
 const wholeLoop = "Whole loop"
 

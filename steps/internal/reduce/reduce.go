@@ -32,7 +32,7 @@ type Failure struct {
 func Confirm(ctx context.Context, runner Runner, p edit.Plan, seen Outcome, mostRuns int) Failure {
 	f := Failure{Plan: p, Outcome: seen}
 	enough := 2
-	if seen.Status == report.Timeout { // each takes long
+	if seen.TookTimeout() { // each takes long
 		enough = 1
 	}
 	for f.Failed < enough && f.Runs < mostRuns {
@@ -190,7 +190,7 @@ func (s *search) take(offered edit.Plan) bool {
 func (s *search) failuresNeeded(candidate edit.Plan) int {
 	best := s.best()
 	switch {
-	case best.Status == report.Timeout:
+	case best.TookTimeout():
 		return 1
 	case candidate.Loops() < best.Plan.Loops():
 		return 4

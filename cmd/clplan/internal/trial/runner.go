@@ -51,6 +51,9 @@ func (r *Runner) Run(ctx context.Context, text string, timeout time.Duration) (r
 		timeout = r.Timeout
 	}
 	batch := &worker.Batch{File: "plan", Text: text, Settings: plan.Settings{Seed: r.Seed}, Device: r.Device, KeepContext: true, FindingsOnly: true}
+	if !strings.Contains("\n"+text, "\ntimeout:") { // the wait for a callback goes by the plan's timeout
+		batch.Settings.Timeout = timeout
+	}
 	r.Oracle.Run(ctx, r.worker, batch, 0, timeout, &result, func(int64) {})
 	if !r.worker.Alive() {
 		r.Stop()
