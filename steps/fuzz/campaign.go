@@ -294,7 +294,7 @@ func (s *search) updateUnwanted() {
 		u.always = append(u.always, trait.Set{"create-event"})
 	}
 	for _, g := range s.Groups {
-		if g.Status == report.Timeout {
+		if g.failure.TookTimeout() {
 			u.always = append(u.always, g.suspect)
 		} else if g.Plans >= often && len(s.From) == 0 { // a variant is of little use without that step
 			u.mostly = append(u.mostly, g.suspect)

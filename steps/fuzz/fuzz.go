@@ -132,7 +132,7 @@ func (b *bench) clarify(ctx context.Context, f reduce.Failure, limit time.Durati
 // searching starts a search among the plans that are like a failing one. stop ends it.
 func (b *bench) searching(ctx context.Context, f reduce.Failure, limit time.Duration) (searching context.Context, stop func()) {
 	searching, cancel := context.WithTimeout(ctx, limit)
-	if f.Status == report.Timeout {
+	if f.TookTimeout() {
 		b.shortTimeout = 3 * time.Second
 	}
 	return searching, func() {

@@ -21,6 +21,8 @@ func (t Set) Essence() Set {
 		return Set{t[0], insideThreads}
 	case t[0] == "query": // it moves no pixels, and is answered at once
 		return t.without(func(trait string) bool { return trait == pending || isAboutFormat(trait) })
+	case slices.Contains(t, besideKernel):
+		return Set{t[0], besideKernel}
 	case t[0] == "callback":
 		return t.without(func(trait string) bool { return strings.HasPrefix(trait, "of a ") || trait == pending })
 	case slices.Contains(t, pending):

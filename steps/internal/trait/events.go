@@ -14,6 +14,8 @@ const (
 	insideThreads = "inside threads"
 	// afterSVM is a launch on a buffer, if an earlier one of its kind had SVM.
 	afterSVM = "after SVM"
+	// besideKernel is a callback on an object, in a plan with a kernel that may keep the object alive.
+	besideKernel = "beside a kernel"
 )
 
 // failedEvents lists the user events that the plan sets to an error, and the commands that wait for those.

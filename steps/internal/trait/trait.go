@@ -63,8 +63,11 @@ func OfSteps(p edit.Plan) []Set {
 		hadSVM := func(earlier Set) bool {
 			return earlier.Includes(Set{call, "SVM"}) || earlier.Includes(Set{call, "USM"})
 		}
-		if strings.HasPrefix(call, "kernel") && slices.Contains(own, "buffer") && slices.ContainsFunc(all, hadSVM) {
+		if isLaunch(s) && slices.Contains(own, "buffer") && slices.ContainsFunc(all, hadSVM) {
 			own = append(own, afterSVM)
+		}
+		if call == "callback" && !slices.Contains(own, "event") && slices.ContainsFunc(steps, isLaunch) {
+			own = append(own, besideKernel)
 		}
 		own = append(own, invalid[s.ID]...)
 		traits := newSet(call, own)
@@ -107,6 +110,8 @@ func (made objects) named(s edit.Step) (own Set) {
 	}
 	return own
 }
+
+func isLaunch(s edit.Step) bool { return strings.HasPrefix(s.Verb.Name, "kernel") }
 
 func isBasicCheck(s edit.Step) bool { return s.Verb.Basic && s.IsCheck() }
 
