@@ -22,6 +22,7 @@ var (
 	gpuBufferShape = shape{[3]int64{256, 1, 1}, 4}
 	rowShape       = shape{[3]int64{256, 1, 1}, 1}
 	cpuShape       = shape{[3]int64{256, 1, 1}, 8}
+	smallCPUShape  = shape{[3]int64{32, 1, 1}, 1}
 	stripShape     = shape{[3]int64{8, 1, 1}, 8}
 )
 
@@ -37,11 +38,16 @@ func sharesProgram(b *bundledLaunch, mode dataMode) bool {
 	return elements <= mostWithRate || mode == uploaded && elements <= mostWithoutRate
 }
 
-func shapeFor(d *device.Info, object *command.Object) shape {
+func shapeFor(s *lower.Step, b *bundledLaunch) shape {
+	object := b.at.Object
 	switch {
+	case b.shared && s.Device().Type() == "cpu":
+		return smallCPUShape
+	case checksInStrips(s, b):
+		return stripShape
 	case object.HasPixels() && object.Type.Dimensions() == 1:
 		return rowShape
-	case d.Type() == "cpu":
+	case s.Device().Type() == "cpu":
 		return cpuShape
 	case object.HasPixels() && object.Unit() <= 4:
 		return gpuNarrowShape
@@ -55,7 +61,8 @@ func shapeFor(d *device.Info, object *command.Object) shape {
 // work-item of the check does as it starts and ends can cost more than a hundred pixels do.
 func checksInStrips(s *lower.Step, b *bundledLaunch) bool {
 	hasRows := b.at.Object.HasPixels() && b.at.Object.Type.Dimensions() > 1
-	return b.Kernel.Name == checkerName && hasRows && s.Device().Type() == "cpu" && !b.shared && !s.Has("local") && !s.Has("global")
+	return b.Kernel.Name == checkerName && hasRows && s.Device().Type() == "cpu" && !b.shared &&
+		!s.Has("local") && !s.Has("global")
 }
 
 // itemsAcrossStrip is how many work-items share the columns of a range: few, but enough to keep every core busy.
@@ -73,11 +80,7 @@ func roundUp(n, multiple int64) int64 { return (n + multiple - 1) / multiple * m
 
 // shapeLaunch sets the launch's range, and returns the batch that its kernel is to be built for.
 func shapeLaunch(s *lower.Step, b *bundledLaunch) int64 {
-	chosen := shapeFor(s.Device(), b.at.Object)
-	inStrips := checksInStrips(s, b)
-	if inStrips {
-		chosen = stripShape
-	}
+	chosen := shapeFor(s, b)
 	if b.shared {
 		chosen.batch = 1 // which is much quicker to compile
 	}
@@ -89,7 +92,7 @@ func shapeLaunch(s *lower.Step, b *bundledLaunch) int64 {
 	batched := min(r.Dimensions-1, 1)
 	whole := r.Global
 	r.Global[batched] = roundUp(r.Global[batched], chosen.batch) / chosen.batch
-	if inStrips {
+	if checksInStrips(s, b) {
 		r.Global[0] = itemsAcrossStrip(s.Device(), r, b.passes)
 	}
 
