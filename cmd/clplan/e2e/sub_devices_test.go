@@ -49,3 +49,13 @@ func TestSubDevicesAreDistinctAndExported(t *testing.T) {
 		t.Errorf("with the bug, the export exits with %d\n%s", code, output)
 	}
 }
+
+func TestReduceKeepsOtherDevicesOnlyIfTheFaultNeedsThem(t *testing.T) {
+	t.Parallel()
+	for bug, needed := range map[string]bool{"fill:drop": false, "second-device:drop": true} {
+		o := withThreeUnits(withBug(t, bug)).clplan("reduce", writePlan(t, subDevicesPlan))
+		if o.code != 0 || strings.Contains(o.stdout, "sub-devices: 2") != needed {
+			t.Errorf("%s: exit code %d\n%s%s", bug, o.code, o.stdout, o.stderr)
+		}
+	}
+}

@@ -111,7 +111,7 @@ type stepEdit func(edit.Plan, edit.Step) [][]edit.Step
 
 // shrink tries each kind of edit, those that gain most first.
 func (s *search) shrink() {
-	s.exhaust(fewerLoops, dropUnrelated, dropRuns, earlierCheck, dropEverywhere)
+	s.exhaust(fewerLoops, oneDevice, dropUnrelated, dropRuns, earlierCheck, dropEverywhere)
 	s.exhaustOnEachStep(dropStep, plainerVerb, dropParts)
 	s.exhaust(fewerViews, plainerFormats, plainerTypes, smallerEverywhere)
 	s.exhaustOnEachStep(smallerNumbers)

@@ -5,6 +5,19 @@ import (
 	"github.com/clplan/clplan/steps/internal/syntax"
 )
 
+const onSubDevices = "sub-devices"
+
+// contextTraits are those of every step in a plan whose context has more than the one device.
+func contextTraits(p edit.Plan) Set {
+	switch required := p.Head.Get("requires"); {
+	case required.Has("sub-devices"):
+		return Set{onSubDevices}
+	case required.Has("devices"):
+		return Set{"several devices"}
+	}
+	return nil
+}
+
 // limitTraits set apart what is made at the limits of a device, so that a fault there does not stand for all sizes.
 func limitTraits(create edit.Step) Set {
 	const longSide, largeSize = 2048, 1 << 31

@@ -10,7 +10,22 @@ steps:
   - create-image: {name: i, size: [20001, 2], format: RGBA/UNSIGNED_INT8}
   - {copy: {from: i, to: b}, queue: q}
 `))
-	if got := sets[3].String(); got != "copy: 2 GiB or more, another device, buffer, image, long" {
+	if got := sets[3].String(); got != "copy: 2 GiB or more, another device, buffer, image, long, several devices" {
 		t.Errorf("the copy is %s", got)
+	}
+}
+
+func TestAKnownFaultOnSubDevicesStandsForEveryCallThere(t *testing.T) {
+	const steps = `steps:
+  - create-image: {name: i, size: [1, 1], format: RGBA/UNSIGNED_INT8}
+  - create-buffer: {name: b, size: 4}
+  - write: {to: i}
+  - copy: {from: i, to: b}
+  - fill: {to: b}
+`
+	split := flattened(t, "requires: {sub-devices: 2}\n"+steps)
+	known := OfSteps(split)[2].Essence()
+	if there, elsewhere := Matching(split, known), Matching(flattened(t, steps), known); len(there) != 3 || elsewhere != nil {
+		t.Errorf("%s matches the steps %v on sub-devices, and %v without", known, there, elsewhere)
 	}
 }

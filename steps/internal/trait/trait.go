@@ -48,7 +48,7 @@ func OfSteps(p edit.Plan) []Set {
 	invalid := invalidTraits(p, steps)
 	for i, s := range steps {
 		call := made.call(s)
-		own := slices.Concat(stepTraits(s), sourceTraits(s), inside[s.ID])
+		own := slices.Concat(stepTraits(s), sourceTraits(s), contextTraits(p), inside[s.ID])
 		made.add(s, failed)
 		own = append(own, made.named(s)...)
 		if s.Has(syntax.Region) && !slices.Contains(own, "image") {
