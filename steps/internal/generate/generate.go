@@ -241,14 +241,16 @@ func (b *builder) chooseStyle(number int) {
 
 // act takes one of the plan's actions for which suits holds.
 func (b *builder) act(suits func(action) bool) {
-	var weighted []action
-	for _, a := range b.actions {
+	weighted := make([]int, 0, 256) // indexes into actions
+	for i, a := range b.actions {
 		if suits(a) && (b.hasKernels || !slices.Contains(kernelVerbs, a.verb)) {
-			weighted = append(weighted, slices.Repeat([]action{a}, a.weight)...)
+			for range a.weight {
+				weighted = append(weighted, i)
+			}
 		}
 	}
-	if weighted != nil {
-		pick(b, weighted...).add(b)
+	if len(weighted) > 0 {
+		b.actions[pick(b, weighted...)].add(b)
 	}
 }
 
