@@ -26,6 +26,7 @@ enum { UNSIGNED, SIGNED, UNORM, SNORM, HALF, FLOAT };
 #define WRITE_FLOATS write_imagef
 #endif
 
+#ifdef READS_FLOAT
 // Integer arithmetic, so that the driver's own conversion is not checked against itself.
 uint4 half_to_float(uint4 h)
 {
@@ -33,6 +34,7 @@ uint4 half_to_float(uint4 h)
     uint4 tiny = as_uint4(convert_float4(rest) * 0x1p-24f);
     return (h & 0x8000u) << 16 | select(select(normal, normal + 0x38000000u, rest >= 0x7C00u), tiny, rest < 0x400u);
 }
+#endif
 
 uint4 colour(uint16 settings, uint4 bits)
 {
@@ -40,10 +42,12 @@ uint4 colour(uint16 settings, uint4 bits)
     int4 extended = as_int4(c << (32 - WIDTH)) >> (int)(32 - WIDTH);
     if (CLASS == SIGNED)
         return as_uint4(extended);
+#ifdef READS_FLOAT
     if (CLASS == SNORM)
         return as_uint4(max(extended, -convert_int4(LARGEST)));
     if (CLASS == HALF)
         return half_to_float(c);
+#endif
     return c;
 }
 
@@ -68,12 +72,14 @@ uint4 nearest_codes(uint16 settings, float4 read, uint4 want)
 }
 #endif
 
+#ifdef READS_FLOAT
 // A NaN may arrive as any NaN, and what is below least_normal as zero.
 uint4 forgive(uint4 got, uint4 want, uint least_normal)
 {
     uint4 wanted = want & 0x7FFFFFFFu, seen = got & 0x7FFFFFFFu;
     return select(got, want, (wanted > 0x7F800000u & seen > 0x7F800000u) | (wanted != 0 & wanted < least_normal & seen == 0));
 }
+#endif
 
 // LOAD gives a pixel's four words as they are read, and SEEN makes a colour of them.
 #if defined READS_UINT

@@ -2,8 +2,8 @@
 //   BATCH     how many elements a work-item handles at a time
 //   EXACT     if one pass of the range covers the data exactly, so that it needs no loops or bounds; the box may still be empty
 //   WHOLE_BLOCKS  if a pattern's rows lie whole blocks apart, so that they share most of their arithmetic
-//   REPORT_AT_END  if a work-item is to keep its mismatches until it ends. That takes registers, but a CPU's
-//             vector code may go through both sides of a branch, and so pay for each atomic with nothing wrong
+//   STRIPS    if the check's work-items walk along rows, even with EXACT, and keep their mismatches until they end. That takes
+//             registers, but a CPU's vector code may go through both sides of a branch, and so pay for each atomic with nothing wrong
 // and the places in the result buffer, which steps/internal/kernels describes.
 //
 // It also defines settings. Each is a constant in a program that is built for speed. In one that many
@@ -143,7 +143,7 @@ void note(global uint *result, mismatches *kept, wrong_batch b, uint index, uint
 {
     if (b.count == 0)
         return;
-#ifdef REPORT_AT_END
+#ifdef STRIPS
     kept->count += b.count;
     kept->low = max(kept->low, ~low);
     kept->high = max(kept->high, high);

@@ -17,12 +17,19 @@
 
 #define FIRST_ROW (uint)(get_group_id(1) * get_local_size(1) * BATCH + get_local_id(1))
 #define ROW(k) (top + (k) * (uint)get_local_size(1))
+#define EACH_COLUMN for (uint x = get_global_id(0); x < box.z; x += get_global_size(0))
 
 #ifdef EXACT
+#ifdef STRIPS
+#define EACH_CHECKED_TILE const uint pass = 0, z = get_global_id(2), top = FIRST_ROW; EACH_COLUMN
+#else
+#define EACH_CHECKED_TILE EACH_TILE
+#endif
 #define EACH_TILE const uint pass = 0, z = get_global_id(2), top = FIRST_ROW, x = get_global_id(0); if (box.z != 0)
 #define INSIDE(k) true
 #define NEAREST(k) ROW(k)
 #else
+#define EACH_CHECKED_TILE EACH_TILE
 #define EACH_TILE for (uint pass = 0; pass < passes; pass++) EACH_SLICE EACH_ROW EACH_COLUMN
 #if DIMENSIONS == 3
 #define EACH_SLICE for (uint z = get_global_id(2); z < slices.y; z += get_global_size(2))
@@ -30,7 +37,6 @@
 #define EACH_SLICE for (uint z = 0; z < 1; z++)
 #endif
 #define EACH_ROW for (uint top = FIRST_ROW; top < box.w; top += get_global_size(1) * BATCH)
-#define EACH_COLUMN for (uint x = get_global_id(0); x < box.z; x += get_global_size(0))
 #define INSIDE(k) (ROW(k) < box.w)
 #define NEAREST(k) min(ROW(k), box.w - 1)
 #endif
@@ -64,7 +70,7 @@ kernel void check_data(read_only IMAGE image, uint4 box, uint4 data, global cons
     local uint total;
     uint checked = start_count(&total);
     mismatches kept = {0};
-    EACH_TILE {
+    EACH_CHECKED_TILE {
         // All loads come first, so that they are in flight together, and one branch serves them all.
         uint4 got[BATCH], differences[BATCH], wrong = 0;
         uint inside = 0;

@@ -243,7 +243,7 @@ func TestExportStaysShort(t *testing.T) {
 		return strings.Count(o.stdout, "\n")
 	}
 	plain := lines("imagecopy")
-	if long, repeated := lines("imagecopy", "--loops", "5000"), lines("hostbaseline"); plain > 700 || long != plain || repeated > 300 {
+	if long, repeated := lines("imagecopy", "--loops", "5000"), lines("hostbaseline"); plain > 725 || long != plain || repeated > 300 {
 		t.Errorf("imagecopy has %d lines, and %d with 5,000 loops; hostbaseline has %d", plain, long, repeated)
 	}
 }

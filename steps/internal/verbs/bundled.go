@@ -101,7 +101,7 @@ func newBundledLaunch(s *lower.Step, name string, at command.Place, split bool, 
 	}
 	program.Define("BATCH", batch)
 	if checksInStrips(s, b) {
-		program.Define("REPORT_AT_END")
+		program.Define("STRIPS")
 	}
 	if b.exact {
 		program.Define("EXACT")

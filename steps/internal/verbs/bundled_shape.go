@@ -23,7 +23,6 @@ var (
 	rowShape       = shape{[3]int64{256, 1, 1}, 1}
 	cpuShape       = shape{[3]int64{256, 1, 1}, 8}
 	smallCPUShape  = shape{[3]int64{32, 1, 1}, 1}
-	stripShape     = shape{[3]int64{8, 1, 1}, 8}
 )
 
 // leastSpecialised is the size from which a kernel is built for its range and its rows.
@@ -43,8 +42,6 @@ func shapeFor(s *lower.Step, b *bundledLaunch) shape {
 	switch {
 	case b.shared && s.Device().Type() == "cpu":
 		return smallCPUShape
-	case checksInStrips(s, b):
-		return stripShape
 	case object.HasPixels() && object.Type.Dimensions() == 1:
 		return rowShape
 	case s.Device().Type() == "cpu":
@@ -57,23 +54,26 @@ func shapeFor(s *lower.Step, b *bundledLaunch) shape {
 	return gpuBufferShape
 }
 
-// checksInStrips reports whether each work-group is to walk along whole rows. On a CPU, what a
-// work-item of the check does as it starts and ends can cost more than a hundred pixels do.
+// checksInStrips reports whether each work-group of a check is to walk along whole rows. On a CPU, what a
+// work-item does as it starts and ends can cost more than a hundred pixels do.
 func checksInStrips(s *lower.Step, b *bundledLaunch) bool {
 	hasRows := b.at.Object.HasPixels() && b.at.Object.Type.Dimensions() > 1
-	return b.Kernel.Name == checkerName && hasRows && s.Device().Type() == "cpu" && !b.shared &&
+	return hasRows && s.Device().Type() == "cpu" && !b.shared &&
 		!s.Has("local") && !s.Has("global")
 }
 
-// itemsAcrossStrip is how many work-items share the columns of a range: few, but enough to keep every core busy.
-func itemsAcrossStrip(d *device.Info, r device.Range, passes int64) int64 {
+// narrowToStrips leaves few work-items to share the columns of a range, but enough to keep every core busy.
+func narrowToStrips(d *device.Info, r *device.Range, passes int64) {
+	const groupWidth = 8
 	const groupsPerCore = 4
 	// Mesa's llvmpipe leaves a work-item's loops after 65,535 rounds.
 	const mostRounds = 2048
 	width := r.Global[0]
 	strips := r.Global[1] * r.Global[2]
 	groups := roundUp(groupsPerCore*d.Properties.Numbers["max_compute_units"], strips) / strips
-	return min(width, max(1, groups*r.Local[0], width*passes/mostRounds))
+	items := max(1, groups*groupWidth, width*passes/mostRounds)
+	r.Global[0] = roundUp(min(items, width), groupWidth)
+	r.Local[0] = groupWidth
 }
 
 func roundUp(n, multiple int64) int64 { return (n + multiple - 1) / multiple * multiple }
@@ -92,9 +92,6 @@ func shapeLaunch(s *lower.Step, b *bundledLaunch) int64 {
 	batched := min(r.Dimensions-1, 1)
 	whole := r.Global
 	r.Global[batched] = roundUp(r.Global[batched], chosen.batch) / chosen.batch
-	if checksInStrips(s, b) {
-		r.Global[0] = itemsAcrossStrip(s.Device(), r, b.passes)
-	}
 
 	ones := [3]int64{1, 1, 1}
 	b.Shrink = !s.Has("local")
@@ -116,6 +113,9 @@ func shapeLaunch(s *lower.Step, b *bundledLaunch) int64 {
 	// Halving a work-group keeps a range exact. Small ones do without the extra build.
 	b.Range = r
 	b.exact = covered == whole && b.passes == 1 && b.Shrink && b.at.Size() >= leastSpecialised
+	if b.Kernel.Name == checkerName && checksInStrips(s, b) {
+		narrowToStrips(s.Device(), &b.Range, b.passes)
+	}
 	return chosen.batch
 }
 
