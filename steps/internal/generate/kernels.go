@@ -46,7 +46,9 @@ func (b *builder) kernelPlace(o *object, key string) edit.Node {
 		at = b.alignedPart(o, 16)
 	}
 	args := o.where(key, at)
-	if b.chance(10) { // too few items, so that each goes round again
+	// A CPU takes a whole work-group for each row, however narrow. On a simulator, so many would look like a hang.
+	isTall := at.region[1]*at.region[2] > 1000 && b.Device.Type() == "cpu"
+	if isTall || b.chance(10) { // too few items, so that each goes round again
 		args = args.With("global", o.coordinates([3]int64{b.length(300), 1, 1}))
 	}
 	if b.chance(10) {
