@@ -64,6 +64,9 @@ func (b *bench) Run(ctx context.Context, p edit.Plan) reduce.Outcome {
 	if p.Head.Has("cleanup") || p.Head.Has("max-growth") {
 		return b.RunAlone(ctx, p) // it is about its process
 	}
+	if b.shortTimeout > 0 && p.Head.Has("timeout") { // which is how long a callback is waited for
+		p.Head = p.Head.With("timeout", edit.Text("500ms"))
+	}
 	return b.run(ctx, p, b.shortTimeout)
 }
 

@@ -24,9 +24,11 @@ func (b *builder) recentOp() *op {
 	return b.ops[len(b.ops)-1]
 }
 
-// marker stands in for the commands that it follows, so later ones wait for it and not for them.
-func (b *builder) marker() {
-	own := &op{id: b.newName("event"), queue: b.anyQueue()}
+func (b *builder) marker() { b.markerIn(b.anyQueue()) }
+
+// markerIn adds a marker that stands in for the commands that it follows, so later ones wait for it and not for them.
+func (b *builder) markerIn(q *queue) {
+	own := &op{id: b.newName("event"), queue: q}
 	followed := b.pending(func(o *op) bool { return o.queue == own.queue })
 	if b.chance(40) || b.gates != nil {
 		followed = b.pending(func(*op) bool { return b.chance(70) })
@@ -70,6 +72,9 @@ func (b *builder) flushFor(q *queue, awaited []*op) {
 
 // timestamps goes back from one command through those that must end before it.
 func (b *builder) timestamps() {
+	if b.hasAction("create-event") && b.hasAction("marker") && b.chance(30) {
+		b.markHeldCommands()
+	}
 	last := b.recentOp()
 	if !b.Device.Profiles() || last.queue.unprofiled {
 		return
@@ -82,6 +87,23 @@ func (b *builder) timestamps() {
 		}
 	}
 	b.add(edit.Map("timestamps", edit.Texts(ids(chain)...)))
+}
+
+func (b *builder) hasAction(verb string) bool {
+	return slices.ContainsFunc(b.actions, func(a action) bool { return a.verb == verb })
+}
+
+// markHeldCommands enqueues a marker before the commands ahead of it can start, so that its times cannot be right by luck.
+func (b *builder) markHeldCommands() {
+	event := b.newName("gate")
+	b.add(edit.Map("create-event", edit.Text(event)))
+	b.gates = []string{event}
+	b.enqueueSeveral()
+	b.gates = nil
+	if len(b.ops) > 0 && slices.Contains(b.queues, b.ops[len(b.ops)-1].queue) {
+		b.markerIn(b.ops[len(b.ops)-1].queue)
+	}
+	b.add(edit.Map("set-event", edit.Text(event)))
 }
 
 // callback only listens, to a command or for the end of an object.

@@ -73,11 +73,12 @@ func (b *builder) threads() {
 		o.isShared = owners[o.memory] == everyone
 	}
 	complete(b.ops)
+	first := pick(b, "write", "read", "copy", "fill", "map-write", "map-read", "migrate", "create-buffer")
 	var lists []edit.Node
 	b.windowsAreShut = true
 	for thread := 1; thread <= count; thread++ {
 		b.objects = slices.DeleteFunc(slices.Clone(free), func(o *object) bool { return !o.isShared && owners[o.memory] != thread })
-		if steps := b.nested(b.startThread); !steps.IsNull() {
+		if steps := b.nested(func() { b.startThread(first) }); !steps.IsNull() {
 			lists = append(lists, steps)
 		}
 	}
@@ -92,11 +93,13 @@ func (b *builder) threads() {
 }
 
 // startThread may give the thread a queue, and gives it an object if it has none that it may write.
-func (b *builder) startThread() {
+// All threads then use the same verb, since a race is most often between two calls of one kind.
+func (b *builder) startThread(verb string) {
 	if b.chance(50) {
 		b.createQueue()
 	}
 	if b.find(true, func(*object) bool { return true }) == nil {
 		b.act(func(a action) bool { return slices.Contains(objectVerbs, a.verb) })
 	}
+	b.act(func(a action) bool { return a.verb == verb })
 }
