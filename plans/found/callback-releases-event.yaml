@@ -7,6 +7,7 @@ description: A callback may release the last reference to its own user event.
 spec: Event Objects
 
 loops: 200
+timeout: 2s
 
 steps:
   - create-event: gate
