@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/plan.schema.json
-# PoCL and rusticl answer the query. Intel's CPU runtime gives CL_INVALID_HOST_PTR for the sub-buffer, and
+# PoCL, rusticl and Oclgrind answer the query. Intel's CPU runtime gives CL_INVALID_HOST_PTR for the sub-buffer, and
 # CL_INVALID_VALUE for the map. API, the errors of clGetImageInfo, clCreateSubBuffer and clEnqueueMapImage.
 version: 1
 name: found-invalid-objects
