@@ -6,8 +6,11 @@ name: found-migrate-pitched
 description: An image that was created from padded rows keeps its pixels when it migrates to the host.
 spec: Migrating Memory Objects
 
+matrix:
+  flag: [COPY_HOST_PTR, USE_HOST_PTR]
+
 steps:
-  - create-image: {name: image, size: [1, 3], format: RGBA/UNSIGNED_INT8, pitch: 8, flags: COPY_HOST_PTR, data: 0}
+  - create-image: {name: image, size: [1, 3], format: RGBA/UNSIGNED_INT8, pitch: 8, flags: $flag, data: 0}
   - write: {to: image, data: {ramp: [1, 1]}}
   - migrate: {objects: image, flags: HOST}
   - read: {from: image}
