@@ -65,7 +65,7 @@ func huntOn(tb testing.TB, driver, bug string, args ...string) catch {
 	}
 	cmd := buggy.command(append([]string{"fuzz", "--dir", tb.TempDir()}, args...)...)
 	// Only PoCL's own faults are known. Another plan in found might fail with the bug, and so hide it.
-	for _, name := range strings.Fields("1d-buffer-command-type 1d-buffer-command-type 1d-buffer-commands 1d-buffer-destructor 1d-buffer-of-sub-buffer absent-alpha adjacent-rectangles callback-releases-event failed-callback layer-pitch-creation migrate-pitched single-half sub-device-image sub-buffer-copy") {
+	for _, name := range strings.Fields("1d-buffer-command-type 1d-buffer-commands 1d-buffer-destructor 1d-buffer-of-sub-buffer absent-alpha adjacent-rectangles callback-releases-event failed-callback layer-pitch-creation migrate-pitched single-half sub-device-image sub-buffer-copy") {
 		cmd.Args = append(cmd.Args, "--known", "found/"+name)
 	}
 	stderr, _ := cmd.StderrPipe()
