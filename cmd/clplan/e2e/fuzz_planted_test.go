@@ -113,7 +113,7 @@ func TestFuzzFindsPlantedBugs(t *testing.T) {
 // The time runs from the start of the search to the end of the reduction.
 func BenchmarkFuzzPlanted(b *testing.B) {
 	benchmarkHunts(b, "pocl", slices.Concat(findableBugs(), verbBugs))
-	benchmarkHunts(b, "pocl", invalidBugs, "--invalid")
+	benchmarkHunts(b, "pocl", invalidBugs, "--invalid", "--known", "found/invalid-image-regions", "--known", "found/invalid-objects")
 	if slices.Contains(drivers, "pocl7") {
 		benchmarkHunts(b, "pocl7", usmBugs)
 	}
