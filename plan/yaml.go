@@ -29,13 +29,6 @@ func parse(src *source) (Value, error) {
 			return Value{}, Pos{src, n + 1, 1}.Errorf("more than %d values, lines and commas", maxWrittenNodes)
 		}
 	}
-	if root, isPlain := parsePlain(src); isPlain {
-		return root, nil
-	}
-	return parseInFull(src)
-}
-
-func parseInFull(src *source) (Value, error) {
 	documents, err := decode(src.lines)
 	switch {
 	case err != nil:

@@ -1,9 +1,7 @@
 package edit
 
 import (
-	"cmp"
 	"slices"
-	"strings"
 
 	"gopkg.in/yaml.v3"
 )
@@ -24,24 +22,7 @@ func (p Plan) root() Node {
 }
 
 // Text is the plan as YAML. Each step starts a line.
-func (p Plan) Text() string {
-	if plain := printPlain(p.root()); !plain.gaveUp {
-		return plain.text.String()
-	}
-	return p.textInFull()
-}
-
-func (p Plan) textInFull() string {
-	document := p.root().yaml()
-	document.Style = 0
-	var text strings.Builder
-	encoder := yaml.NewEncoder(&text)
-	encoder.SetIndent(2)
-	if err := encoder.Encode(document); err != nil {
-		panic(err) // every Node is valid YAML, and a Builder takes anything
-	}
-	return text.String()
-}
+func (p Plan) Text() string { return layOut(p.root()).text.String() }
 
 // written is the step as a plan has it, with the verb first.
 func (s Step) written() Node {
@@ -82,65 +63,11 @@ func mappingOf(keys []string, items []Node) Node {
 	return Node{kind: yaml.MappingNode, Keys: slices.Clip(keys), Items: slices.Clip(items)}
 }
 
-// yaml puts on one line whatever holds neither steps nor a text of several lines.
-func (n Node) yaml() *yaml.Node {
-	out := &yaml.Node{Kind: n.kind, Value: n.Text, Style: yaml.FlowStyle}
-	readsAsOther := n.kind == yaml.ScalarNode && slices.Contains([]string{"", "~", "null", "<<"}, strings.ToLower(n.Text))
-	switch {
-	case n.step != nil:
-		out = n.step.written().yaml()
-		if len(out.Content) == 2 { // a verb with no modifiers needs no braces
-			out.Style = 0
-		}
-	case n.IsNull():
-		out.Kind = yaml.ScalarNode
-		out.Value = "null"
-	case strings.Contains(n.Text, "\n"):
-		out.Style = yaml.LiteralStyle
-	case strings.Contains(n.Text, "$(") || readsAsOther:
-		out.Style |= yaml.DoubleQuotedStyle
-	}
-	for i, item := range n.Items {
-		if n.isMapping() {
-			out.Content = append(out.Content, Text(n.Keys[i]).yaml())
-		}
-		value := item.yaml()
-		out.Content = append(out.Content, value)
-		if item.step != nil || value.Style&yaml.FlowStyle == 0 {
-			out.Style = 0
-		}
-	}
-	return out
-}
-
 // StepAt is the ID of the innermost step on a line of Text, or 0.
 func (p Plan) StepAt(line int) int {
-	if plain := printPlain(p.root()); !plain.gaveUp && line >= 1 && line <= len(plain.stepOfLine) {
-		return plain.stepOfLine[line-1]
-	}
-	return p.stepAtInFull(line)
-}
-
-func (p Plan) stepAtInFull(line int) int {
-	var document yaml.Node
-	if err := yaml.Unmarshal([]byte(p.Text()), &document); err != nil {
+	steps := layOut(p.root()).stepOfLine
+	if line < 1 || line > len(steps) {
 		return 0
 	}
-	return p.root().stepAt(document.Content[0], line)
-}
-
-// stepAt goes through a node and its printed form together, from the last item that starts by the line.
-func (n Node) stepAt(printed *yaml.Node, line int) int {
-	if n.step != nil {
-		return cmp.Or(n.step.written().stepAt(printed, line), n.step.ID)
-	}
-	for i, item := range slices.Backward(n.Items) {
-		if n.isMapping() {
-			i = 2*i + 1
-		}
-		if printed.Content[i].Line <= line {
-			return item.stepAt(printed.Content[i], line)
-		}
-	}
-	return 0
+	return steps[line-1]
 }

@@ -5,14 +5,16 @@ import (
 	"math/rand/v2"
 	"strings"
 	"testing"
+
+	"gopkg.in/yaml.v3"
 )
 
 // randomNode is mostly of bare words, and now and then of one that YAML treats in its own way.
 func randomNode(random *rand.Rand, depth int) Node {
 	usual := []string{"a", "-1", "RGBA/FLOAT", "1.5e+3", "x_y", "true", "0x10", "-x", "2001-01-01", "1-", "y"}
-	odd := []string{"", "-", "--", "---", "Null", "-null", "~", "a b", "a: b", "a,b", "$(x)", "a\nb", ".5", "#", "<<", strings.Repeat("k", 129)}
+	odd := []string{"", "-", "--", "---", "Null", "-null", "~", "a b", "a: b", "a,b", "$(x)", "a\nb", " a\n\n b\n", "a\n\n", "a \nb", "\ta\nb", "\n\ta", "\na", "\n a", "\n", "a\u2028b\n", "[a]", "é'\"", ".5", "#", "<<", strings.Repeat("k", 129)}
 	word := func() string {
-		if random.IntN(60) == 0 {
+		if random.IntN(6) == 0 {
 			return odd[random.IntN(len(odd))]
 		}
 		return usual[random.IntN(len(usual))]
@@ -45,30 +47,43 @@ func randomStep(random *rand.Rand, depth int) Node {
 	return step
 }
 
-func TestPlainPrinterAgreesWithTheLibrary(t *testing.T) {
+// mustRead holds what the YAML library has read to the node that was printed, and each step to its line.
+func mustRead(t *testing.T, p Plan, n Node, read *yaml.Node) {
+	t.Helper()
+	if n.step != nil {
+		if got := p.StepAt(read.Line); got != n.step.ID {
+			t.Fatalf("line %d has step %d, and not %d, in\n%s", read.Line, n.step.ID, got, p.Text())
+		}
+		n = n.step.written()
+	}
+	var items []Node
+	for i, item := range n.Items {
+		if n.isMapping() {
+			items = append(items, Text(n.Keys[i]))
+		}
+		items = append(items, item)
+	}
+	if read.Kind != n.kind || read.Value != n.Text || read.Tag == "!!null" || len(read.Content) != len(items) {
+		t.Fatalf("line %d has %q, and not %q, in\n%s", read.Line, read.Value, n.Text, p.Text())
+	}
+	for i, item := range items {
+		mustRead(t, p, item, read.Content[i])
+	}
+}
+
+func TestAPrintedPlanReadsBack(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
 	language := NewLanguage(1)
-	plain := 0
-	for range 400 {
+	for range 300 {
 		p := Plan{Language: language, Head: Map("name", randomNode(random, 1))}
 		for range 3 {
 			p.Add(sections[random.IntN(len(sections))], randomStep(random, 2))
 		}
-		if printPlain(p.root()).gaveUp {
-			continue
+		var document yaml.Node
+		err := yaml.Unmarshal([]byte(p.Text()), &document)
+		if err != nil {
+			t.Fatalf("%v in\n%s", err, p.Text())
 		}
-		plain++
-		text := p.textInFull()
-		if p.Text() != text {
-			t.Fatalf("got\n%s\nwant\n%s", p.Text(), text)
-		}
-		for line := range strings.Count(text, "\n") + 2 {
-			if p.StepAt(line) != p.stepAtInFull(line) {
-				t.Fatalf("line %d has step %d, and not %d, in\n%s", line, p.stepAtInFull(line), p.StepAt(line), text)
-			}
-		}
-	}
-	if plain < 100 {
-		t.Errorf("only %d plans were compared", plain)
+		mustRead(t, p, p.root(), document.Content[0])
 	}
 }
