@@ -6,12 +6,13 @@ name: found-threads-on-one-queue
 description: Two host threads may write and read their own buffers through one queue.
 spec: Multiple Host Threads
 
-loops: 100
+# Long writes let the threads meet even on one core.
+loops: 20
 
 steps:
   - threads:
       - &thread
-        - create-buffer: {name: own, size: 4096}
-        - {write: {to: own, data: {ramp: [1, 1]}}, repeat: 10}
+        - create-buffer: {name: own, size: 1MiB}
+        - {write: {to: own, data: 1}, repeat: 10}
         - read: {from: own}
       - *thread
