@@ -7,10 +7,12 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/clplan/clplan/internal/lazy"
 )
 
 // usualHome finds anyone's home on Linux, macOS and Windows, where a name may have spaces.
-var usualHome = regexp.MustCompile(`(?i:\b[a-z]:[\\/]+Users[\\/]+(?:[^\\/\n:"']+([\\/])|[^\\/\s:"']+))|(?:/var|/usr|/export)?/(?:home|Users)/[^/\s:"',;)\]}]+`)
+var usualHome = lazy.NewRegexp(`(?i:\b[a-z]:[\\/]+Users[\\/]+(?:[^\\/\n:"']+([\\/])|[^\\/\s:"']+))|(?:/var|/usr|/export)?/(?:home|Users)/[^/\s:"',;)\]}]+`)
 
 // commonNames are not hidden. They identify nobody, and most of them are also words in plans.
 var commonNames = strings.Fields("root user admin runner localhost host device test build dev gpu cpu opencl kernel data image buffer")

@@ -2,9 +2,10 @@ package export
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/clplan/clplan/internal/lazy"
 )
 
 // Finish returns the whole file.
@@ -46,7 +47,7 @@ func (p *Program) mainFunction() string {
 	return out.String() + p.budgetChecks() + "    puts(\"PASS\");\n}\n"
 }
 
-var posixName = regexp.MustCompile(`clock_gettime|pthread_create|<(regex|unistd)\.h>`)
+var posixName = lazy.NewRegexp(`clock_gettime|pthread_create|<(regex|unistd)\.h>`)
 
 func (p *Program) heading(helpers string) string {
 	build := "cc repro.c -lOpenCL"

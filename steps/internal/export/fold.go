@@ -1,9 +1,10 @@
 package export
 
 import (
-	"regexp"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/clplan/clplan/internal/lazy"
 )
 
 const lineWidth = 120
@@ -43,7 +44,7 @@ func folded(source string) string {
 	return out.String()
 }
 
-var commentOrString = regexp.MustCompile(notCode)
+var commentOrString = lazy.NewRegexp(notCode)
 
 // splitComment takes the comment, if there is one, off the end of a line.
 func splitComment(line string) (code, comment string) {

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/clplan/clplan/internal/lazy"
 	"github.com/clplan/clplan/steps/internal/call"
 	"github.com/clplan/clplan/steps/internal/kernels"
 )
@@ -25,8 +26,8 @@ type helper struct {
 const notCode = `//.*|"(?:[^"\\\n]|\\.)*"`
 
 var (
-	identifier = regexp.MustCompile(notCode + `|[.>]?[A-Za-z_]\w*`)
-	macro      = regexp.MustCompile(`(?m)^#define (\w+)`)
+	identifier = lazy.NewRegexp(notCode + `|[.>]?[A-Za-z_]\w*`)
+	macro      = lazy.NewRegexp(`(?m)^#define (\w+)`)
 )
 
 // helpersFor is the helpers that the code uses, and those that they use, in an order that compiles.

@@ -1,21 +1,22 @@
 package export
 
 import (
-	"regexp"
 	"strings"
+
+	"github.com/clplan/clplan/internal/lazy"
 )
 
 // pairs are the lines that a person would write as one: the end of the first, and the whole of the second.
-var pairs = [][2]*regexp.Regexp{
-	{regexp.MustCompile(`&status\);$`), regexp.MustCompile(`^CHECK\(status\);$`)},
-	{regexp.MustCompile(`&state, NULL\)\);$`), regexp.MustCompile(`^CHECK\(state\);$`)},
-	{regexp.MustCompile(`^CHECK\(clFlush\(\w+\)\);$`), regexp.MustCompile(`^(WAIT|CHECK\(clWaitForEvents)\(.*;$`)},
-	{regexp.MustCompile(`^(WAIT|CHECK\(clFlush|CHECK\(clRelease).*;$`), regexp.MustCompile(`^CHECK\(clRelease.*;$`)},
-	{regexp.MustCompile(`^for \(int i = 0; i < \d+; i\+\+\)$`), regexp.MustCompile(`^if .*;$`)},
+var pairs = [][2]lazy.Regexp{
+	{lazy.NewRegexp(`&status\);$`), lazy.NewRegexp(`^CHECK\(status\);$`)},
+	{lazy.NewRegexp(`&state, NULL\)\);$`), lazy.NewRegexp(`^CHECK\(state\);$`)},
+	{lazy.NewRegexp(`^CHECK\(clFlush\(\w+\)\);$`), lazy.NewRegexp(`^(WAIT|CHECK\(clWaitForEvents)\(.*;$`)},
+	{lazy.NewRegexp(`^(WAIT|CHECK\(clFlush|CHECK\(clRelease).*;$`), lazy.NewRegexp(`^CHECK\(clRelease.*;$`)},
+	{lazy.NewRegexp(`^for \(int i = 0; i < \d+; i\+\+\)$`), lazy.NewRegexp(`^if .*;$`)},
 }
 
 // A compiler warns of a second statement beside one that is under a condition, and a comment would swallow it.
-var mustEndItsLine = regexp.MustCompile(`^(if|else)\b|//`)
+var mustEndItsLine = lazy.NewRegexp(`^(if|else)\b|//`)
 
 // joined puts a call and the check of its status on one line, and likewise a loop and its one test, where they fit.
 func joined(source string) string {

@@ -2,9 +2,10 @@ package export
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/clplan/clplan/internal/lazy"
 )
 
 // resolveConditions takes out the #if lines of clplan's own C, and the code that they rule out.
@@ -50,7 +51,7 @@ func resolveConditions(source string, defined map[string]string) string {
 	return out.String()
 }
 
-var comment = regexp.MustCompile(`(?m)^ *//.*\n| *//.*`)
+var comment = lazy.NewRegexp(`(?m)^ *//.*\n| *//.*`)
 
 // condensed is a bundled kernel's source with only what its case uses.
 func condensed(source string) []string {

@@ -2,10 +2,11 @@ package export
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/clplan/clplan/internal/lazy"
 )
 
 // hole stands in a statement's text for one of its numbers.
@@ -174,7 +175,7 @@ func loopOver(first, second []statement, n int) statement {
 }
 
 // doubled is an expression's own brackets inside a macro's.
-var doubled = regexp.MustCompile(`(KEY|PATTERN)\(\(([^()]*)\)\)`)
+var doubled = lazy.NewRegexp(`(KEY|PATTERN)\(\(([^()]*)\)\)`)
 
 // lines lays statements out, each with its numbers filled in.
 func lines(statements []statement, indent string) string {

@@ -2,10 +2,10 @@ package export
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/clplan/clplan/internal/lazy"
 	"github.com/clplan/clplan/plan"
 )
 
@@ -32,7 +32,7 @@ func remark(text string) string {
 	return "// " + strings.TrimSpace(strings.NewReplacer(`\`, "/", "??", "? ? ", "*/", "* /", "/*", "/ *").Replace(plan.Printable(text)))
 }
 
-var unfitForC = regexp.MustCompile(`[^A-Za-z0-9]+`)
+var unfitForC = lazy.NewRegexp(`[^A-Za-z0-9]+`)
 
 // cName makes an identifier of a plan's name. The kind at its end keeps it from meaning anything else.
 func cName(name, kind string) string {

@@ -2,15 +2,15 @@ package export
 
 import (
 	"fmt"
-	"regexp"
 
+	"github.com/clplan/clplan/internal/lazy"
 	"github.com/clplan/clplan/steps/internal/call"
 )
 
 const bytePointer = "uint8_t *"
 
 // partOf starts the name of something that clplan makes for one of the plan's objects.
-var partOf = regexp.MustCompile(`^the (host memory|buffer) of `)
+var partOf = lazy.NewRegexp(`^the (host memory|buffer) of `)
 
 // scratchNames are the arrays for the handles that the plan has not named.
 var scratchNames = map[call.Type]string{call.Event: "event", call.Host: "host", call.Buffer: "relay"}

@@ -1,18 +1,19 @@
 package kernelsource
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/clplan/clplan/internal/lazy"
 )
 
 var (
-	plainOptions = regexp.MustCompile(`^(-cl-kernel-arg-info|-cl-opt-disable|\s)*$`)
+	plainOptions = lazy.NewRegexp(`^(-cl-kernel-arg-info|-cl-opt-disable|\s)*$`)
 	// mayExceedDevice matches the preprocessor, optional types, memory that is limited, an array, and a list of nine.
-	mayExceedDevice = regexp.MustCompile(`#|double|half|image|cl_|\b(__)?(local|constant|struct|union)\b|\w\s+\w+\s*\[|\([^()]*(,[^()]*){8}`)
+	mayExceedDevice = lazy.NewRegexp(`#|double|half|image|cl_|\b(__)?(local|constant|struct|union)\b|\w\s+\w+\s*\[|\([^()]*(,[^()]*){8}`)
 	// calledName has the word before the name too, which is a type where the function is defined.
-	calledName = regexp.MustCompile(`(?:(\w+)\s+)?(\w+)\s*\(`)
-	coreName   = regexp.MustCompile(`^(if|for|while|switch|return|sizeof|get_(global|local|group)_(id|size|offset)|v(load|store)\d+|(as|convert)_\w+|min|max|abs)$`)
+	calledName = lazy.NewRegexp(`(?:(\w+)\s+)?(\w+)\s*\(`)
+	coreName   = lazy.NewRegexp(`^(if|for|while|switch|return|sizeof|get_(global|local|group)_(id|size|offset)|v(load|store)\d+|(as|convert)_\w+|min|max|abs)$`)
 )
 
 // NeedsNothingOptional reports whether any device can build and run the source. In doubt, it says no.
