@@ -157,6 +157,10 @@ func copierLaunch(s *lower.Step, k copier.Kernel, from, to command.Place, count 
 	}
 	if size := k.LocalMemory(group); size > 0 {
 		l.Args = append(l.Args, command.Arg{IsLocal: true, Local: size})
+		// A driver may keep a little for itself, and then needs room to align the rest.
+		if most := s.Device().Properties.Numbers["local_mem_size"]; size <= most && size+k.ElementSize() > most {
+			s.SkipCase(fmt.Sprintf("the kernel needs %d bytes of local memory and room to align them, and the device has %d", size, most))
+		}
 	}
 	requireRoomForArguments(s, l.Args)
 	return l

@@ -1,8 +1,11 @@
 package verbs_test
 
 import (
+	"fmt"
+	"strings"
 	"testing"
 
+	"github.com/clplan/clplan/device"
 	"github.com/clplan/clplan/steps/internal/plantest"
 )
 
@@ -47,6 +50,24 @@ func TestKernelCopyRefusesWhatIsUndefined(t *testing.T) {
 	} {
 		if _, err := plantest.Mistakes(plantest.WithObjects(steps)); err != nil {
 			t.Errorf("%s\n%v", steps, err)
+		}
+	}
+}
+
+// NVIDIA's driver keeps a byte of local memory for itself, and refuses a launch that asks for all of it.
+func TestKernelCopyLeavesRoomInLocalMemory(t *testing.T) {
+	const needed = 256 * 3 * 64
+	for size, want := range map[int64]string{needed: "room to align", needed + 64: "<nil>"} {
+		d := device.Info{Properties: device.Properties{
+			Numbers: map[string]int64{"local_mem_size": size, "max_mem_alloc_size": 1 << 20, "global_mem_size": 1 << 20, "max_parameter_size": 1024, "address_bits": 64},
+			Bools:   map[string]bool{"compiler_available": true},
+		}}
+		_, err := plantest.Commands(t, d, `steps:
+  - create-buffer: {name: b, size: 128, data: 1}
+  - kernel-copy: {from: b, to: b, to-offset: 64, via: async, type: long8, local: 256}
+`)
+		if !strings.Contains(fmt.Sprint(err), want) {
+			t.Errorf("with %d bytes: got %v, want %s", size, err, want)
 		}
 	}
 }
