@@ -73,6 +73,9 @@ func shareOut(ctx context.Context, jobs []*job, pieces int, work func(b *bench, 
 func (s *search) learn(ctx context.Context, id string, f reduce.Failure) {
 	p := f.Plan
 	s.KnownFailed++
+	if f.Unclear { // no plan strays there, and the plans that are merely like it are worth running
+		return
+	}
 	isInvalid := slices.ContainsFunc(p.All(), func(step edit.Step) bool { return step.Get(syntax.Expect).Has("error") })
 	if len(p.All()) > mostStepsIfReduced && !isInvalid {
 		f, _ = s.bench.reduce(ctx, f, s.ReduceFor, func(edit.Plan) {})

@@ -15,15 +15,21 @@ func TestReduceStatesAHiddenCall(t *testing.T) {
   - verify: {object: image}
 `
 	const supplied = "steps:\n  - create-buffer: {name: b, size: 1, flags: COPY_HOST_PTR, data: pattern}\n  - verify: {object: b}\n"
+	const proved = `prove-writes: true
+steps:
+  - create-image: {name: image, size: [1, 2], format: RGBA/UNSIGNED_INT8, flags: HOST_READ_ONLY}
+  - fill: {to: image, data: 1}
+`
 	for _, c := range []struct{ bug, plan, want string }{
 		{"to-buffer:odd-width", barred, `copy: {from: image, to: relay\d?}\n  - verify: {object: relay\d?}\n$`},
 		{"to-image:layers", barred, `copy: {from: relay, to: image}\n$`},
+		{"to-image:layers", proved, `copy: {from: relay, to: image}\n$`},
 		{"read:flip-bit", supplied, `read: {from: b}\n$`},
 	} {
 		t.Run(c.bug, func(t *testing.T) {
 			t.Parallel()
 			text := mustReduce(t, c.bug, report.Fail, 4, writePlan(t, c.plan))
-			if !regexp.MustCompile(c.want).MatchString(text) || strings.Contains(text, "HOST_NO_ACCESS") {
+			if !regexp.MustCompile(c.want).MatchString(text) || regexp.MustCompile(`HOST_(NO|READ)`).MatchString(text) {
 				t.Errorf("want %s, and no flag that bars the host, in\n%s", c.want, text)
 			}
 		})

@@ -23,6 +23,39 @@ func (p Plan) UploadsThroughRelay(s Step) bool {
 	return s.Has(syntax.Data) && !isInHostMemory && p.hasFlag(s.Made().Value.Text, "HOST_NO_ACCESS", "HOST_READ_ONLY")
 }
 
+// ProvesThroughRelay reports whether prove-writes adds such a check or such data to a step.
+func (p Plan) ProvesThroughRelay(s Step) bool {
+	return p.Head.Has("prove-writes") && p.hasFlag(s.Get(syntax.Writes).Text, "HOST_NO_ACCESS", "HOST_READ_ONLY", "HOST_WRITE_ONLY")
+}
+
+// WithProofsStated has steps do what prove-writes does: other data goes before each write, and a check of its place after it.
+func (p Plan) WithProofsStated() Plan {
+	if !p.Head.Has("prove-writes") {
+		return p
+	}
+	p.Head = p.Head.With("prove-writes", Node{})
+	for _, s := range p.All() {
+		object := s.Get(syntax.Writes)
+		if object.IsNull() {
+			continue
+		}
+		before := []Step{p.NewStep(s.Section, Map("write", Map("to", object)))}
+		if p.hasFlag(object.Text, "HOST_NO_ACCESS", "HOST_READ_ONLY") {
+			before = p.copyIn(s.Section, object, Pattern)
+		}
+		place := Map("object", object)
+		for _, key := range []string{"origin", "region", "offset", "size"} {
+			place = place.With(key, s.Arg(key))
+			if own := s.Arg("to-" + key); !own.IsNull() {
+				place = place.With(key, own)
+			}
+		}
+		check := p.NewStep(s.Section, Map("verify", place))
+		p = p.Replace(s.ID, append(before, s, check)...)
+	}
+	return p
+}
+
 // lineage lists the step that makes an object, and then those that make what it lies in.
 func (p Plan) lineage(name string) (makers []Step) {
 	for {
@@ -110,8 +143,11 @@ func (p *Plan) relayedCheck(check Step) []Step {
 }
 
 func (p *Plan) relayedUpload(object Step) []Step {
-	name := object.Made().Value
-	create, relay := p.newRelay(object.Section, p.Room(name.Text))
-	copying := p.NewStep(object.Section, Map("copy", Map("from", relay).With("to", name)))
-	return []Step{object.Without(syntax.Data), create.With(syntax.Data, object.Get(syntax.Data)), copying}
+	return append([]Step{object.Without(syntax.Data)}, p.copyIn(object.Section, object.Made().Value, object.Get(syntax.Data))...)
+}
+
+// copyIn gives the steps that fill an object through a relay.
+func (p *Plan) copyIn(section string, object, data Node) []Step {
+	create, relay := p.newRelay(section, p.Room(object.Text))
+	return []Step{create.With(syntax.Data, data), p.NewStep(section, Map("copy", Map("from", relay).With("to", object)))}
 }

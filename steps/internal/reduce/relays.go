@@ -10,7 +10,7 @@ import (
 	"github.com/clplan/clplan/steps/internal/syntax"
 )
 
-// StateRelays gives a step of its own to each copy that is hidden in a verify or in first data, if the failure stays.
+// StateRelays gives a step of its own to each copy that is hidden in a verify, in first data or in prove-writes, if the failure stays.
 // It drops the flags that called for the copy, if it can, and reduces the plan again. Its arguments are those of Reduce.
 func StateRelays(ctx, searching context.Context, runner Runner, f Failure, progress func(edit.Plan)) Failure {
 	// firstThatFails gives f itself if no candidate with more steps fails as it does.
@@ -30,6 +30,9 @@ func StateRelays(ctx, searching context.Context, runner Runner, f Failure, progr
 			return stated, true
 		}
 		return f, false
+	}
+	if proved, changed := firstThatFails(f, f.Plan.WithProofsStated()); changed {
+		f = Reduce(ctx, searching, runner, proved, progress)
 	}
 	checks := f.Plan.WithRelaysStated(edit.Step.IsCheck)
 	all := f.Plan.WithRelaysStated(func(edit.Step) bool { return true })

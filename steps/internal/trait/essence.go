@@ -21,8 +21,14 @@ func (t Set) Essence() Set {
 		return Set{"threads"}
 	case slices.Contains(t, insideThreads):
 		return Set{t[0], insideThreads}
+	case t.Includes(Set{"query", "EVENT_COMMAND_EXECUTION_STATUS"}): // all commands go through the same states
+		return t.without(func(trait string) bool { return trait == pending || strings.HasPrefix(trait, "of a ") })
 	case t[0] == "query": // it moves no pixels, and is answered at once
 		return t.without(func(trait string) bool { return trait == pending || isAboutFormat(trait) })
+	case t[0] == "timestamps": // the ordinary command is only there to be compared with
+		return t.without(func(trait string) bool { return trait == pending || trait == "of a command" })
+	case t[0] == "kernel-copy" && !slices.Contains(t, pending): // its code is the same for any memory, and much the same for any 3-vector
+		return t.without(func(trait string) bool { return trait == "buffer" || threeVector.MatchString(trait) })
 	case slices.Contains(t, besideKernel):
 		return Set{t[0], besideKernel}
 	case t[0] == "callback":
@@ -38,7 +44,8 @@ func (t Set) inAnyOrder() Set {
 	wider := t.without(func(trait string) bool {
 		return trait == "wait-for" || trait == "buffer" || strings.HasPrefix(trait, "sync: ")
 	})
-	if len(wider) == 2 { // that would be every such call behind pending commands
+	isCommon := slices.Contains([]string{"read", "write", "copy", "fill", "map"}, t[0])
+	if isCommon && len(wider) == 2 { // that would leave little to run behind pending commands
 		return t
 	}
 	return wider

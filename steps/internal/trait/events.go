@@ -2,6 +2,7 @@ package trait
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/clplan/clplan/steps/internal/edit"
 	"github.com/clplan/clplan/steps/internal/syntax"
@@ -40,6 +41,8 @@ func eventTraits(s edit.Step, hasFailed bool) Set {
 	case "create-event":
 	case "marker", "barrier":
 		own = append(own, "of a "+s.Verb.Name)
+	case "map", "unmap", "map-read", "map-write":
+		own = append(own, "of a command", "of a mapping")
 	default:
 		own = append(own, "of a command")
 	}
@@ -72,4 +75,19 @@ func surroundings(steps []edit.Step) map[int]Set {
 
 func hasAny(all []string, some ...string) bool {
 	return slices.ContainsFunc(some, func(one string) bool { return slices.Contains(all, one) })
+}
+
+// withAfterSVM marks each launch on a buffer that follows one of its kind on SVM. In a loop, every step follows every other.
+func withAfterSVM(all []Set, loops bool) []Set {
+	for i, traits := range all {
+		earlier := all[:i]
+		if loops {
+			earlier = all
+		}
+		hadSVM := func(other Set) bool { return other[0] == traits[0] && hasAny(other, "SVM", "USM") }
+		if strings.HasPrefix(traits[0], "kernel") && slices.Contains(traits, "buffer") && slices.ContainsFunc(earlier, hadSVM) {
+			all[i] = newSet(traits[0], append(slices.Clone(traits[1:]), afterSVM))
+		}
+	}
+	return all
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/clplan/clplan/steps/internal/edit"
+	"github.com/clplan/clplan/steps/internal/syntax"
 )
 
 // Suspect describes the rarest step of a reduced plan. sample holds the traits of many generated steps.
@@ -26,12 +27,18 @@ func Suspect(p edit.Plan, failing int, sample []Set) Set {
 		case isInvalid(s): // the others only lead up to it
 			rank = -2
 			traits = traits.withoutPlace()
-		case isBasicCheck(s) && len(args) == 1 && traits[0] == "read": // it is only the witness
+		case s.ID == failing && (s.Verb.Name == "query" || s.Verb.Name == "timestamps"): // it has the traits of what it asks about
+			rank = -2
+		case isBasicCheck(s) && (len(args) == 1 || slices.ContainsFunc(steps, writes)) && traits[0] == "read": // it is only the witness
 			rank += 2 * len(sample)
 		case creates(s) && s.ID != failing: // an object's traits also show in the steps that use it
 			rank += len(sample)
 		case s.Verb.Name == "finish" || s.Verb.Name == "barrier": // it was to prevent the race that is left
 			rank = -1
+		case s.Verb.Name == "migrate": // it should change nothing that the plan can see
+			rank = -1
+		case p.IsAsync() && !slices.Contains(traits, pending): // in a race, it is the later command that does not wait
+			rank += len(sample) / 2
 		}
 		if rank < least || rank == least && len(traits) >= len(rarest) {
 			rarest = traits
@@ -41,12 +48,15 @@ func Suspect(p edit.Plan, failing int, sample []Set) Set {
 	return rarest
 }
 
+func writes(s edit.Step) bool { return s.Has(syntax.Writes) }
+
 // Matching lists the IDs of the steps that have all the traits of one of the sets, or hide a copy that has.
 func Matching(p edit.Plan, sets ...Set) []int {
 	var ids []int
 	steps := p.All()
 	for i, traits := range OfSteps(p) {
-		if slices.ContainsFunc(sets, traits.Includes) || p.UploadsThroughRelay(steps[i]) && slices.ContainsFunc(sets, traits.asRelay().Includes) {
+		hidesCopy := p.UploadsThroughRelay(steps[i]) || p.ProvesThroughRelay(steps[i])
+		if slices.ContainsFunc(sets, traits.Includes) || hidesCopy && slices.ContainsFunc(sets, traits.asRelay().Includes) {
 			ids = append(ids, steps[i].ID)
 		}
 	}

@@ -57,17 +57,17 @@ func OfSteps(p edit.Plan) []Set {
 		if hasAny(s.Values(syntax.NamesEvents), failed...) {
 			own = append(own, failedEvent)
 		}
-		if !creates(s) && slices.ContainsFunc(steps[:i], edit.Step.IsAsync) {
+		if !creates(s) && (slices.Contains(own, "wait-for") || slices.ContainsFunc(steps[:i], edit.Step.IsAsync)) {
 			own = append(own, pending)
-		}
-		hadSVM := func(earlier Set) bool {
-			return earlier.Includes(Set{call, "SVM"}) || earlier.Includes(Set{call, "USM"})
-		}
-		if isLaunch(s) && slices.Contains(own, "buffer") && slices.ContainsFunc(all, hadSVM) {
-			own = append(own, afterSVM)
 		}
 		if call == "callback" && !slices.Contains(own, "event") && slices.ContainsFunc(steps, isLaunch) {
 			own = append(own, besideKernel)
+		}
+		if call == "map" && slices.ContainsFunc(steps[:i], func(earlier edit.Step) bool { return mapsObjectOf(earlier, s) }) {
+			own = append(own, "mapped before")
+		}
+		if call == "migrate" {
+			own = append(own, viewsOf(s, steps[:i])...)
 		}
 		own = append(own, invalid[s.ID]...)
 		traits := newSet(call, own)
@@ -76,7 +76,7 @@ func OfSteps(p edit.Plan) []Set {
 		}
 		all = append(all, traits)
 	}
-	return all
+	return withAfterSVM(all, p.Loops() > 1)
 }
 
 func newSet(call string, traits []string) Set {
@@ -107,6 +107,22 @@ func (made objects) named(s edit.Step) (own Set) {
 	subjects := s.Filter(func(f edit.Field) bool { return !f.IsModifier && f.Kind != syntax.Mapping })
 	for _, name := range slices.Concat(subjects.Values(edit.ObjectRoles...), subjects.Values(syntax.NamesEvents), s.Values(syntax.NamesQueue)) {
 		own = append(own, made[name]...)
+	}
+	return own
+}
+
+// mapsObjectOf reports whether a step leaves a mapping of another step's object, which may still be there.
+func mapsObjectOf(s, other edit.Step) bool {
+	return s.Made().Kind == syntax.Mapping && hasAny(other.Values(syntax.Reads, syntax.Writes, syntax.Uses), s.Get(syntax.Uses).Text)
+}
+
+// viewsOf says what lies over a step's objects, and so has to follow them.
+func viewsOf(s edit.Step, earlier []edit.Step) (own Set) {
+	traits := map[syntax.Kind]string{syntax.Image: "under an image", syntax.Buffer: "under a sub-buffer"}
+	for _, view := range earlier {
+		if slices.Contains(s.Values(syntax.Uses), view.Get(syntax.Parent).Text) {
+			own = append(own, traits[view.Made().Kind])
+		}
 	}
 	return own
 }
@@ -150,6 +166,9 @@ func stepTraits(s edit.Step) Set {
 		case field.Is(syntax.Option) && field.Name == "access" && field.Value.Text != "write-invalidate":
 		case field.Is(syntax.Option) && field.Choices != nil && !creates(s):
 			own = append(own, field.Value.Text)
+			if field.Name == "type" && threeVector.MatchString(field.Value.Text) {
+				own = append(own, "3-vector")
+			}
 		}
 	}
 	if s.Has(syntax.Reads) && s.Get(syntax.Reads).Equal(s.Get(syntax.Writes)) {
@@ -174,6 +193,9 @@ func (made objects) objectTraits(s edit.Step) Set {
 	}
 	if kind == syntax.Mapping && made.is(s.Get(syntax.Uses), syntax.Image) {
 		own = append(own, "image")
+	}
+	if kind == syntax.Mapping && made.is(s.Get(syntax.Uses), syntax.SVM) {
+		own = append(own, "SVM")
 	}
 	if kind == syntax.Image {
 		own = append(own, imageTraits(s)...)

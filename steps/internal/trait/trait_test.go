@@ -92,3 +92,32 @@ func TestAKnownFaultCoversItsLikesAndNoMore(t *testing.T) {
 		}
 	}
 }
+
+func TestProveWritesHidesACopy(t *testing.T) {
+	p := flattened(t, `prove-writes: true
+steps:
+  - create-image: {name: barred, size: [1, 2], format: R/FLOAT, flags: HOST_WRITE_ONLY}
+  - create-image: {name: open, size: [1, 2], format: R/FLOAT}
+  - fill: {to: barred}
+  - fill: {to: open}
+`)
+	if got := Matching(p, Set{"copy", "buffer", "image"}); !slices.Equal(got, []int{3}) {
+		t.Errorf("steps %v match, want only the first fill", got)
+	}
+}
+
+// In each, the last step fails. Nothing is known of how rare a step is, so only the rules count.
+func TestSuspectIsNotTheWitness(t *testing.T) {
+	const buffer = "steps:\n  - create-buffer: {name: b, size: 64, data: 1}\n"
+	for steps, want := range map[string]string{
+		"  - fill: {to: b}\n  - verify: {object: b, offset: 1}\n":                            "fill: buffer",
+		"  - migrate: {objects: b}\n  - fill: {to: b, offset: 4}\n  - verify: {object: b}\n": "migrate: buffer",
+		"  - {read: {from: b, offset: 1}, sync: none}\n  - map-write: {to: b}\n":             "map: behind pending commands, buffer",
+		"  - {barrier: default, id: e}\n  - query: {of: e, name: EVENT_COMMAND_TYPE}\n":      "query: EVENT_COMMAND_TYPE, event, of a barrier",
+	} {
+		p := flattened(t, buffer+steps)
+		if got := Suspect(p, len(p.Steps), make([]Set, 10)).String(); got != want {
+			t.Errorf("the suspect is %q, want %q, of\n%s", got, want, steps)
+		}
+	}
+}
