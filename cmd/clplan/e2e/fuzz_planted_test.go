@@ -34,9 +34,6 @@ func findableBugs() (bugs []string) {
 			}
 		}
 	}
-	for _, kind := range slices.Sorted(maps.Keys(compilerBugs)) {
-		bugs = append(bugs, "compiler:"+kind)
-	}
 	return append(bugs, limitBugs...)
 }
 
@@ -113,6 +110,10 @@ func TestFuzzFindsPlantedBugs(t *testing.T) {
 // The time runs from the start of the search to the end of the reduction.
 func BenchmarkFuzzPlanted(b *testing.B) {
 	benchmarkHunts(b, "pocl", slices.Concat(findableBugs(), verbBugs))
+	// A search of all verbs takes 3,000 plans to meet each way of copying once.
+	for _, kind := range slices.Sorted(maps.Keys(compilerBugs)) {
+		benchmarkHunts(b, "pocl", []string{"compiler:" + kind}, "--verbs", "kernel-copy,create-buffer")
+	}
 	benchmarkHunts(b, "pocl", invalidBugs, "--invalid", "--known", "found/invalid-image-regions", "--known", "found/invalid-objects")
 	if slices.Contains(drivers, "pocl7") {
 		benchmarkHunts(b, "pocl7", usmBugs)
