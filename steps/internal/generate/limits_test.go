@@ -90,9 +90,9 @@ func TestWindowsLieAroundTheLargeEdges(t *testing.T) {
 	for _, verb := range strings.Fields("write read copy fill map-write map-read verify create-buffer") {
 		wanted = append(wanted, verb+`: .*offset: 42949\d{5}`)
 	}
-	mustHave(t, inTurn(largeGPU(5<<30), windowsTurn, 200), append(wanted,
+	mustHave(t, inTurn(largeGPU(5<<30), windowsTurn, 400), append(wanted,
 		`write: .*offset: `+past2GiB, `write: .*offset: `+past4GiB, `kernel-copy: .*offset: \d{10}`, `pitch: 2147\d{6}`,
-		`fill: .*size: \d{10}`, `copy: .*size: \d{10}`, `create-svm: .*size: \d{10}`, `1d-buffer, size: \[268435456\]`)...)
+		`timeout: 3m`, `fill: .*size: \d{10}`, `copy: .*size: \d{10}`, `create-svm: .*size: \d{10}`, `1d-buffer, size: \[268435456\]`)...)
 }
 
 func TestPlansKeepToTheBudget(t *testing.T) {

@@ -19,7 +19,12 @@ var largeEdges = []int64{1 << 31, 1 << 32}
 const windowReach = 4096
 
 // A step over 2 GiB takes seconds, so only one in this many of the plans with windows has one.
-const sweepPeriod = 25
+const (
+	sweepPeriod = 75
+	sweepTurn   = 24
+)
+
+func (b *builder) sweeps() bool { return b.number/limitsPeriod%sweepPeriod == sweepTurn }
 
 func (b *builder) createLargeObject() {
 	if !b.allows("write") && !b.allows("fill") {
@@ -30,7 +35,7 @@ func (b *builder) createLargeObject() {
 	if len(edges) == 0 {
 		return
 	}
-	sweeps := b.number/limitsPeriod%sweepPeriod == sweepPeriod-1
+	sweeps := b.sweeps()
 	last := edges[len(edges)-1]
 	if !sweeps {
 		last = pick(b, last, pick(b, edges...))
@@ -294,6 +299,9 @@ func (b *builder) viewOfWindow() {
 
 // verifyWindows checks every window, once no view of the large object is mapped.
 func (b *builder) verifyWindows() {
+	if len(b.windows) > 0 && b.sweeps() { // on a busy machine, first touching 2 GiB can take longer than a hang is waited for
+		b.plan.Head = b.plan.Head.With("timeout", edit.Text("3m"))
+	}
 	for _, w := range b.windows {
 		for _, m := range slices.Clone(b.objects) {
 			if m.kind == mapping && m.parent.memory == w.memory {

@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"regexp"
 	"strings"
 	"sync"
 	"time"
@@ -22,6 +23,8 @@ type Runner struct {
 	Seed   uint64
 	// Timeout is for any one driver call.
 	Timeout time.Duration
+	// PlansMayTakeLonger lets a plan's own timeout lengthen Timeout, for the plan that moves gigabytes in one call.
+	PlansMayTakeLonger bool
 	// Oracle, unless nil, runs each plan on a reference device first.
 	Oracle *against.Oracle
 	// Printed is what the driver printed during the last Run or Release.
@@ -47,9 +50,7 @@ func (r *Runner) Run(ctx context.Context, text string, timeout time.Duration) (r
 	if r.worker == nil {
 		return result, r.Broken
 	}
-	if timeout == 0 || timeout > r.Timeout {
-		timeout = r.Timeout
-	}
+	timeout = r.limitFor(text, timeout)
 	batch := &worker.Batch{File: "plan", Text: text, Settings: plan.Settings{Seed: r.Seed}, Device: r.Device, KeepContext: true, FindingsOnly: true}
 	if !strings.Contains("\n"+text, "\ntimeout:") { // the wait for a callback goes by the plan's timeout
 		batch.Settings.Timeout = timeout
@@ -60,6 +61,21 @@ func (r *Runner) Run(ctx context.Context, text string, timeout time.Duration) (r
 	}
 	r.Printed = r.output.take()
 	return result, nil
+}
+
+var ownTimeout = regexp.MustCompile(`(?m)^timeout: (\w+)$`)
+
+// limitFor is how long a driver call may take in a plan. A shorter limit than Timeout is kept, and 0 is none.
+func (r *Runner) limitFor(text string, shorter time.Duration) time.Duration {
+	if shorter > 0 {
+		return min(shorter, r.Timeout)
+	}
+	found := ownTimeout.FindStringSubmatch(text)
+	if found == nil || !r.PlansMayTakeLonger {
+		return r.Timeout
+	}
+	own, _ := time.ParseDuration(found[1]) // the worker refuses one that is wrong
+	return max(own, r.Timeout)
 }
 
 // Release has the worker release its context and exit, where damage from any of its plans may show.
