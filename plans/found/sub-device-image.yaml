@@ -4,7 +4,7 @@
 version: 1
 name: found-sub-device-image
 description: An image can be written in a context of sub-devices.
-spec: Reading, Writing and Copying Image Objects
+spec: Partitioning a Device
 
 requires: {sub-devices: 2}
 

@@ -38,6 +38,7 @@ var links = map[string]string{
 	"Multiple Host Threads":                              api + "_multiple_host_threads",
 	"Options for Querying Kernel Argument Information":   api + "_options_for_querying_kernel_argument_information",
 	"Profiling Operations on Memory Objects and Kernels": api + "profiling-operations",
+	"Partitioning a Device":                              api + "platform-device-partitioning",
 	"Program Objects":                                    api + "_program_objects",
 	"Reading, Writing and Copying Buffer Objects":        api + "_reading_writing_and_copying_buffer_objects",
 	"Reading, Writing and Copying Image Objects":         api + "_reading_writing_and_copying_image_objects",
