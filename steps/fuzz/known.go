@@ -3,6 +3,7 @@ package fuzz
 import (
 	"context"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 
@@ -41,6 +42,9 @@ func (s *search) runKnown(ctx context.Context) error {
 		s.observer.Working(&s.Summary, "running the known plans")
 	}
 	shareOut(ctx, s.jobs, len(known), func(b *bench, i int) {
+		if hasInvalidCall(known[i].Plan) && !s.Invalid && len(s.From) == 0 { // no plan will have one
+			return
+		}
 		known[i].Outcome = b.Run(ctx, known[i].Plan)
 		if known[i].Outcome.Failed() {
 			b.runner.Stop() // a plan that fails from its damage would have steps left out for nothing
@@ -76,16 +80,22 @@ func (s *search) learn(ctx context.Context, id string, f reduce.Failure) {
 	if f.Unclear { // no plan strays there, and the plans that are merely like it are worth running
 		return
 	}
-	isInvalid := slices.ContainsFunc(p.All(), func(step edit.Step) bool { return step.Get(syntax.Expect).Has("error") })
+	isInvalid := hasInvalidCall(p)
 	if len(p.All()) > mostStepsIfReduced && !isInvalid {
 		f, _ = s.bench.reduce(ctx, f, s.ReduceFor, func(edit.Plan) {})
 	}
 	suspect := s.suspect(f.Plan, f.Step).Essence()
 	fault := KnownFault{Case: id, Suspect: suspect.String(), suspect: suspect}
-	if f.Kind == report.KindWrongStatus && !isInvalid && !f.Plan.IsAsync() {
+	// A command that fails after it has been accepted may leave the driver in any state.
+	isRefusal := f.Kind == report.KindWrongStatus && !strings.Contains(f.Message, "was accepted")
+	if isRefusal && !isInvalid && !f.Plan.IsAsync() {
 		fault.refusal = f.Code
 	}
 	s.KnownFaults = append(s.KnownFaults, fault)
+}
+
+func hasInvalidCall(p edit.Plan) bool {
+	return slices.ContainsFunc(p.All(), func(step edit.Step) bool { return step.Get(syntax.Expect).Has("error") })
 }
 
 // avoided lists the suspects that no plan keeps. Their faults may damage the process, or show in many ways.

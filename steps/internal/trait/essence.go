@@ -11,6 +11,8 @@ func (t Set) Essence() Set {
 	case len(t) == 0:
 	case slices.ContainsFunc(t, saysInvalid): // it is known by what is wrong with it
 		return t.without(func(trait string) bool { return !isKind(trait) && !saysInvalid(trait) })
+	case t.Includes(Set{onSubDevices, pending}):
+		return t.inAnyOrder()
 	case slices.Contains(t, onSubDevices): // each command looks up its device in the same way
 		return newSet(onSubDevices, slices.DeleteFunc(slices.Clone(t[1:]), func(trait string) bool { return trait == onSubDevices }))
 	case slices.Contains(t, afterSVM): // any kernel has arguments
