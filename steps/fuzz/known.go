@@ -45,7 +45,7 @@ func (s *search) runKnown(ctx context.Context) error {
 		if hasInvalidCall(known[i].Plan) && !s.Invalid && len(s.From) == 0 { // no plan will have one
 			return
 		}
-		known[i].Outcome = b.Run(ctx, known[i].Plan)
+		known[i].Outcome = runUntilFailure(ctx, b, known[i].Plan)
 		if known[i].Outcome.Failed() {
 			b.runner.Stop() // a plan that fails from its damage would have steps left out for nothing
 		}
@@ -57,6 +57,17 @@ func (s *search) runKnown(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+// runUntilFailure gives a plan with threads several tries. If its race did not show, the search would report it as new.
+func runUntilFailure(ctx context.Context, b *bench, p edit.Plan) reduce.Outcome {
+	const triesForRace = 4
+	hasThreads := len(trait.Matching(p, trait.Set{"threads"})) > 0
+	outcome := b.Run(ctx, p)
+	for tries := 1; hasThreads && tries < triesForRace && outcome.Status == report.Pass; tries++ {
+		outcome = b.Run(ctx, p)
+	}
+	return outcome
 }
 
 // shareOut has the jobs do so many pieces of work, unless ctx ends. It then stops their processes, which may be damaged.

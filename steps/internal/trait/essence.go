@@ -11,6 +11,8 @@ func (t Set) Essence() Set {
 	case len(t) == 0:
 	case slices.ContainsFunc(t, saysInvalid): // it is known by what is wrong with it
 		return t.without(func(trait string) bool { return !isKind(trait) && !saysInvalid(trait) })
+	case t.Includes(Set{onSeveralDevices, pending, "wait-for"}): // any command may have to wait for another device, if only for its memory
+		return Set{onSeveralDevices, pending}
 	case t.Includes(Set{onSubDevices, pending}):
 		return t.inAnyOrder()
 	case slices.Contains(t, onSubDevices): // each command looks up its device in the same way

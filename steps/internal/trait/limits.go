@@ -5,7 +5,10 @@ import (
 	"github.com/clplan/clplan/steps/internal/syntax"
 )
 
-const onSubDevices = "sub-devices"
+const (
+	onSubDevices     = "sub-devices"
+	onSeveralDevices = "several devices"
+)
 
 // Large is the trait of a step on an object so large that one call may take many seconds.
 const Large = "2 GiB or more"
@@ -16,7 +19,7 @@ func contextTraits(p edit.Plan) Set {
 	case required.Has("sub-devices"):
 		return Set{onSubDevices}
 	case required.Has("devices"):
-		return Set{"several devices"}
+		return Set{onSeveralDevices}
 	}
 	return nil
 }

@@ -29,3 +29,17 @@ func TestAKnownFaultOnSubDevicesStandsForEveryCallThere(t *testing.T) {
 		t.Errorf("%s matches the steps %v on sub-devices, and %v without", known, there, elsewhere)
 	}
 }
+
+func TestAKnownWaitAcrossDevicesStandsForEveryCommandBehindAPendingOne(t *testing.T) {
+	p := flattened(t, `requires: {devices: 2}
+steps:
+  - create-queue: {name: q, device: 1}
+  - create-buffer: {name: b, size: 4}
+  - {fill: {to: b}, queue: q, sync: none, id: filled}
+  - {read: {from: b}, wait-for: filled}
+  - {barrier: default}
+`)
+	if matched := Matching(p, OfSteps(p)[3].Essence()); len(matched) != 2 {
+		t.Errorf("the steps %v match, and not the last two", matched)
+	}
+}
