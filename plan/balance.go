@@ -25,6 +25,9 @@ func (in *Instance) readBalance(v Value, common *family) (err error) {
 		return v.Errorf("balance needs a param")
 	}
 	root := common.plan.root
+	if written := root.Field("balance").Field("param"); !written.IsNull() {
+		param = written // so that the slip $passes is reported here, and not at the value that it stands for
+	}
 	names := root.Field("params").keyNames()
 	if !slices.Contains(names, param.written) {
 		return param.Errorf("%s", Unknown("param name", param.written, names))

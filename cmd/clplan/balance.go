@@ -21,8 +21,8 @@ func (s *supervisor) balance(ctx context.Context) map[int]report.Case {
 		for end < len(s.jobs) && s.jobs[end].batch == s.jobs[first].batch {
 			end++
 		}
-		if failure := s.balancePlan(ctx, s.jobs[first:end]); failure != nil {
-			failures[first] = *failure
+		if tried, failure := s.balancePlan(ctx, s.jobs[first:end]); failure != nil {
+			failures[first+tried] = *failure
 		}
 		first = end
 	}
@@ -39,27 +39,51 @@ func (s *supervisor) balanceAndKeepFailures(ctx context.Context) {
 	}
 }
 
-// balancePlan balances the jobs of one plan on one device, by trial runs of the first.
-func (s *supervisor) balancePlan(ctx context.Context, jobs []job) (failure *report.Case) {
+// balancePlan balances the jobs of one plan on one device, by trial runs of the first that is not skipped.
+func (s *supervisor) balancePlan(ctx context.Context, jobs []job) (tried int, failure *report.Case) {
 	instance, err := jobs[0].testCase.Instantiate()
 	if err != nil || instance.Balance.Param == "" {
-		return nil // a mistake is reported when the case runs
+		return 0, nil // a mistake is reported when the case runs
 	}
 	b := instance.Balance
 	chosen, resumed := earlierChoice(jobs, b)
 	if !resumed {
-		chosen = choose(b, func(value int64) report.Case { return s.runTrial(ctx, jobs[0], b.Param, value) })
+		chosen = choose(b, func(value int64) report.Case {
+			trial := s.runTrial(ctx, jobs[tried], b.Param, value)
+			for trial.Status == report.Skip && value == b.Start && tried+1 < len(jobs) {
+				tried++
+				trial = s.runTrial(ctx, jobs[tried], b.Param, value)
+			}
+			return trial
+		})
 	}
 	if !setParam(jobs, b.Param, chosen.value) {
-		chosen.note = notBalanced(b, "it changes which cases the plan has").note
+		chosen = choice{value: b.Start, note: notBalanced(b, "it changes which cases the plan has").note, failure: chosen.failure}
 	}
 	for i := range jobs {
 		jobs[i].balance = chosen.note
+		if chosen.value > b.Start && (i != tried || resumed) {
+			jobs[i].untriedWork = fmt.Sprintf("%s=%d", b.Param, chosen.value)
+		}
 	}
 	if chosen.failure != nil {
 		chosen.failure.Balance = chosen.note
 	}
-	return chosen.failure
+	return tried, chosen.failure
+}
+
+// excuseTimeout takes the blame off the driver, if clplan itself may have given the case too much to do.
+func excuseTimeout(result *report.Case, j job) {
+	if j.untriedWork == "" || result.Status != report.Timeout {
+		return
+	}
+	for i := range result.Findings {
+		if f := &result.Findings[i]; f.Kind == report.KindTimeout {
+			f.Kind = report.KindMistake
+			f.Message += fmt.Sprintf("; %s was chosen for another case, and may be too much work for this one, so run it alone with --case", j.untriedWork)
+		}
+	}
+	result.Judge(func(report.Status) bool { return false })
 }
 
 // choice is a value for a balance's param, with a note on how it came about.
@@ -110,7 +134,7 @@ func choose(b plan.Balance, runTrial func(value int64) report.Case) choice {
 		}
 		if distance := math.Abs(math.Log(ratio)); distance < bestDistance {
 			bestDistance = distance
-			best = choice{value: value, note: fmt.Sprintf("trial runs chose %s=%d, at which the device took %.2f times as long as the host", b.Param, value, ratio)}
+			best = choice{value: value, note: fmt.Sprintf("trial runs chose %s=%d, at which the device took %.2f times as long as the host; --set repeats it", b.Param, value, ratio)}
 		}
 		value = min(roundCoarsely(float64(value)*min(1/ratio, mostGrowth)), b.Max)
 	}

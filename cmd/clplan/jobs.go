@@ -24,6 +24,8 @@ type job struct {
 	earlier *report.Case
 	// balance says how the param of the plan's balance got its value.
 	balance string
+	// untriedWork is that param and its value, if trial runs of another case have raised it.
+	untriedWork string
 }
 
 func (j job) timeout() time.Duration {

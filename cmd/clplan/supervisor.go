@@ -147,6 +147,7 @@ func (s *supervisor) runJob(ctx context.Context, w *worker.Worker, oracle *again
 	}
 	s.progress.show(index, j.testCase.ID, 1)
 	result.Balance = j.balance
+	excuseTimeout(result, j)
 	result.Disturbed = s.parallel > 1
 	compact(result)
 	s.judgeAndSave(index)

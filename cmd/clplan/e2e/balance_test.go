@@ -58,3 +58,17 @@ func TestATrialRunThatFailsIsTheResult(t *testing.T) {
 		t.Errorf("reduced to %s%s", reduced.stdout, reduced.stderr)
 	}
 }
+
+func TestBalanceTriesACaseThatRunsAndBlamesNoOtherForItsChoice(t *testing.T) {
+	t.Parallel()
+	plan := strings.Replace(lopsided, "{serial: [false, true]}", "{role: [skips, tries, hangs]}", 1)
+	plan = strings.Replace(plan, "$serial", "false", 1)
+	plan += "  - {fill: {to: a}, if: \"$(role == 'hangs')\"}\nrequires: {that: \"$(role != 'skips')\"}\n"
+	o := withBug(t, "fill:hang").run(t, writePlan(t, plan), "--timeout", "3s")
+	if c := o.Cases[1]; c.Status != report.Pass || !strings.Contains(c.Balance, "chose bytes=262144") {
+		t.Errorf("%s: %s, %q", c.ID, c.Status, c.Balance)
+	}
+	if c := o.Cases[2]; c.Status != report.Error || !strings.Contains(c.Reason, "bytes=262144 was chosen for another case") {
+		t.Errorf("%s: %s, %q", c.ID, c.Status, c.Reason)
+	}
+}

@@ -66,3 +66,14 @@ steps:
 		mustPassOrDeviate(t, driver, on(driver).run(t, writePlan(t, plan)), 1)
 	})
 }
+
+func TestASharedProgramGivesNoRate(t *testing.T) {
+	t.Parallel()
+	path := writePlan(t, "setup: [{create-buffer: {name: b, size: 4KiB}}]\nsteps: [{kernel-write: {to: b}}]\n")
+	for warmup, shared := range map[string]bool{"0": true, "1": false} {
+		row := findRow(t, on("pocl").run(t, path, "--warmup", warmup).Cases[0], "clEnqueueNDRangeKernel")
+		if (row.NoRate != "") != shared {
+			t.Errorf("with a warm-up of %s, the reason for no rate is %q", warmup, row.NoRate)
+		}
+	}
+}

@@ -89,7 +89,7 @@ func newBundledLaunch(s *lower.Step, name string, at command.Place, split bool, 
 	b.Kernel = command.Kernel{Name: name, Options: readOptions(s)}
 	requireCompiler(s)
 	mode, rows, first := describeData(at, b.unit, content)
-	b.shared = sharesProgram(b, mode)
+	b.shared = sharesProgram(s, b, mode)
 	batch := shapeLaunch(s, b)
 	if at.Object.HasPixels() {
 		describeImage(s, program, at.Object, name == writerName)
@@ -132,6 +132,8 @@ func newBundledLaunch(s *lower.Step, name string, at command.Place, split bool, 
 	case split:
 		b.row.NoRate = "the kernel goes in parts, so as not to need a second copy of all the data"
 	case b.row.NoRate != "":
+	case b.shared:
+		b.row.NoRate = "a small launch takes a slower kernel that serves many formats, unless the plan has a warm-up"
 	case b.passes*b.Times > 1:
 		b.row.Caveat = "repeated passes or launches can be served from a cache"
 	case !at.Object.HasPixels() && b.unit < 16:

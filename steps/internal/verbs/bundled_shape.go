@@ -29,12 +29,16 @@ var (
 const leastSpecialised = 1 << 20
 
 // sharesProgram reports whether a launch takes a program that serves many formats and kinds of data. That spares
-// builds but costs a few nanoseconds for each element, so it is for launches that are tiny, or small and given no rate.
-func sharesProgram(b *bundledLaunch, mode dataMode) bool {
-	const mostWithRate = 4096
-	const mostWithoutRate = 32768
+// builds but may take three times as long, so it is for small launches in plans that are not out to measure them.
+func sharesProgram(s *lower.Step, b *bundledLaunch, mode dataMode) bool {
+	const leastLoopsToMeasure = 5
+	const mostElements = 4096
+	const mostUploadedElements = 32768
+	if s.Warmup > 0 || s.Loops >= leastLoopsToMeasure || s.Origin.Budget != (command.Budget{}) {
+		return false
+	}
 	elements := b.at.Size() / b.unit * b.passes
-	return elements <= mostWithRate || mode == uploaded && elements <= mostWithoutRate
+	return elements <= mostElements || mode == uploaded && elements <= mostUploadedElements
 }
 
 func shapeFor(s *lower.Step, b *bundledLaunch) shape {
