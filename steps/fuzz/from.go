@@ -64,17 +64,10 @@ func (c *Campaign) validPlans(g *generate.Generator) (func(int) edit.Plan, error
 	}, nil
 }
 
-// findEdges looks for the first case in From that fails, and for the edges of its fault. That takes at most Duration.
+// findEdges looks for the first case in From that fails, and for the edges of its fault. Each takes at most Duration.
 func (s *search) findEdges(ctx context.Context) error {
-	if len(s.From) == 0 {
-		return nil
-	}
-	limited := ctx
-	if s.Duration > 0 {
-		var stop func()
-		limited, stop = context.WithTimeout(ctx, s.Duration)
-		defer stop()
-	}
+	limited, stop := s.limited(ctx)
+	defer stop()
 	for _, c := range s.From {
 		s.observer.Working(&s.Summary, "running "+c.ID)
 		p, err := s.generator.Language.Flatten(c)
@@ -86,14 +79,21 @@ func (s *search) findEdges(ctx context.Context) error {
 			continue
 		}
 		if f := reduce.Confirm(ctx, s.bench, p, outcome, 6); f.Failed > 0 {
-			return s.edgesOf(ctx, limited, c.ID, f)
+			return s.edgesOf(ctx, c.ID, f)
 		}
 	}
 	return nil
 }
 
+func (s *search) limited(ctx context.Context) (limited context.Context, stop func()) {
+	if s.Duration == 0 {
+		return context.WithCancel(ctx)
+	}
+	return context.WithTimeout(ctx, s.Duration)
+}
+
 // edgesOf also gives a group to the plan's own failure, and to each other symptom that turns up.
-func (s *search) edgesOf(ctx, limited context.Context, id string, f reduce.Failure) error {
+func (s *search) edgesOf(ctx context.Context, id string, f reduce.Failure) error {
 	s.Edges = &Edges{Case: id, WasReduced: len(f.Plan.All()) > mostStepsIfReduced}
 	if s.Edges.WasReduced {
 		f, _ = s.bench.reduce(ctx, f, s.ReduceFor, func(best edit.Plan) {
@@ -104,6 +104,11 @@ func (s *search) edgesOf(ctx, limited context.Context, id string, f reduce.Failu
 		f = patterned
 	}
 	s.Edges.Failure = describe(f)
+	if err := s.group(ctx, f); err != nil {
+		return err
+	}
+	limited, stop := s.limited(ctx)
+	defer stop()
 	s.observer.Working(&s.Summary, "looking for the edges of "+id)
 	probe := &prober{original: f}
 	for _, e := range probe.findEdges(limited, s.jobs, vary.Values(f.Plan, s.Readable)) {
@@ -112,11 +117,16 @@ func (s *search) edgesOf(ctx, limited context.Context, id string, f reduce.Failu
 		}
 	}
 	s.Edges.Complete = limited.Err() == nil
-	for _, failure := range append([]reduce.Failure{f}, probe.others...) {
-		if ctx.Err() != nil || len(trait.Matching(failure.Plan, s.avoided()...)) > 0 {
+	return s.group(ctx, probe.others...)
+}
+
+// group treats failures as those of a plan with the number 0, unless they have a step that is left out as known.
+func (s *search) group(ctx context.Context, failures ...reduce.Failure) error {
+	for _, f := range failures {
+		if ctx.Err() != nil || len(trait.Matching(f.Plan, s.avoided()...)) > 0 {
 			continue
 		}
-		if err := s.explain(ctx, 0, failure.Plan, failure.Outcome); err != nil {
+		if err := s.explain(ctx, 0, f.Plan, f.Outcome); err != nil {
 			return err
 		}
 	}
