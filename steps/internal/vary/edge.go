@@ -1,6 +1,7 @@
 package vary
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -49,10 +50,16 @@ func FindEdge(p edit.Plan, v Value, run func(edit.Plan) Result) *Edge {
 }
 
 func (e *Edge) try(candidates []edit.Plan) Result {
-	if p, valid := firstValid(candidates, e.plan); valid {
-		return e.run(p)
+	p, valid := firstValid(candidates, e.plan)
+	if !valid {
+		return Untried
 	}
-	return Untried
+	result := e.run(p)
+	if result != Passes {
+		return result
+	}
+	// The fault may only have moved to where the plan does not look. More checks come second, since they may hide a race.
+	return cmp.Or(e.run(verified(p)), Passes)
 }
 
 func (e *Edge) at(n int64) Result {

@@ -73,6 +73,28 @@ func TestEdges(t *testing.T) {
 	}
 }
 
+// The driver drops every write, wherever it goes.
+func TestAnEdgeIsNotWhereThePlanStopsLooking(t *testing.T) {
+	p := flattened(t, `steps:
+  - create-buffer: {name: buffer, size: 256, data: 0}
+  - write: {to: buffer, size: 16, data: 1}
+  - verify: {object: buffer, size: 16}
+`)
+	driver := func(p edit.Plan) Result {
+		offset, _ := p.Steps[1].Arg("offset").Int()
+		seesWrite := func(check edit.Step) bool { return offset < 16 || !check.Has(syntax.Size) }
+		if slices.ContainsFunc(p.Steps[2:], seesWrite) {
+			return Fails
+		}
+		return Passes
+	}
+	values := Values(p, formats)
+	offset := values[slices.IndexFunc(values, func(v Value) bool { return v.Step() == p.Steps[1].ID && v.Name() == "offset" })]
+	if e := FindEdge(p, offset, driver); e.With(Passes) != "" || e.With(Fails) != "0 to 65537" {
+		t.Errorf("fails with %q, and passes with %q", e.With(Fails), e.With(Passes))
+	}
+}
+
 // The kernel would run past a smaller buffer, and the want holds only for this data.
 func TestVariantsKeepWhatRestsOnTheAuthorsWord(t *testing.T) {
 	original := flattened(t, `steps:
