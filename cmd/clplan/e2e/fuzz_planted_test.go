@@ -124,8 +124,9 @@ func benchmarkHunts(b *testing.B, driver string, bugs []string, args ...string) 
 	for _, bug := range bugs {
 		b.Run(bug, func(b *testing.B) {
 			var c catch
+			flags := slices.Concat(args, []string{"--for", "60s", "--verbs=" + narrowedTo[bug]})
 			for b.Loop() {
-				c = huntOn(b, driver, bug, append(args, "--for", "60s")...)
+				c = huntOn(b, driver, bug, flags...)
 			}
 			b.ReportMetric(float64(c.took), "ns/op")
 			b.ReportMetric(float64(c.number), "plans")

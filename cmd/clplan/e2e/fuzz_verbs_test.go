@@ -18,6 +18,13 @@ var invalidBugs = strings.Fields("invalid:accept invalid:wrong-code bounds:off-b
 // usmBugs need a driver with USM, which PoCL 3.1 is not.
 var usmBugs = strings.Fields("usm-copy:short usm-fill:short")
 
+// narrowedTo has the verbs for the bugs that few plans meet.
+var narrowedTo = map[string]string{
+	"staging:shared":     "threads,fill,create-buffer",
+	"bounds:narrow":      "fill,create-buffer",
+	"view-flags:ignored": "create-buffer",
+}
+
 func TestFuzzFindsBugsInOtherVerbsAndInvalidCalls(t *testing.T) {
 	t.Parallel()
 	cases := map[string]struct {
