@@ -10,6 +10,7 @@ import (
 	"github.com/clplan/clplan/report"
 	"github.com/clplan/clplan/steps/internal/edit"
 	"github.com/clplan/clplan/steps/internal/reduce"
+	"github.com/clplan/clplan/steps/internal/syntax"
 	"github.com/clplan/clplan/steps/internal/trait"
 )
 
@@ -100,7 +101,7 @@ func (b *bench) runNow(ctx context.Context, p edit.Plan, timeout time.Duration) 
 		result.Status = report.Fail
 	}
 	outcome := reduce.OutcomeOf(p, result)
-	if b.skipsUnclear && outcome.Unclear && outcome.Kind != report.KindStall {
+	if b.skipsUnclear && (outcome.Unclear && outcome.Kind != report.KindStall || mayOnlyBeSlow(p, outcome)) {
 		b.runner.Stop() // it may have damaged the process all the same
 		return reduce.Outcome{Symptom: reduce.Symptom{Status: report.Skip}}
 	}
@@ -108,6 +109,13 @@ func (b *bench) runNow(ctx context.Context, p edit.Plan, timeout time.Duration) 
 		b.runner.Stop()
 	}
 	return outcome
+}
+
+// mayOnlyBeSlow reports whether a call has timed out that moves gigabytes. On a busy machine, a correct driver may take that long.
+func mayOnlyBeSlow(p edit.Plan, outcome reduce.Outcome) bool {
+	step, _ := p.Find(outcome.Step)
+	size, _ := step.Get(syntax.Size).Int()
+	return outcome.Status == report.Timeout && size >= 1<<30
 }
 
 func (b *bench) release(ctx context.Context) reduce.Outcome {

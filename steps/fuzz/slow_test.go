@@ -28,7 +28,7 @@ func (s *slowOnce) Run(_ context.Context, text string, _ time.Duration) (report.
 	return report.Case{Status: report.Timeout, Findings: []report.Finding{finding}}, nil
 }
 
-func TestOneSlowCallOnALargeObjectIsNoFinding(t *testing.T) {
+func TestASlowCallOfGigabytesIsNoFinding(t *testing.T) {
 	for text, groups := range map[string]int{"name: large1, size: 42949": 0, "name: buffer": 1} {
 		c := twelvePlans()
 		c.Last = 200

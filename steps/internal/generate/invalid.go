@@ -51,7 +51,7 @@ func expecting(errors ...string) edit.Node {
 func (b *builder) addSpoiled(original edit.Step) int {
 	wrong := b.plan.NewStep(original.Section, edit.Map("expect", expecting("INVALID_VALUE"))) // until the checker has been asked
 	fields := original.Filter(func(f edit.Field) bool {
-		return !f.Is(syntax.Want) && !(f.IsModifier && f.Is(syntax.Makes, syntax.Count))
+		return !f.Is(syntax.Want) && (!f.IsModifier || !f.Is(syntax.Makes, syntax.Count))
 	}).Fields
 	wrong.Verb = original.Verb
 	wrong.Fields = append(fields, wrong.Fields...)
