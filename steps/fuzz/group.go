@@ -192,12 +192,6 @@ func (s *search) confirm(ctx context.Context, p edit.Plan, outcome reduce.Outcom
 
 // noteUnrepeated keeps a failure that its plan does not show alone: a rare race, or damage from an earlier plan.
 func (s *search) noteUnrepeated(number int, f reduce.Failure) error {
-	if f.Status == report.Timeout && slices.Contains(trait.Matching(f.Plan, trait.Set{trait.Large}), f.Step) {
-		// It ends in time when it is run again, so it was only slow, as it is on a busy machine.
-		s.Failed--
-		s.Skipped++
-		return nil
-	}
 	for _, g := range s.Groups {
 		if g.suspect == nil && g.failure.Symptom == f.Symptom {
 			g.Plans++

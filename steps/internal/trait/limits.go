@@ -10,9 +10,6 @@ const (
 	onSeveralDevices = "several devices"
 )
 
-// Large is the trait of a step on an object so large that one call may take many seconds.
-const Large = "2 GiB or more"
-
 // contextTraits are those of every step in a plan whose context has more than the one device.
 func contextTraits(p edit.Plan) Set {
 	switch required := p.Head.Get("requires"); {
@@ -34,7 +31,7 @@ func limitTraits(create edit.Step) Set {
 		}
 	}
 	if size, _ := create.Get(syntax.Size).Int(); size >= largeSize {
-		own = append(own, Large)
+		own = append(own, "2 GiB or more")
 	}
 	if index, _ := create.Arg("device").Int(); index > 0 {
 		own = append(own, "another device")
