@@ -11,6 +11,7 @@ const (
 	OutOfBounds     Rule = "out of bounds"
 	EmptyExtent     Rule = "an extent of 0"
 	BadPitch        Rule = "a pitch that does not fit the rows"
+	BadSlicePitch   Rule = "a slice pitch that does not fit the rows"
 	Overlap         Rule = "overlap"
 	FormatMismatch  Rule = "formats that differ"
 	HostBarred      Rule = "barred to the host"

@@ -125,6 +125,10 @@ func dueOfTransfer(t command.Transfer) errorsByRule {
 	case t.From.Rect:
 		due[command.EmptyExtent] = invalidValue
 		due[command.BadPitch] = invalidValue
+		// Up to 3.0.19, a read or write has an error only for a slice pitch that is both too short and uneven.
+		if !from.OnHost() && !to.OnHost() {
+			due[command.BadSlicePitch] = invalidValue
+		}
 	}
 	return due
 }

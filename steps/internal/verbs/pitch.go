@@ -71,9 +71,9 @@ func judgePitch(s *lower.Step, v plan.Value, at command.Place, whole bool) {
 	case row < at.Region[0]:
 		s.RefuseAs(command.BadPitch, v, "the row pitch, %d, is less than a row's %d bytes", row, at.Region[0])
 	case slice != 0 && slice/row < rows:
-		s.RefuseAs(command.BadPitch, v, "the slice pitch, %d, is less than %d rows of %d bytes", slice, rows, row)
+		s.RefuseAs(command.BadSlicePitch, v, "the slice pitch, %d, is less than %d rows of %d bytes", slice, rows, row)
 	case whole && slice%row != 0:
-		s.RefuseAs(command.BadPitch, v, "the slice pitch, %d, must be a multiple of the row pitch, %d", slice, row)
+		s.RefuseAs(command.BadSlicePitch, v, "the slice pitch, %d, must be a multiple of the row pitch, %d", slice, row)
 	}
 }
 
