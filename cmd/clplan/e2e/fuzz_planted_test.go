@@ -110,6 +110,7 @@ func TestFuzzFindsPlantedBugs(t *testing.T) {
 // The time runs from the start of the search to the end of the reduction.
 func BenchmarkFuzzPlanted(b *testing.B) {
 	benchmarkHunts(b, "pocl", slices.Concat(findableBugs(), verbBugs))
+	benchmarkHunts(b, "pocl", lastRowBugs, "--verbs", "write,create-image")
 	// A search of all verbs takes 3,000 plans to meet each way of copying once.
 	for _, kind := range slices.Sorted(maps.Keys(compilerBugs)) {
 		benchmarkHunts(b, "pocl", []string{"compiler:" + kind}, "--verbs", "kernel-copy,create-buffer")

@@ -48,8 +48,14 @@ func (b *builder) createLongObjects() {
 	if !b.hasKernels {
 		b.commonKind = b.kindOfAnyPixelSize()
 	}
+	if !b.hasKernels && b.longAxis == 2 {
+		b.commonKind.imageType = pick(b, device.Image3D, device.Image2DArray)
+	}
 	if b.allows("create-image") {
 		b.createImage()
+	}
+	if b.allows("write") {
+		b.write()
 	}
 	if b.allows("create-buffer") {
 		b.createBuffer()
