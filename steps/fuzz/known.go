@@ -52,6 +52,8 @@ func (s *search) runKnown(ctx context.Context) error {
 	})
 	defer s.bench.runner.Stop()
 	for i, f := range known {
+		// A plan that is about an unclear point shows no fault. If it fails in another way, that is a new one.
+		f.Unclear = f.Unclear || strings.HasPrefix(s.Known[i].Plan().Description(), "(unclear")
 		if f.Status != "" && f.Outcome.Failed() && f.Kind != report.KindStall {
 			s.learn(ctx, s.Known[i].ID, f)
 		}

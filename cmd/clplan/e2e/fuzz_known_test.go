@@ -29,3 +29,12 @@ func TestFuzzKeepsANewFaultApartFromAKnownOne(t *testing.T) {
 		t.Errorf("exit code %d\n%s%s", o.code, o.stdout, o.stderr)
 	}
 }
+
+// The bug makes that plan fail too, but not in the way that it is about.
+func TestFuzzLeavesNothingOutForAnUnclearPlan(t *testing.T) {
+	t.Parallel()
+	o := underLayer("CLPLAN_BUG=write-rect:drop").fuzz(t, "--verbs", "write,create-buffer", "--plans", "50", "--fail-fast", "--known", "found/last-row-padding")
+	if o.code != 1 || !regexp.MustCompile(`(?s)1 of 3 known plans failed.*wrong data +write: buffer, rectangle\n`).MatchString(o.stdout) {
+		t.Errorf("exit code %d\n%s%s", o.code, o.stdout, o.stderr)
+	}
+}
