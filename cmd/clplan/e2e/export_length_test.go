@@ -94,3 +94,17 @@ func TestExportOfUnusualEnds(t *testing.T) {
 		t.Errorf("a budget that the program cannot test gives exit code %d\n%s", code, output)
 	}
 }
+
+func TestRampsOfWordsNeedNoGenerator(t *testing.T) {
+	t.Parallel()
+	path := writePlan(t, `steps:
+  - create-buffer: {name: a, size: 2000, data: {ramp: [65000, 3], type: ushort}}
+  - create-buffer: {name: b, size: 2000, data: {ramp: [-7, -100000], type: int}}
+  - read: {from: a}
+  - read: {from: b}
+`)
+	mustExportAlike(t, "-O0", path)
+	if source := on("pocl").clplan("export", path).stdout; strings.Contains(source, "sequence") {
+		t.Error(source)
+	}
+}

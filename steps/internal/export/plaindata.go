@@ -1,6 +1,7 @@
 package export
 
 import (
+	"encoding/binary"
 	"fmt"
 	"strings"
 
@@ -10,7 +11,7 @@ import (
 )
 
 // This file writes and checks simple data with a for loop, where the rest needs the generators in c/data.c.
-// Simple data is a constant byte, a ramp of bytes, or few enough to list.
+// Simple data is a constant byte, a ramp of bytes or of words, or few enough to list.
 
 const (
 	longestRamp   = 1 << 20
@@ -93,6 +94,9 @@ func (p *Program) plainByte(at call.Rows, content shadow.Content, offset int64) 
 		return text(expression), true
 	}
 	expression, isRamp := rampExpression(bytes)
+	if !isRamp && size > longestListed {
+		expression, isRamp = wordRampExpression(bytes)
+	}
 	if len(p.plainData) == mostPlainData || !isRamp && size > longestListed {
 		return code{}, false
 	}
@@ -140,4 +144,25 @@ func rampExpression(bytes []byte) (expression string, isRamp bool) {
 		expression = "(" + expression + ") % 256"
 	}
 	return expression, true
+}
+
+// wordRampExpression gives the i-th of some bytes, if they are 16-bit or 32-bit numbers that advance evenly.
+func wordRampExpression(bytes []byte) (expression string, isRamp bool) {
+	for _, width := range []int{2, 4} {
+		word := func(n int) uint32 {
+			var padded [4]byte
+			copy(padded[:width], bytes[n*width:])
+			return binary.LittleEndian.Uint32(padded[:])
+		}
+		first := word(0)
+		step := word(1) - first
+		isRamp = true
+		for i := 0; isRamp && i < len(bytes); i++ {
+			isRamp = bytes[i] == byte((first+uint32(i/width)*step)>>(i%width*8))
+		}
+		if isRamp {
+			return fmt.Sprintf("(uint8_t)((%du + i / %d * %du) >> (i %% %[2]d * 8))", first, width, step), true
+		}
+	}
+	return "", false
 }
