@@ -155,12 +155,13 @@ func dropParts(_ edit.Plan, s edit.Step) [][]edit.Step {
 	offer(s.Without(placeRoles...))
 	offer(s.Without(syntax.Flags, syntax.Pitch))
 	for at, field := range s.Fields {
-		if field.Is(syntax.Data) && !s.Made().Value.IsNull() {
+		switch {
+		case field.Is(syntax.Data) && !s.Made().Value.IsNull():
 			// An object without data would be shorter, but its first contents show what a step failed to write.
 			offer(s.WithField(at, edit.Pattern))
-		} else if field.IsOptional() {
+		case field.IsOptional():
 			offer(s.WithField(at, edit.Node{}))
-		} else if field.Is(syntax.NamesQueue) {
+		case field.Is(syntax.NamesQueue):
 			offer(s.WithField(at, edit.Text("default")))
 		}
 		// In these lists, an item's meaning depends on its index.
