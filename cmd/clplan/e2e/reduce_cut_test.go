@@ -58,7 +58,7 @@ func TestReduceCutsOutAMiscompiledKernel(t *testing.T) {
 
 func TestReduceCutsOutACorruptedTransfer(t *testing.T) {
 	t.Parallel()
-	mustCut(t, twoDevices(withBug(t, "upload:bit")).with("CLPLAN_BUG_SIZE=400"), writePipeline(t, 150), "from 306 steps to 4\n", againstBasic...)
+	mustCut(t, twoDevices(withBug(t, "upload:bit")).with("CLPLAN_BUG_SIZE=400"), writePipeline(t, 150), "from 306 steps to 3\n", againstBasic...)
 }
 
 func TestReduceCutsByTheWantsAlone(t *testing.T) {
