@@ -111,11 +111,13 @@ func (b *bench) runNow(ctx context.Context, p edit.Plan, timeout time.Duration) 
 	return outcome
 }
 
-// mayOnlyBeSlow reports whether a call has timed out that moves gigabytes. On a busy machine, a correct driver may take that long.
+// mayOnlyBeSlow reports whether a call has timed out that creates or moves a lot. A correct driver may take that long:
+// Oclgrind needs over 10 s to create 128 MiB when it looks for races.
 func mayOnlyBeSlow(p edit.Plan, outcome reduce.Outcome) bool {
+	const leastSlow = 64 << 20
 	step, _ := p.Find(outcome.Step)
 	size, _ := step.Get(syntax.Size).Int()
-	return outcome.Status == report.Timeout && size >= 1<<30
+	return outcome.Status == report.Timeout && size >= leastSlow
 }
 
 func (b *bench) release(ctx context.Context) reduce.Outcome {
