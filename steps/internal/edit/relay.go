@@ -58,14 +58,15 @@ func (p Plan) WithProofsStated() Plan {
 
 // lineage lists the step that makes an object, and then those that make what it lies in.
 func (p Plan) lineage(name string) (makers []Step) {
-	for {
+	for name != "" {
 		maker, found := p.Maker(name)
 		if !found || slices.Contains(IDs(makers), maker.ID) {
-			return makers
+			break
 		}
 		makers = append(makers, maker)
 		name = maker.Get(syntax.Parent).Text
 	}
+	return makers
 }
 
 // hasFlag reports whether an object has one of the flags, or inherits it.

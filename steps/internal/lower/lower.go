@@ -105,6 +105,7 @@ func Run(c *plan.Case, instance *plan.Instance, options Options) (Summary, error
 		specialValueMask: options.SpecialValueMask,
 		files:            map[string][]byte{},
 	}
+	in.Model.IsRehearsal = options.Rehearsal
 	err := in.run()
 	return Summary{Checks: in.checks, HasOwnKernel: in.firstLaunches > 0, SpecialValueMask: in.specialValueMask}, err
 }

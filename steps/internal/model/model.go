@@ -14,6 +14,9 @@ import (
 
 // Model is the state of one case.
 type Model struct {
+	// IsRehearsal is set if no check will be made, so that nothing is kept to explain a failure.
+	IsRehearsal bool
+
 	objects  map[*command.Object]*state
 	order    order
 	history  []*command.Event
@@ -246,7 +249,7 @@ func (m *Model) write(who actor, event command.Event, content shadow.Content) er
 	owner.lastWrite = m.remember(&event)
 	owner.before = nil
 	owner.unread = true
-	if owner.store.Runs() <= mostKept && span.Joined().Lines() <= mostKept {
+	if !m.IsRehearsal && owner.store.Runs() <= mostKept && span.Joined().Lines() <= mostKept {
 		owner.before, _ = owner.store.Read(span) // too short to be refused
 	}
 	if len(content) > 1 && owner.root.IsScratch() {

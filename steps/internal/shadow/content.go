@@ -37,9 +37,10 @@ func (r Run) IsUndefined() bool { return r.Source == nil && r.Maker == nil }
 
 func (r Run) end() int64 { return r.Offset + r.Length }
 
-// continues reports whether the run can be joined to the end of another.
-func (r Run) continues(previous Run) bool {
-	return r.Source == previous.Source && r.Maker == previous.Maker && (r.IsUndefined() || r.Position == previous.Position+previous.Length)
+// isContinuedBy reports whether another run, from a position of its source on, can be joined to the end of this one.
+func (r *Run) isContinuedBy(next *Run, position int64) bool {
+	isUndefined := next.Source == nil && next.Maker == nil
+	return (isUndefined || position == r.Position+r.Length) && r.Maker == next.Maker && r.Source == next.Source
 }
 
 // Content is runs that follow each other from offset 0 without a gap.
@@ -80,15 +81,8 @@ func (c Content) Within(offset, length int64) iter.Seq[Run] {
 
 // extend appends part of another content, joining runs that continue each other.
 func (c Content) extend(from Content, offset, length int64) Content {
-	for run := range from.Within(offset, length) {
-		if last := len(c) - 1; last >= 0 && run.continues(c[last]) {
-			c[last].Length += run.Length
-		} else {
-			run.Offset = c.Size()
-			c = append(c, run)
-		}
-	}
-	return c
+	r := reader{pages: []Content{from}}
+	return r.appendTo(c, offset, length)
 }
 
 // Append is c followed by more. Like append, it may reuse c's memory.

@@ -3,7 +3,6 @@ package shadow
 import (
 	"fmt"
 	"slices"
-	"sort"
 )
 
 // MaxRuns bounds a list of runs at 24 MiB.
@@ -28,19 +27,6 @@ func NewStore(size int64) *Store { return &Store{pages: []Content{Of(nil, size)}
 // Runs counts the store's separate pieces.
 func (s *Store) Runs() int { return s.runs }
 
-// cursor is where a run is in a store's pages.
-type cursor struct{ page, run int }
-
-// find returns the run that holds offset, or the last run for an offset past the end.
-func (s *Store) find(offset int64) cursor {
-	page := s.pageOf(offset)
-	return cursor{page, min(s.pages[page].find(offset), len(s.pages[page])-1)}
-}
-
-func (s *Store) pageOf(offset int64) int {
-	return sort.Search(len(s.pages)-1, func(i int) bool { return s.pages[i].Size() > offset })
-}
-
 // count is the number of runs from first to last, inclusive.
 func (s *Store) count(first, last cursor) int {
 	count := last.run + 1 - first.run
@@ -50,27 +36,21 @@ func (s *Store) count(first, last cursor) int {
 	return count
 }
 
-// appendTo appends length bytes of the store, from offset on, to content.
-func (s *Store) appendTo(content Content, offset, length int64) Content {
-	for _, page := range s.pages[s.pageOf(offset):] {
-		if page[0].Offset >= offset+length {
-			break
-		}
-		content = content.extend(page, offset, length)
-	}
-	return content
-}
-
 // Read returns what the span holds, with its rows packed together.
 func (s *Store) Read(span Span) (Content, error) {
 	span = span.Joined()
 	if span.Lines() > MaxRuns {
 		return nil, ErrFragmented
 	}
-	mostRuns := s.count(s.find(span.Offset), s.find(span.End()-1)) + int(span.Lines())
+	old := reader{s.pages, find(s.pages, span.Offset)}
+	crossed := s.count(old.at, find(s.pages, span.End()-1))
+	if crossed == 1 && old.seek(span.Offset).IsUndefined() {
+		return Of(nil, span.Size()), nil
+	}
+	mostRuns := crossed + int(span.Lines())
 	content := make(Content, 0, min(mostRuns, MaxRuns)+1)
 	for i := range span.Lines() {
-		content = s.appendTo(content, span.Line(i), span.Width)
+		content = old.appendTo(content, span.Line(i), span.Width)
 		if len(content) > MaxRuns {
 			return nil, ErrFragmented
 		}
@@ -85,24 +65,26 @@ func (s *Store) Write(span Span, content Content) error {
 		return ErrFragmented
 	}
 	// The neighbours on both sides are rebuilt too, so that runs join up.
-	first := s.find(span.Offset - 1)
-	last := s.find(span.End())
+	first := find(s.pages, span.Offset-1)
+	last := find(s.pages, span.End())
 	start := s.pages[first.page][first.run].Offset
 	end := s.pages[last.page][last.run].end()
 	untouched := s.runs - s.count(first, last)
 
 	rebuilt := make(Content, 0, min(2*int(span.Lines())+len(content), MaxRuns)+3)
+	old := reader{s.pages, first}
+	fresh := reader{pages: []Content{content}}
 	done := start
 	for i := range span.Lines() {
 		row := span.Line(i)
-		rebuilt = s.appendTo(rebuilt, done, row-done)
-		rebuilt = rebuilt.extend(content, i*span.Width, span.Width)
+		rebuilt = old.appendTo(rebuilt, done, row-done)
+		rebuilt = fresh.appendTo(rebuilt, i*span.Width, span.Width)
 		done = row + span.Width
 		if untouched+len(rebuilt) > MaxRuns {
 			return ErrFragmented
 		}
 	}
-	rebuilt = s.appendTo(rebuilt, done, end-done)
+	rebuilt = old.appendTo(rebuilt, done, end-done)
 	for i := range rebuilt {
 		rebuilt[i].Offset += start
 	}

@@ -56,7 +56,12 @@ func eventTraits(s edit.Step, hasFailed bool) Set {
 }
 
 func modifier(s edit.Step, role syntax.Role) edit.Node {
-	return s.Filter(func(f edit.Field) bool { return f.IsModifier }).Get(role)
+	for i := range s.Fields {
+		if field := &s.Fields[i]; field.IsModifier && field.Role == role {
+			return field.Value
+		}
+	}
+	return edit.Node{}
 }
 
 // surroundings gives the traits that steps have for lying inside others, by their IDs.
