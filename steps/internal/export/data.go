@@ -13,37 +13,6 @@ import (
 	"github.com/clplan/clplan/steps/internal/shadow"
 )
 
-// piece is runs of one source that follow each other evenly.
-type piece struct {
-	shadow.Run
-	more, step, stride int64
-}
-
-func piecesOf(content shadow.Content) (pieces []*piece) {
-	type kind struct {
-		source data.Source
-		length int64
-	}
-	open := map[kind]*piece{}
-	for _, run := range content {
-		p := open[kind{run.Source, run.Length}]
-		switch {
-		case run.Source == nil:
-		case p != nil && p.more == 0:
-			p.more = 1
-			p.step = run.Offset - p.Offset
-			p.stride = run.Position - p.Position
-		case p != nil && run.Offset == p.Offset+(p.more+1)*p.step && run.Position == p.Position+(p.more+1)*p.stride:
-			p.more++
-		default:
-			p = &piece{Run: run}
-			pieces = append(pieces, p)
-			open[kind{run.Source, run.Length}] = p
-		}
-	}
-	return pieces
-}
-
 // content is an expression for what some bytes should hold.
 func (p *Program) content(content shadow.Content) code {
 	if s, ok := firstSource(content).(data.Pattern); ok && s.SpecialValueMask == 0 {
