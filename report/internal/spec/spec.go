@@ -16,6 +16,7 @@ func Link(section string) string { return links[section] }
 // Asciidoctor makes one from the title, which starts with an underscore.
 var links = map[string]string{
 	"Checking for Memory Copy Overlap":                   api + "check-copy-overlap",
+	"Command-Queues":                                     api + "_command_queues",
 	"Compiler Options":                                   api + "compiler-options",
 	"Copying Between Image and Buffer Objects":           api + "_copying_between_image_and_buffer_objects",
 	"Creating Buffer Objects":                            api + "_creating_buffer_objects",

@@ -13,6 +13,7 @@ const (
 	pending       = "behind pending commands"
 	failedEvent   = "failed event"
 	insideThreads = "inside threads"
+	outOfOrder    = "out-of-order"
 	// afterSVM is a launch on a buffer, if an earlier one of its kind had SVM.
 	afterSVM = "after SVM"
 	// besideKernel is a callback on an object, in a plan with a kernel that may keep the object alive.

@@ -27,7 +27,7 @@ func Suspect(p edit.Plan, failing int, sample []Set) Set {
 		case isInvalid(s): // the others only lead up to it
 			rank = -2
 			traits = traits.withoutPlace()
-		case s.ID == failing && (s.Verb.Name == "query" || s.Verb.Name == "timestamps"): // it has the traits of what it asks about
+		case s.ID == failing && slices.Contains([]string{"query", "timestamps", "callback"}, s.Verb.Name): // it has the traits of what it asks about
 			rank = -2
 		case isBasicCheck(s) && (len(args) == 1 || slices.ContainsFunc(steps, writes)) && traits[0] == "read": // it is only the witness
 			rank += 2 * len(sample)
@@ -35,7 +35,7 @@ func Suspect(p edit.Plan, failing int, sample []Set) Set {
 			rank += len(sample)
 		case s.Verb.Name == "finish" || s.Verb.Name == "barrier": // it was to prevent the race that is left
 			rank = -1
-		case s.Verb.Name == "migrate": // it should change nothing that the plan can see
+		case s.Verb.Name == "migrate", traits.Includes(Set{"release", pending}): // it should change nothing that the plan can see
 			rank = -1
 		case p.IsAsync() && !slices.Contains(traits, pending): // in a race, it is the later command that does not wait
 			rank += len(sample) / 2

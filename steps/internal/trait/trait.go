@@ -113,7 +113,11 @@ func (made objects) named(s edit.Step) (own Set) {
 
 // mapsObjectOf reports whether a step leaves a mapping of another step's object, which may still be there.
 func mapsObjectOf(s, other edit.Step) bool {
-	return s.Made().Kind == syntax.Mapping && hasAny(other.Values(syntax.Reads, syntax.Writes, syntax.Uses), s.Get(syntax.Uses).Text)
+	unmapsLater := strings.HasPrefix(s.Verb.Name, "map-") && s.IsAsync()
+	if s.Made().Kind != syntax.Mapping && !unmapsLater {
+		return false
+	}
+	return hasAny(other.Values(syntax.Reads, syntax.Writes, syntax.Uses), s.Values(syntax.Reads, syntax.Writes, syntax.Uses)...)
 }
 
 // viewsOf says what lies over a step's objects, and so has to follow them.
@@ -178,7 +182,7 @@ func stepTraits(s edit.Step) Set {
 }
 
 // traitOfKey names the trait that an object has for being made with an argument.
-var traitOfKey = map[string]string{"pitch": "pitched", "misalign": "misaligned", "touch": "untouched", "out-of-order": "out-of-order", "of": "view"}
+var traitOfKey = map[string]string{"pitch": "pitched", "misalign": "misaligned", "touch": "untouched", "out-of-order": outOfOrder, "of": "view"}
 
 func (made objects) objectTraits(s edit.Step) Set {
 	own := append(limitTraits(s), s.Values(syntax.Flags)...)

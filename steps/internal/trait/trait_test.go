@@ -70,6 +70,14 @@ func TestAKnownFaultCoversItsLikesAndNoMore(t *testing.T) {
   - map-write: {to: b2, access: write-invalidate}
   - map-write: {to: buffer}
 `, []int{5}},
+		{"a map beside one that is still to be undone", `  - map: {object: buffer, as: view, access: read}
+  - {read: {from: b2}, sync: none}
+  - map-read: {from: buffer}
+`, `  - map-read: {from: buffer}
+  - {map-read: {from: b2}, sync: none}
+  - map-read: {from: buffer}
+  - map-write: {to: b2}
+`, []int{6}},
 		{"an invalid call", `  - {fill: {to: buffer, offset: 60, size: 8, data: 1}, expect: {error: INVALID_VALUE}}
 `, `  - create-buffer: {name: x, size: 999}
   - {fill: {to: x, size: 1000, data: 1}, expect: {error: INVALID_VALUE}}
@@ -114,10 +122,20 @@ func TestSuspectIsNotTheWitness(t *testing.T) {
 		"  - migrate: {objects: b}\n  - fill: {to: b, offset: 4}\n  - verify: {object: b}\n": "migrate: buffer",
 		"  - {read: {from: b, offset: 1}, sync: none}\n  - map-write: {to: b}\n":             "map: behind pending commands, buffer",
 		"  - {barrier: default, id: e}\n  - query: {of: e, name: EVENT_COMMAND_TYPE}\n":      "query: EVENT_COMMAND_TYPE, event, of a barrier",
+		"  - {fill: {to: b}, sync: none, id: e}\n  - release: b\n  - wait: e\n":              "release: behind pending commands, buffer",
+		"  - {marker: default, id: e}\n  - callback: {on: e}\n":                              "callback: event, of a marker",
 	} {
 		p := flattened(t, buffer+steps)
 		if got := Suspect(p, len(p.Steps), make([]Set, 10)).String(); got != want {
 			t.Errorf("the suspect is %q, want %q, of\n%s", got, want, steps)
 		}
+	}
+}
+
+func TestAFaultInReleasingAQueueStandsForTheQueue(t *testing.T) {
+	const start = "requires: {sub-devices: 2}\nsteps:\n  - create-queue: {name: plain, device: 1}\n  - create-queue: {name: q, out-of-order: true}\n"
+	known := OfSteps(flattened(t, start+"  - {marker: q, sync: none}\n  - release: q\n"))
+	if got := Matching(flattened(t, start), known[len(known)-1].Essence()); !slices.Equal(got, []int{2}) {
+		t.Errorf("steps %v match, want only the out-of-order queue", got)
 	}
 }
