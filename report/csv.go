@@ -5,16 +5,17 @@ import (
 	"encoding/csv"
 	"fmt"
 	"io"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/clplan/clplan/internal/lazy"
 )
 
 var (
 	// formula is text that a spreadsheet would run, unless it is a plain negative number.
-	formula  = regexp.MustCompile(`^\s*[=+@-]`)
-	negative = regexp.MustCompile(`^-[\d.]+$`)
+	formula  = lazy.NewRegexp(`^\s*[=+@-]`)
+	negative = lazy.NewRegexp(`^-[\d.]+$`)
 )
 
 func csvText(text string) string {

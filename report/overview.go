@@ -2,9 +2,10 @@ package report
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
+
+	"github.com/clplan/clplan/internal/lazy"
 )
 
 func axisNames(c *Case) []string {
@@ -89,7 +90,7 @@ func timingNotes(cases []Case, g grid) (notes []string) {
 	return notes
 }
 
-var noisyFigure = regexp.MustCompile(`~[*<?]*\d`)
+var noisyFigure = lazy.NewRegexp(`~[*<?]*\d`)
 
 // maxAxisColumns is how many axes fit beside the figures.
 const maxAxisColumns = 8

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/olekukonko/tablewriter/pkg/twwidth"
+	"github.com/clipperhouse/displaywidth"
 )
 
 func rendered(t *testing.T, format string, options Options, cases ...Case) string {
@@ -62,7 +62,7 @@ func TestTableStaysNarrowAndPlain(t *testing.T) {
 	for _, text := range []string{strings.Repeat("wide ", 60), strings.Repeat("画", 150), "\x1b[2J\r\u202e" + strings.Repeat("x", 200)} {
 		c := hostile(text)
 		for line := range strings.Lines(rendered(t, "table", Options{Log: true}, c, c, c, c)) {
-			if twwidth.Width(strings.TrimSuffix(line, "\n")) > 100 || strings.ContainsAny(line, "\x1b\r\u202e") {
+			if displaywidth.String(strings.TrimSuffix(line, "\n")) > 100 || strings.ContainsAny(line, "\x1b\r\u202e") {
 				t.Errorf("%q", line)
 			}
 		}

@@ -3,10 +3,9 @@ package main
 import (
 	"fmt"
 	"io"
+	"strings"
 	"sync"
 	"time"
-
-	"github.com/schollz/progressbar/v3"
 
 	"github.com/clplan/clplan/plan"
 )
@@ -15,26 +14,26 @@ const (
 	// progressDelay keeps the bar away from short runs.
 	progressDelay = time.Second
 	unitsPerJob   = 1000
+	barWidth      = 20
 )
 
 // progress is a bar on a terminal, and nothing elsewhere.
 type progress struct {
 	lock    sync.Mutex
-	out     io.Writer
+	line    statusLine
 	started time.Time
 	units   []int // of each job
 	done    int
-	bar     *progressbar.ProgressBar
 }
 
 func newProgress(out io.Writer, jobs int) *progress {
 	if !isTerminal(out) {
 		return nil
 	}
-	return &progress{out: out, started: time.Now(), units: make([]int, jobs)}
+	return &progress{line: statusLine{out: out}, started: time.Now(), units: make([]int, jobs)}
 }
 
-// show notes that a share of a job is done. A bar that cannot be drawn is no error.
+// show notes that a share of a job is done.
 func (p *progress) show(job int, id string, fraction float64) {
 	if p == nil {
 		return
@@ -47,16 +46,13 @@ func (p *progress) show(job int, id string, fraction float64) {
 	if time.Since(p.started) < progressDelay {
 		return
 	}
-	if p.bar == nil {
-		p.bar = progressbar.NewOptions(len(p.units)*unitsPerJob, progressbar.OptionSetWriter(p.out), progressbar.OptionSetWidth(20),
-			progressbar.OptionThrottle(100*time.Millisecond), progressbar.OptionClearOnFinish(), progressbar.OptionSetPredictTime(false))
-	}
-	p.bar.Describe(fmt.Sprintf("%d/%d %-28.28s", job+1, len(p.units), plan.Printable(id)))
-	_ = p.bar.Set(p.done)
+	percent := 100 * p.done / (len(p.units) * unitsPerJob)
+	bar := strings.Repeat("#", percent*barWidth/100)
+	p.line.show(fmt.Sprintf("%3d%% |%-*s| %d/%d %s", percent, barWidth, bar, job+1, len(p.units), plan.Printable(id)))
 }
 
 func (p *progress) clear() {
-	if p != nil && p.bar != nil {
-		_ = p.bar.Clear()
+	if p != nil {
+		p.line.clear()
 	}
 }

@@ -92,18 +92,21 @@ func (f *runFlags) runAndReport(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
+	starting := worker.Launch(cmd.ErrOrStderr()) // the driver loads while the plans are read
 	loaded, failures := f.loadPlansAndIDs(args, cmd.InOrStdin())
 	if failures != nil {
+		starting.Stop()
 		return failures
 	}
 	if err := f.protectPlans(loaded, args, cmd.InOrStdin()); err != nil {
+		starting.Stop()
 		return err
 	}
 	ctx, stop := interruptible(cmd.Context())
 	defer stop()
 	results := f.newResults(cmd, args)
 	journal := &journal{stderr: cmd.ErrOrStderr()}
-	if err := f.runPlans(ctx, cmd, loaded, results, journal); err != nil || f.list {
+	if err := f.runPlans(ctx, cmd, starting, loaded, results, journal); err != nil || f.list {
 		return err
 	}
 	results.Unfinished = ctx.Err() != nil
@@ -119,8 +122,8 @@ func (f *runFlags) runAndReport(cmd *cobra.Command, args []string) error {
 }
 
 // runPlans runs the plans. Its error means that there is nothing to report.
-func (f *runFlags) runPlans(ctx context.Context, cmd *cobra.Command, loaded []*plan.Plan, results *report.Results, journal *journal) error {
-	first, err := worker.Start(ctx, cmd.ErrOrStderr(), discoveryTimeout(f.settings.Timeout))
+func (f *runFlags) runPlans(ctx context.Context, cmd *cobra.Command, starting worker.Starting, loaded []*plan.Plan, results *report.Results, journal *journal) error {
+	first, err := starting.Await(ctx, discoveryTimeout(f.settings.Timeout))
 	if err != nil && (f.list || f.earlier != nil) {
 		return err // the results that --resume has read must not be replaced
 	}

@@ -6,12 +6,12 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/clplan/clplan/device"
+	"github.com/clplan/clplan/internal/lazy"
 	"github.com/clplan/clplan/plan"
 	"github.com/clplan/clplan/report"
 	"github.com/clplan/clplan/steps"
@@ -98,7 +98,7 @@ func Unbundle(c *plan.Case) (text string, files []File, err error) {
 	return p.Text(), files, nil
 }
 
-var notInName = regexp.MustCompile(`[^\w-]`)
+var notInName = lazy.NewRegexp(`[^\w-]`)
 
 func exists(path string) bool {
 	_, err := os.Stat(path)

@@ -1,11 +1,11 @@
 package edit
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/clplan/clplan/internal/lazy"
 	"github.com/clplan/clplan/steps/internal/syntax"
 )
 
@@ -116,9 +116,9 @@ func keepingDeviceQueues(steps []Step) []Step {
 	})
 }
 
-var usesLoop = regexp.MustCompile(`(?s)\$.*\bloop\b`)
+var usesLoop = lazy.NewRegexp(`(?s)\$.*\bloop\b`)
 
-func mention(expression *regexp.Regexp, steps []Step) bool {
+func mention(expression lazy.Regexp, steps []Step) bool {
 	return slices.ContainsFunc(steps, func(s Step) bool {
 		return slices.ContainsFunc(s.written().Scalars(), expression.MatchString)
 	})

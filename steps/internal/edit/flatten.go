@@ -3,7 +3,6 @@ package edit
 import (
 	"fmt"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -11,6 +10,7 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"github.com/clplan/clplan/device"
+	"github.com/clplan/clplan/internal/lazy"
 	"github.com/clplan/clplan/plan"
 	"github.com/clplan/clplan/steps/internal/syntax"
 )
@@ -101,7 +101,7 @@ type flattener struct {
 	kept []plan.Value
 }
 
-var drawsRandomly = regexp.MustCompile(`(?s)\$\(.*\brandint\b`)
+var drawsRandomly = lazy.NewRegexp(`(?s)\$\(.*\brandint\b`)
 
 func varies(v plan.Value) bool {
 	return v.Uses("loop") || v.Uses("i") || drawsRandomly.MatchString(v.String())

@@ -2,14 +2,14 @@ package edit
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
 
+	"github.com/clplan/clplan/internal/lazy"
 	"github.com/clplan/clplan/plan"
 	"github.com/clplan/clplan/steps/internal/kernelsource"
 )
 
-var includeLine = regexp.MustCompile(`#[ \t]*include`)
+var includeLine = lazy.NewRegexp(`#[ \t]*include`)
 
 // withHeaders pastes header files into a step's source, so that the new plan builds wherever it is saved.
 // If only a compiler can name one of them, it also returns options that give the folders by their absolute paths.

@@ -3,13 +3,13 @@ package lower
 import (
 	"maps"
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/clplan/clplan/device"
+	"github.com/clplan/clplan/internal/lazy"
 	"github.com/clplan/clplan/plan"
 	"github.com/clplan/clplan/steps/internal/command"
 	"github.com/clplan/clplan/steps/internal/syntax"
@@ -79,7 +79,7 @@ func (s *Step) readExpect(v plan.Value) {
 	}
 }
 
-var writtenRate = regexp.MustCompile(`^\s*([0-9.e+-]+)\s*([kKMGT]?)(i?)B/s\s*$`)
+var writtenRate = lazy.NewRegexp(`^\s*([0-9.e+-]+)\s*([kKMGT]?)(i?)B/s\s*$`)
 
 // parseRate gives bytes a second, or 0 for what is no rate.
 func parseRate(text string) float64 {

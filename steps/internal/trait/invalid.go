@@ -1,10 +1,10 @@
 package trait
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/clplan/clplan/internal/lazy"
 	"github.com/clplan/clplan/plan"
 	"github.com/clplan/clplan/steps/internal/edit"
 	"github.com/clplan/clplan/steps/internal/syntax"
@@ -40,7 +40,7 @@ func (t Set) withoutPlace() Set {
 }
 
 // particulars are the names, numbers and constants in a message. Names have been marked with an @.
-var particulars = regexp.MustCompile(`(@[^\s,;:']+|\[[^\]]*\]|-?\b\d[\dx×.d]*\b|\b[A-Z][A-Z\d_|/]{3,}\b)( (bytes?|pixels?)\b)?`)
+var particulars = lazy.NewRegexp(`(@[^\s,;:']+|\[[^\]]*\]|-?\b\d[\dx×.d]*\b|\b[A-Z][A-Z\d_|/]{3,}\b)( (bytes?|pixels?)\b)?`)
 
 // invalidTrait is for a call that breaks no rule with a fixed error. It is the checker's objection to the step without its
 // expect, since many mistakes have one error code. If only a device can object, it is the first code.

@@ -1,17 +1,17 @@
 package trait
 
 import (
-	"regexp"
 	"strings"
 
+	"github.com/clplan/clplan/internal/lazy"
 	"github.com/clplan/clplan/steps/internal/edit"
 	"github.com/clplan/clplan/steps/internal/syntax"
 )
 
 // features are the parts of OpenCL C that drivers implement apart from the rest. The width of a vload or a vstore is left out.
-var features = regexp.MustCompile(`\b(?:__)?(v(?:load|store)(?:a?_half)?|async_\w+|atom\w+|(?:work_group_)?barrier|printf|enqueue_kernel|struct|union|constant|local|extern|(?:read|write)_image)(?:\d*|f|h|u?i)\b`)
+var features = lazy.NewRegexp(`\b(?:__)?(v(?:load|store)(?:a?_half)?|async_\w+|atom\w+|(?:work_group_)?barrier|printf|enqueue_kernel|struct|union|constant|local|extern|(?:read|write)_image)(?:\d*|f|h|u?i)\b`)
 
-var threeVector = regexp.MustCompile(`\b(u?(char|short|int|long)|half|float|double|vload|vstore)3\b`)
+var threeVector = lazy.NewRegexp(`\b(u?(char|short|int|long)|half|float|double|vload|vstore)3\b`)
 
 // sourceTraits set one program apart from another, so that a fault in one does not stand for all.
 func sourceTraits(s edit.Step) Set {

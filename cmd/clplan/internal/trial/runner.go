@@ -5,7 +5,6 @@ import (
 	"bytes"
 	"context"
 	"fmt"
-	"regexp"
 	"strings"
 	"sync"
 	"time"
@@ -13,6 +12,7 @@ import (
 	"github.com/clplan/clplan/cmd/clplan/internal/against"
 	"github.com/clplan/clplan/cmd/clplan/internal/worker"
 	"github.com/clplan/clplan/device"
+	"github.com/clplan/clplan/internal/lazy"
 	"github.com/clplan/clplan/plan"
 	"github.com/clplan/clplan/report"
 )
@@ -63,7 +63,7 @@ func (r *Runner) Run(ctx context.Context, text string, timeout time.Duration) (r
 	return result, nil
 }
 
-var ownTimeout = regexp.MustCompile(`(?m)^timeout: (\w+)$`)
+var ownTimeout = lazy.NewRegexp(`(?m)^timeout: (\w+)$`)
 
 // limitFor is how long a driver call may take in a plan. A shorter limit than Timeout is kept, and 0 is none.
 func (r *Runner) limitFor(text string, shorter time.Duration) time.Duration {

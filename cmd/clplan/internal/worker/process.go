@@ -54,6 +54,7 @@ func startProcess(folder string, stderr io.Writer) (*process, error) {
 func (p *process) readReplies(pipe *os.File) {
 	defer close(p.replies)
 	defer func() { _ = pipe.Close() }()
+	buildCoders()
 	decoder := json.NewDecoder(pipe)
 	for {
 		var r reply

@@ -4,6 +4,8 @@
 package worker
 
 import (
+	"encoding/json"
+
 	"github.com/clplan/clplan/device"
 	"github.com/clplan/clplan/plan"
 	"github.com/clplan/clplan/report"
@@ -74,4 +76,10 @@ type reply struct {
 	Reference *steps.Reference `json:",omitempty"`
 	// Failure is why the request could not be met.
 	Failure *report.Finding `json:",omitempty"`
+}
+
+// buildCoders does ahead of time what the first message in each direction would wait for.
+func buildCoders() {
+	_, _ = json.Marshal(reply{})
+	_, _ = json.Marshal(request{})
 }

@@ -68,9 +68,7 @@ func warmUp(state *sharedState) {
 	// The first write to a page faults, which must not happen between timed calls.
 	clear(state.rows.bytes[:])
 	_, _ = plan.Load("", strings.NewReader("steps: [{flush: default}]")) // for the schema
-	// The first use of a type builds its encoder.
-	_, _ = json.Marshal(reply{})
-	_ = json.Unmarshal([]byte(`{"Batch": {}}`), &request{})
+	buildCoders()
 }
 
 // listen ends the process when the supervisor is gone, even if the driver is hanging.

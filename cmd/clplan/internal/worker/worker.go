@@ -4,8 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
-	"io"
 	"os"
 	"reflect"
 	"strings"
@@ -43,53 +41,6 @@ type Worker struct {
 	// batch is the one that the worker has.
 	batch *Batch
 	dead  bool
-}
-
-// NoDevice is the error of a worker that found nothing to run on. It says what to install.
-type NoDevice struct{ Advice string }
-
-func (n *NoDevice) Error() string { return n.Advice }
-
-// Start starts a worker and waits for it to find the devices. What the driver
-// prints goes to driverOutput. The error may be a *NoDevice or a *Death.
-func Start(ctx context.Context, driverOutput io.Writer, timeout time.Duration) (*Worker, error) {
-	w := &Worker{stderr: &stderrFilter{out: driverOutput}, stdout: stdoutReader{out: driverOutput}}
-	err := w.spawn()
-	if err != nil {
-		w.removeFiles()
-		return nil, fmt.Errorf("starting a worker: %w", err)
-	}
-	found, err := w.await(ctx, timeout, ignoreLoop)
-	if err == nil && found.Failure != nil {
-		err = &NoDevice{found.Failure.Message}
-	}
-	if err != nil {
-		w.Stop()
-		return nil, err
-	}
-	w.Devices = found.Devices
-	return w, nil
-}
-
-func (w *Worker) spawn() (err error) {
-	w.folder, err = os.MkdirTemp("", "clplan-")
-	if err != nil {
-		return err
-	}
-	err = createState(w.folder)
-	if err != nil {
-		return err
-	}
-	w.state, w.mapped, err = mapState(w.folder)
-	if err != nil {
-		return err
-	}
-	w.stdout.file, err = openStdoutFile(w.folder)
-	if err != nil {
-		return err
-	}
-	w.process, err = startProcess(w.folder, w.stderr)
-	return err
 }
 
 func ignoreLoop(int64) {}
