@@ -128,6 +128,9 @@ func (f *findings) summarise(out io.Writer, s fuzz.Summary) {
 	on := f.Device
 	fmt.Fprintf(out, "%s (%s, driver %s), seed %d\n", plan.Printable(on.Name()), plan.Printable(on.Platform), plan.Printable(on.Driver), f.Seed)
 	fmt.Fprintf(out, "%s in %s: %d passed, %d skipped, %d failed\n", plansRun(s), time.Since(f.started).Round(100*time.Millisecond), s.Passed, s.Skipped, s.Failed)
+	if s.Skipped > s.Passed && s.SkipReason != "" {
+		fmt.Fprintf(out, "More plans were skipped than passed. The first reason was: %s\n", plan.Printable(s.SkipReason))
+	}
 	if s.Stalls {
 		fmt.Fprintln(out, "The driver stalls behind unset user events, as it may, so those were left out.")
 	}

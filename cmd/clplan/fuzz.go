@@ -104,7 +104,7 @@ func (f *fuzzFlags) validate(cmd *cobra.Command) error {
 	if f.plans == 0 {
 		f.Last = f.First + mostPlans
 	}
-	return cmp.Or(f.readMemory(), f.validateAgainst(cmd))
+	return cmp.Or(f.readMemory(cmd.Flags().Changed("memory")), f.validateAgainst(cmd))
 }
 
 func (f *fuzzFlags) run(cmd *cobra.Command, _ []string) error {

@@ -10,8 +10,8 @@ import (
 )
 
 // readMemory reads --memory.
-func (f *fuzzFlags) readMemory() (err error) {
-	if f.memory == "" {
+func (f *fuzzFlags) readMemory(isGiven bool) (err error) {
+	if !isGiven {
 		return nil
 	}
 	f.Memory, err = parseSize(f.memory)

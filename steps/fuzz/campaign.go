@@ -62,6 +62,8 @@ type Observer interface {
 // Summary is what a campaign has found.
 type Summary struct {
 	Passed, Skipped, Failed int
+	// SkipReason is why the first of the skipped plans was skipped, of those for which that is known.
+	SkipReason string
 	// Trimmed counts the plans that ran without steps that are known to fail or stall.
 	Trimmed int
 	// OutOfMemory counts those of the skipped plans in which memory ran out.
@@ -275,6 +277,7 @@ func (s *search) judge(ctx context.Context, t trial) error {
 		s.Passed++
 	default:
 		s.Skipped++
+		s.SkipReason = cmp.Or(s.SkipReason, t.outcome.Reason)
 	}
 	return nil
 }

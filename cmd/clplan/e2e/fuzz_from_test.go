@@ -58,3 +58,11 @@ func TestFuzzFromRefusesBadFlags(t *testing.T) {
 		}
 	}
 }
+
+func TestFuzzSaysWhyItsPlansWereSkipped(t *testing.T) {
+	t.Parallel()
+	o := on("pocl").fuzz(t, "--from", writePlan(t, "requires: {extensions: cl_none_such}\n"+wideImage), "--plans", "3")
+	if o.code != 3 || !regexp.MustCompile(`The first reason was: .*cl_none_such`).MatchString(o.stdout) {
+		t.Errorf("exit code %d\n%s%s", o.code, o.stdout, o.stderr)
+	}
+}

@@ -52,6 +52,9 @@ func TestFuzzBlamesNoDriverForALackOfMemory(t *testing.T) {
 	if o.code != 0 || !strings.Contains(o.stdout, "120 passed") {
 		t.Errorf("within the budget: exit code %d\n%s%s", o.code, o.stdout, o.stderr)
 	}
+	if o := on("pocl").fuzz(t, "--memory="); o.code != 2 {
+		t.Errorf("an empty --memory gives exit code %d", o.code)
+	}
 	if o := on("pocl").fuzz(t, "--memory", "1MiB"); o.code != 2 || !strings.Contains(o.stderr, "at least 32MiB") {
 		t.Errorf("exit code %d: %s", o.code, o.stderr)
 	}

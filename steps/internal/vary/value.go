@@ -40,7 +40,7 @@ func Values(p edit.Plan, formats Formats) (values []Value) {
 			v := Value{step: s.ID, field: edit.Field{Arg: arg, Value: s.Arg(arg.Name)}}
 			now := v.field.Value
 			switch {
-			case slices.Contains(numberRoles, arg.Role):
+			case slices.Contains(numberRoles, arg.Role), shapesCopy(s, arg):
 				values = append(values, v.numbers(p, s)...)
 			case arg.Role == syntax.Format && !slices.Contains(seenFormats, now.Text):
 				seenFormats = append(seenFormats, now.Text)
@@ -60,6 +60,12 @@ func Values(p edit.Plan, formats Formats) (values []Value) {
 		}
 	}
 	return values
+}
+
+// shapesCopy reports whether an argument may be a number that says how a copy goes, such as its stride. Other counts only take time.
+func shapesCopy(s edit.Step, arg syntax.Arg) bool {
+	isCopy := s.Has(syntax.Reads) && s.Has(syntax.Writes) && s.Verb.Takes(syntax.Offset)
+	return isCopy && (arg.Role == syntax.Count || arg.Role == syntax.Option && arg.Choices == nil)
 }
 
 // numbers gives a value for each number of a field. Where a place starts counts even if the step leaves that out.

@@ -134,3 +134,28 @@ func TestVariantsKeepWhatRestsOnTheAuthorsWord(t *testing.T) {
 		t.Errorf("only %d of 150 variants differ", len(texts))
 	}
 }
+
+func TestTheNumbersOfAKernelsCopyHaveEdges(t *testing.T) {
+	p := flattened(t, `steps:
+  - create-buffer: {name: a, size: 4096, data: 1}
+  - create-buffer: {name: b, size: 4096, data: 2}
+  - kernel-copy: {from: a, to: b, via: strided, count: 40, stride: 3, local: 8}
+  - kernel-write: {to: a, passes: 2}
+`)
+	driver := func(p edit.Plan) Result {
+		count, _ := p.Steps[2].Arg("count").Int()
+		if count > 33 && count < 5000 {
+			return Fails
+		}
+		return Passes
+	}
+	got := map[string]string{}
+	for _, v := range Values(p, formats) {
+		if slices.Contains([]string{"count", "stride", "local", "passes"}, v.Name()) {
+			got[v.Name()] = FindEdge(p, v, driver).With(Fails)
+		}
+	}
+	if got["count"] != "34 to 4999" || got["stride"] == "" || got["local"] == "" || len(got) != 3 {
+		t.Errorf("it fails with %q", got)
+	}
+}
