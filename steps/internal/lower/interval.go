@@ -151,14 +151,15 @@ func (s *Step) emitOverlapTime(start spanStart, end *command.Instant, ops []*com
 
 // priming is a way of launching a kernel that a driver may compile for on first use.
 type priming struct {
-	kernel command.Kernel
-	local  [3]int64
-	device int
+	kernel        command.Kernel
+	local, extent [3]int64
+	device        int
 }
 
-// FirstPriming reports whether the case has yet to ask about this way of launching a kernel on the step's device.
-func (s *Step) FirstPriming(kernel command.Kernel, local [3]int64) bool {
-	key := priming{kernel, local, s.Queue().Device}
+// FirstPriming reports whether the case has yet to ask about this way of launching a kernel on the step's device,
+// on an object with this extent.
+func (s *Step) FirstPriming(kernel command.Kernel, local, extent [3]int64) bool {
+	key := priming{kernel, local, extent, s.Queue().Device}
 	first := !s.primed[key]
 	s.primed[key] = true
 	return first

@@ -123,18 +123,34 @@ func shapeLaunch(s *lower.Step, b *bundledLaunch) int64 {
 	return chosen.batch
 }
 
+// standInExtent is that of a small image for which a driver compiles as it does for the target.
+// Mesa compiles again for each set of sides that are powers of two.
+func standInExtent(target *command.Object) [3]int64 {
+	extent := [3]int64{1, 1, 1}
+	if target.Kind != command.Image {
+		return extent
+	}
+	for axis := range target.Type.Dimensions() {
+		extent[axis] = 3
+		if side := target.Extent[axis]; side&(side-1) == 0 {
+			extent[axis] = 2
+		}
+	}
+	return extent
+}
+
 // launchOverNoData keeps a driver's compiling on first use out of the timed launch that follows.
 // It uses an object of its own, so the plan's are not disturbed.
 func launchOverNoData(s *lower.Step, b *bundledLaunch) {
-	first := s.FirstPriming(b.Kernel, b.Range.Local)
+	target := b.at.Object
+	extent := standInExtent(target)
+	first := s.FirstPriming(b.Kernel, b.Range.Local, extent)
 	if !first || !s.Origin.Timed || s.ExpectedToFail() || s.Failed() {
 		return
 	}
-	target := b.at.Object
 	standIn := command.Scratch(command.Buffer, 64)
 	if target.Kind == command.Image {
-		standIn = &command.Object{Kind: command.Image, Extent: [3]int64{1, 1, 1}, Type: target.Type, Format: target.Format, Flags: target.Flags & kernelAccess}
-		copy(standIn.Extent[:], []int64{2, 2, 2}[:target.Type.Dimensions()])
+		standIn = &command.Object{Kind: command.Image, Extent: extent, Type: target.Type, Format: target.Format, Flags: target.Flags & kernelAccess}
 	}
 	if target.Type == device.Image1DBuffer {
 		standIn.Parent = command.Scratch(command.Buffer, 64)
