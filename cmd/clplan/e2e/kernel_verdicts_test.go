@@ -97,3 +97,22 @@ func TestWhatABuildLacksIsASkipInTheExportToo(t *testing.T) {
 		}
 	})
 }
+
+func TestOptionsDoNotFailTheBundledKernels(t *testing.T) {
+	t.Parallel()
+	path := writePlan(t, `matrix:
+  options: [-Werror, -cl-std=CL1.1]
+  object: [buffer, image]
+steps:
+  - create-buffer: {name: buffer, size: 64}
+  - create-image: {name: image, size: [3, 2], format: RGBA/FLOAT}
+  - kernel-write: {to: $object, options: $options}
+  - kernel-read-verify: {from: $object, options: $options}
+`)
+	o := on("pocl").run(t, path)
+	for i, want := range []report.Status{report.Pass, report.Pass, report.Pass, report.Skip} {
+		if got := o.Cases[i]; got.Status != want {
+			t.Errorf("%s is a %s, want a %s: %s", got.ID, got.Status, want, got.Reason)
+		}
+	}
+}

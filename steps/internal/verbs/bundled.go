@@ -92,7 +92,7 @@ func newBundledLaunch(s *lower.Step, name string, at command.Place, split bool, 
 	b.shared = sharesProgram(s, b, mode)
 	batch := shapeLaunch(s, b)
 	if at.Object.HasPixels() {
-		describeImage(s, program, at.Object, name == writerName)
+		describeImage(s, program, at.Object, b.Kernel.Options, name == writerName)
 	} else {
 		program.Define("UNIT", b.unit)
 	}

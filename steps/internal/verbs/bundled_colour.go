@@ -2,6 +2,7 @@ package verbs
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/clplan/clplan/device"
 	"github.com/clplan/clplan/steps/internal/command"
@@ -12,7 +13,7 @@ import (
 )
 
 // describeImage tells kernels/colour.cl and kernels/image.cl about an image, or skips what no kernel can do with it.
-func describeImage(s *lower.Step, program *kernels.Program, image *command.Object, writes bool) {
+func describeImage(s *lower.Step, program *kernels.Program, image *command.Object, options string, writes bool) {
 	format := image.Format
 	needs := func(extension string) bool {
 		for _, d := range s.Devices {
@@ -22,6 +23,9 @@ func describeImage(s *lower.Step, program *kernels.Program, image *command.Objec
 		}
 		program.Enable(extension)
 		return true
+	}
+	if slices.Contains([]string{"1.0", "1.1"}, language(options)) {
+		s.SkipCase("the bundled kernels read images without a sampler, which needs OpenCL C 1.2")
 	}
 	if format.IsDepth() && !needs("cl_khr_depth_images") {
 		s.SkipCase("kernels need cl_khr_depth_images for a DEPTH image")
