@@ -8,7 +8,7 @@ spec: Markers, Barriers and Waiting for Events
 
 steps:
   - create-queue: {name: unordered, out-of-order: true}
-  - create-buffer: {name: buffer, size: 4, data: 1}
+  - create-buffer: {name: buffer, size: 4}
   - {write: {to: buffer, data: 2}, queue: unordered, sync: enqueue}
   - {marker: unordered, sync: enqueue, id: marked}
   - wait: marked

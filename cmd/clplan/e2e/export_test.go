@@ -139,6 +139,7 @@ func TestExportOfEachBundledPlan(t *testing.T) {
 		"scenarios/14-shared-input": sets("size=64KiB"), "scenarios/03-offset-copy": {"--loops", "20"},
 		"peak": sets("side=32", "repeats=2"), "formats/codes": sets("format=RGBA/SNORM_INT8"), "found/finish-after-flush": {"--loops", "5"},
 		"found/unmap-on-other-device": {"--loops", "2"}, "found/threads-on-one-queue": {"--loops", "2"},
+		"found/map-on-other-device": {"--loops", "2"}, "found/short-lived-queue": {"--loops", "2"},
 	}
 	for _, name := range imagePlans {
 		small[name] = oddRegion

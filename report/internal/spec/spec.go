@@ -51,6 +51,7 @@ var links = map[string]string{
 
 	"C, Async Copies From Global to Local Memory, Local to Global Memory, and Prefetch": language + "async-copies",
 
+	"C, Built-in Image Write Functions":                                       language + "built-in-image-write-functions",
 	"C, Conversion Rules for Half-Precision Floating-Point Channel Data Type": language + "conversion-rules-for-half-precision-floating-point-channel-data-type",
 	"C, Mapping Image Channels to Color Values": language +
 		"mapping-image-channels-to-color-values-returned-by-read_image-and-color-values-passed-to-write_image-to-image-channels",
