@@ -13,8 +13,10 @@ func (t Set) Essence() Set {
 		return t.without(func(trait string) bool { return !isKind(trait) && !saysInvalid(trait) })
 	case t.Includes(Set{onSeveralDevices, pending, "wait-for"}): // any command may have to wait for another device, if only for its memory
 		return Set{onSeveralDevices, pending}
-	case t.Includes(Set{"release", onSubDevices, outOfOrder}): // every queue is released in the end, by a step or not
-		return Set{onSubDevices, outOfOrder}
+	case t.Includes(Set{"migrate", onSeveralDevices}): // the other device has a part in it, whatever is moved
+		return Set{"migrate", onSeveralDevices}
+	case t.Includes(Set{"release", outOfOrder}) && !slices.ContainsFunc(t, isKind): // every queue is released in the end, by a step or not
+		return Set{outOfOrder}
 	case t.Includes(Set{onSubDevices, pending}):
 		return t.inAnyOrder()
 	case slices.Contains(t, onSubDevices): // each command looks up its device in the same way

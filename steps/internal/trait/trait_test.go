@@ -133,9 +133,18 @@ func TestSuspectIsNotTheWitness(t *testing.T) {
 }
 
 func TestAFaultInReleasingAQueueStandsForTheQueue(t *testing.T) {
-	const start = "requires: {sub-devices: 2}\nsteps:\n  - create-queue: {name: plain, device: 1}\n  - create-queue: {name: q, out-of-order: true}\n"
-	known := OfSteps(flattened(t, start+"  - {marker: q, sync: none}\n  - release: q\n"))
+	const start = "steps:\n  - create-queue: {name: plain}\n  - create-queue: {name: q, out-of-order: true}\n"
+	known := OfSteps(flattened(t, "requires: {sub-devices: 2}\n"+start+"  - {marker: q, sync: none}\n  - release: q\n"))
 	if got := Matching(flattened(t, start), known[len(known)-1].Essence()); !slices.Equal(got, []int{2}) {
 		t.Errorf("steps %v match, want only the out-of-order queue", got)
+	}
+}
+
+func TestAMigrationOnSeveralDevicesStandsForAnyObject(t *testing.T) {
+	const start = "requires: {devices: 2}\nsteps:\n"
+	known := OfSteps(flattened(t, start+"  - create-buffer: {name: b, size: 4}\n  - migrate: {objects: b}\n"))
+	other := flattened(t, start+"  - create-image: {name: i, size: [1, 1], format: R/FLOAT}\n  - migrate: {objects: i}\n")
+	if got := Matching(other, known[1].Essence()); !slices.Equal(got, []int{2}) {
+		t.Errorf("steps %v match, want only the migration", got)
 	}
 }
