@@ -11,16 +11,25 @@ func (t Set) Essence() Set {
 	case len(t) == 0:
 	case slices.ContainsFunc(t, saysInvalid): // it is known by what is wrong with it
 		return t.without(func(trait string) bool { return !isKind(trait) && !saysInvalid(trait) })
+	case t.Includes(Set{"release", outOfOrder}) && !slices.ContainsFunc(t, isKind): // every queue is released in the end, by a step or not
+		return Set{outOfOrder}
 	case t.Includes(Set{onSeveralDevices, pending, "wait-for"}): // any command may have to wait for another device, if only for its memory
 		return Set{onSeveralDevices, pending}
 	case t.Includes(Set{"migrate", onSeveralDevices}): // the other device has a part in it, whatever is moved
 		return Set{"migrate", onSeveralDevices}
-	case t.Includes(Set{"release", outOfOrder}) && !slices.ContainsFunc(t, isKind): // every queue is released in the end, by a step or not
-		return Set{outOfOrder}
 	case t.Includes(Set{onSubDevices, pending}):
 		return t.inAnyOrder()
 	case slices.Contains(t, onSubDevices): // each command looks up its device in the same way
 		return newSet(onSubDevices, slices.DeleteFunc(slices.Clone(t[1:]), func(trait string) bool { return trait == onSubDevices }))
+	default:
+		return t.essenceOfCall()
+	}
+	return t
+}
+
+// essenceOfCall is for a fault that is not about queues or devices.
+func (t Set) essenceOfCall() Set {
+	switch {
 	case slices.Contains(t, afterSVM): // any kernel has arguments
 		return Set{afterSVM}
 	case t.Includes(Set{failedEvent, "wait-for"}): // any command can be terminated
