@@ -12,13 +12,6 @@
 //   SOURCE    where the data comes from
 //   SPECIAL_VALUE_MASK: the bits of a pattern's words that are the opposite of the bit above
 
-// Clang may warn that the settings are a wider vector than the CPU has. With -Werror in a plan, that would fail the build.
-#ifdef __has_warning
-#if __has_warning("-Wpsabi")
-#pragma clang diagnostic ignored "-Wpsabi"
-#endif
-#endif
-
 enum { PATTERN, CONSTANT, UPLOADED };
 
 uint4 mix4(uint4 x)

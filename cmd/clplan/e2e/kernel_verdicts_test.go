@@ -104,8 +104,10 @@ func TestOptionsDoNotFailTheBundledKernels(t *testing.T) {
   options: [-Werror, -cl-std=CL1.1]
   object: [buffer, image]
 steps:
-  - create-buffer: {name: buffer, size: 64}
+  - create-buffer: {name: buffer, size: 128}
   - create-image: {name: image, size: [3, 2], format: RGBA/FLOAT}
+  - create-buffer: {name: source, size: 128, data: pattern}
+  - kernel-copy: {from: source, to: buffer, via: vload, type: ulong16, options: $options}
   - kernel-write: {to: $object, options: $options}
   - kernel-read-verify: {from: $object, options: $options}
 `)

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	sources "github.com/clplan/clplan/kernels"
 	"github.com/clplan/clplan/steps/internal/data"
+	"github.com/clplan/clplan/steps/internal/kernels"
 )
 
 // Name is that of the kernel in every source.
@@ -122,10 +122,7 @@ func (k Kernel) LocalMemory(group int64) int64 {
 
 // Source is the kernel's program.
 func (k Kernel) Source() string {
-	body, err := sources.Files.ReadFile("copy.cl")
-	if err != nil {
-		panic(err) // it is embedded
-	}
+	body := kernels.Read("warnings.cl") + "\n" + kernels.Read("copy.cl")
 	from := Global
 	if k.Memory == Constant {
 		from = Constant
@@ -147,5 +144,5 @@ func (k Kernel) Source() string {
 	if k.Via == Struct || k.Via == Assign && k.Type.Lanes == 3 {
 		defines = append(defines, "PADDED")
 	}
-	return "#define " + strings.Join(defines, "\n#define ") + "\n" + string(body)
+	return "#define " + strings.Join(defines, "\n#define ") + "\n" + body
 }

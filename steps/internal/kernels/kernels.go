@@ -10,11 +10,13 @@ import (
 )
 
 var (
-	bufferSource = read("common.cl") + "\n" + read("buffer.cl")
-	imageSource  = read("common.cl") + "\n" + read("colour.cl") + "\n" + read("image.cl")
+	commonSource = Read("warnings.cl") + "\n" + Read("common.cl")
+	bufferSource = commonSource + "\n" + Read("buffer.cl")
+	imageSource  = commonSource + "\n" + Read("colour.cl") + "\n" + Read("image.cl")
 )
 
-func read(name string) string {
+// Read gives one of the bundled files of OpenCL C.
+func Read(name string) string {
 	text, err := sources.Files.ReadFile(name)
 	if err != nil {
 		panic(err) // it is embedded
