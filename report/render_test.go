@@ -59,7 +59,7 @@ func hostile(text string) Case {
 }
 
 func TestTableStaysNarrowAndPlain(t *testing.T) {
-	for _, text := range []string{strings.Repeat("wide ", 60), strings.Repeat("画", 150), "\x1b[2J\r\u202e" + strings.Repeat("x", 200)} {
+	for _, text := range []string{strings.Repeat("wide ", 60), strings.Repeat("画", 150), strings.Repeat("❤️", 150), "\x1b[2J\r\u202e" + strings.Repeat("x", 200)} {
 		c := hostile(text)
 		for line := range strings.Lines(rendered(t, "table", Options{Log: true}, c, c, c, c)) {
 			if displaywidth.String(strings.TrimSuffix(line, "\n")) > 100 || strings.ContainsAny(line, "\x1b\r\u202e") {

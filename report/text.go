@@ -147,8 +147,9 @@ func splitAtWidth(text string, width int) []string {
 	var parts []string
 	start := 0
 	used := 0
-	for at, r := range text {
-		w := displaywidth.String(string(r))
+	at := 0
+	for characters := displaywidth.StringGraphemes(text); characters.Next(); at += len(characters.Value()) {
+		w := characters.Width()
 		if used+w > width && at > start {
 			parts = append(parts, text[start:at])
 			start = at

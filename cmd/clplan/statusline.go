@@ -3,7 +3,10 @@ package main
 import (
 	"fmt"
 	"io"
+	"strings"
 	"time"
+
+	"github.com/clipperhouse/displaywidth"
 )
 
 // statusLine is a line on a terminal that keeps being replaced, and nothing elsewhere.
@@ -15,14 +18,14 @@ type statusLine struct {
 func (s *statusLine) show(text string) {
 	if time.Since(s.shown) > 100*time.Millisecond && isTerminal(s.out) {
 		s.shown = time.Now()
-		fmt.Fprintf(s.out, "\r%-72.72s", text)
+		fmt.Fprint(s.out, "\r"+fitToLine(text))
 	}
 }
 
 func (s *statusLine) clear() {
 	if !s.shown.IsZero() {
 		s.shown = time.Time{}
-		fmt.Fprintf(s.out, "\r%72s\r", "")
+		fmt.Fprint(s.out, "\r"+fitToLine("")+"\r")
 	}
 }
 
@@ -30,4 +33,11 @@ func (s *statusLine) clear() {
 func (s *statusLine) say(text string) {
 	s.clear()
 	fmt.Fprintln(s.out, text)
+}
+
+// fitToLine cuts or pads text, so that it covers whatever was shown before it and does not wrap.
+func fitToLine(text string) string {
+	const columns = 72
+	text = displaywidth.TruncateString(text, columns, "")
+	return text + strings.Repeat(" ", columns-displaywidth.String(text))
 }
