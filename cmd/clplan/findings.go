@@ -146,6 +146,10 @@ func (f *findings) summarise(out io.Writer, s fuzz.Summary) {
 	if s.Trimmed > 0 {
 		fmt.Fprintf(out, "%s ran without steps that were known to fail or stall.\n", count(s.Trimmed, "plan"))
 	}
+	if len(s.Groups) == 0 && s.Passed+s.Skipped+s.Failed == 0 {
+		fmt.Fprintln(out, "The search ended before its first plan. The time of --for includes the known plans.")
+		return
+	}
 	if len(s.Groups) == 0 {
 		fmt.Fprintln(out, "No new failure was found.")
 		return

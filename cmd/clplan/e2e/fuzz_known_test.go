@@ -38,3 +38,11 @@ func TestFuzzLeavesNothingOutForAnUnclearPlan(t *testing.T) {
 		t.Errorf("exit code %d\n%s%s", o.code, o.stdout, o.stderr)
 	}
 }
+
+func TestFuzzSaysIfItRanNoPlan(t *testing.T) {
+	t.Parallel()
+	o := on("pocl").fuzz(t, "--for", "1ns", "--known", "found/adjacent-rectangles")
+	if o.code != 3 || !regexp.MustCompile(`ended before its first plan`).MatchString(o.stdout) {
+		t.Errorf("exit code %d\n%s%s", o.code, o.stdout, o.stderr)
+	}
+}
