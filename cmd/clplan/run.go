@@ -92,12 +92,7 @@ func (f *runFlags) runAndReport(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	// The driver loads while the plans are read. Until the worker is there, nothing would remove its files after a signal.
-	var starting worker.Starting
-	if withSignalsHeld(func() { starting = worker.Launch(cmd.ErrOrStderr()) }) {
-		starting.Stop()
-		return exitInterrupted
-	}
+	starting := worker.Launch(cmd.ErrOrStderr()) // the driver loads while the plans are read
 	loaded, failures := f.loadPlansAndIDs(args, cmd.InOrStdin())
 	if failures != nil {
 		starting.Stop()

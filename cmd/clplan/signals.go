@@ -12,26 +12,13 @@ import (
 // GNU timeout signals twice, and so does a terminal that closes.
 const repeatedSignalGrace = 2 * time.Second
 
-func catchStopSignals() chan os.Signal {
+// interruptible ends on a signal to stop, so that what is done can be saved. A later one exits at once.
+func interruptible(parent context.Context) (context.Context, context.CancelFunc) {
 	signals := make(chan os.Signal, 1)
 	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGQUIT, syscall.SIGABRT)
 	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
 		signal.Notify(signals, syscall.SIGHUP)
 	}
-	return signals
-}
-
-// withSignalsHeld does a short piece of work to its end, and reports whether a signal to stop came meanwhile.
-func withSignalsHeld(work func()) (interrupted bool) {
-	signals := catchStopSignals()
-	work()
-	signal.Stop(signals)
-	return len(signals) > 0
-}
-
-// interruptible ends on a signal to stop, so that what is done can be saved. A later one exits at once.
-func interruptible(parent context.Context) (context.Context, context.CancelFunc) {
-	signals := catchStopSignals()
 	ctx, cancel := context.WithCancel(parent)
 	go func() {
 		select {

@@ -21,6 +21,9 @@ const (
 	journalFile = "journal"
 )
 
+// filesReady is the first thing on a worker's stdin. It says that the folder and its files are there.
+const filesReady = "\n"
+
 // exitCall stands for the end of the process among the driver calls.
 const exitCall = "exit"
 

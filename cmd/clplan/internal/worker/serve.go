@@ -34,6 +34,10 @@ type server struct {
 // Serve makes this process a worker. It returns only with an error.
 func Serve(folder string) error {
 	runtime.LockOSThread()
+	_, err := os.Stdin.Read(make([]byte, len(filesReady)))
+	if err != nil {
+		tidyAndExit(folder)
+	}
 	stdout, err := openStdoutFile(folder)
 	if err != nil {
 		return err
@@ -77,14 +81,18 @@ func listen(requests chan<- request, folder string) {
 	for {
 		var r request
 		if decoder.Decode(&r) != nil {
-			// A killed supervisor cannot tidy up.
-			for _, name := range []string{stateFile, journalFile, stdoutFile, ""} {
-				_ = os.Remove(filepath.Join(folder, name))
-			}
-			os.Exit(0)
+			tidyAndExit(folder)
 		}
 		requests <- r
 	}
+}
+
+// tidyAndExit is for a worker whose supervisor is gone. One that was killed could not tidy up.
+func tidyAndExit(folder string) {
+	for _, name := range []string{stateFile, journalFile, stdoutFile, ""} {
+		_ = os.Remove(filepath.Join(folder, name))
+	}
+	os.Exit(0)
 }
 
 func (s *server) discover() reply {

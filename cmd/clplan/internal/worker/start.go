@@ -4,7 +4,9 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"math/rand/v2"
 	"os"
+	"path/filepath"
 	"time"
 )
 
@@ -61,11 +63,30 @@ func (s Starting) Await(ctx context.Context, timeout time.Duration) (*Worker, er
 	return w, nil
 }
 
+// spawn starts the process before it makes the folder. The worker then overlaps its own start with that work,
+// and is there to tidy up if a signal ends the supervisor half way.
 func (w *Worker) spawn() (err error) {
-	w.folder, err = os.MkdirTemp("", "clplan-")
+	folder := filepath.Join(os.TempDir(), fmt.Sprint("clplan-", rand.Uint64()))
+	w.process, err = startProcess(folder, w.stderr)
 	if err != nil {
 		return err
 	}
+	err = w.makeFiles(folder)
+	if err != nil {
+		w.process.kill()
+		return err
+	}
+	// If the worker is dead, the missing reply says so better than this error.
+	_, _ = io.WriteString(w.process.requests, filesReady)
+	return nil
+}
+
+func (w *Worker) makeFiles(folder string) error {
+	err := os.Mkdir(folder, 0o700)
+	if err != nil {
+		return err
+	}
+	w.folder = folder
 	err = createState(w.folder)
 	if err != nil {
 		return err
@@ -75,9 +96,5 @@ func (w *Worker) spawn() (err error) {
 		return err
 	}
 	w.stdout.file, err = openStdoutFile(w.folder)
-	if err != nil {
-		return err
-	}
-	w.process, err = startProcess(w.folder, w.stderr)
 	return err
 }
