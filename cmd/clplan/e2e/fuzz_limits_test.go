@@ -7,7 +7,7 @@ import (
 )
 
 // limitBugs are the planted bugs that need a large or a long object, or a second device.
-var limitBugs = []string{"wide-image:odd-rows", "offset:sixteen-bits", "second-device:drop", "write:wrap", "fill:signed-size"}
+var limitBugs = []string{"wide-image:odd-rows", "offset:sixteen-bits", "second-device:drop", "write:wrap"}
 
 // lastRowBugs need an image that is exactly as long as it may be, on one axis. With all verbs, that takes thousands of plans.
 var lastRowBugs = []string{"last-row:lost", "last-slice:lost", "last-layer:lost"}

@@ -111,6 +111,8 @@ func TestFuzzFindsPlantedBugs(t *testing.T) {
 func BenchmarkFuzzPlanted(b *testing.B) {
 	benchmarkHunts(b, "pocl", slices.Concat(findableBugs(), verbBugs))
 	benchmarkHunts(b, "pocl", lastRowBugs, "--verbs", "write,create-image")
+	// Few plans fill over 2 GiB, and this is the first.
+	benchmarkHunts(b, "pocl", []string{"fill:signed-size"}, "--verbs", "fill,create-buffer", "--first", "571", "--memory", "2100MiB", "--reduce-for", "5s")
 	// A search of all verbs takes 3,000 plans to meet each way of copying once.
 	for _, kind := range slices.Sorted(maps.Keys(compilerBugs)) {
 		benchmarkHunts(b, "pocl", []string{"compiler:" + kind}, "--verbs", "kernel-copy,create-buffer")

@@ -27,7 +27,7 @@ func Suspect(p edit.Plan, failing int, sample []Set) Set {
 		case isInvalid(s): // the others only lead up to it
 			rank = -2
 			traits = traits.withoutPlace()
-		case s.ID == failing && slices.Contains([]string{"query", "timestamps", "callback"}, s.Verb.Name): // it has the traits of what it asks about
+		case s.ID == failing && onlyAsks(s): // it has the traits of what it asks about
 			rank = -2
 		case isBasicCheck(s) && (len(args) == 1 || slices.ContainsFunc(steps, writes)) && traits[0] == "read": // it is only the witness
 			rank += 2 * len(sample)
@@ -46,6 +46,11 @@ func Suspect(p edit.Plan, failing int, sample []Set) Set {
 		}
 	}
 	return rarest
+}
+
+// onlyAsks leaves out a callback that holds steps, since one of those is more likely to be at fault.
+func onlyAsks(s edit.Step) bool {
+	return s.Verb.Name == "query" || s.Verb.Name == "timestamps" || s.Verb.Name == "callback" && !s.Has(syntax.Steps)
 }
 
 func writes(s edit.Step) bool { return s.Has(syntax.Writes) }

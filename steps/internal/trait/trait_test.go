@@ -148,3 +148,10 @@ func TestAMigrationOnSeveralDevicesStandsForAnyObject(t *testing.T) {
 		t.Errorf("steps %v match, want only the migration", got)
 	}
 }
+
+func TestAStepInsideAFailingCallbackIsTheSuspect(t *testing.T) {
+	p := flattened(t, "steps:\n  - create-event: gate\n  - callback: {on: gate, do: [{release: gate}]}\n  - set-event: gate\n")
+	if got := Suspect(p, p.Steps[1].ID, make([]Set, 10)); !got.Includes(Set{"release", "inside callback"}) {
+		t.Errorf("the suspect is %q", got)
+	}
+}
