@@ -79,8 +79,20 @@ func (r *Reducer) Reduce(ctx context.Context, cases []*plan.Case) (Reduction, er
 }
 
 func (r *Reducer) reduce(ctx context.Context, b *bench, c *plan.Case, f reduce.Failure) Reduction {
-	progress := func(best edit.Plan) { r.Working(fmt.Sprintf("reducing, now %d steps", len(best.Steps))) }
+	earlier := []edit.Plan{f.Plan}
+	latest := f.Plan.Text()
+	progress := func(best edit.Plan) {
+		r.Working(fmt.Sprintf("reducing, now %d steps", len(best.Steps)))
+		if text := best.Text(); text != latest {
+			latest = text
+			earlier = append(earlier, best)
+		}
+	}
 	smallest, complete := b.reduce(ctx, f, r.Limit, progress)
 	smallest = b.clarify(ctx, smallest, r.Limit, progress)
+	r.Working("seeing how often it fails")
+	steadying, stop := context.WithTimeout(ctx, r.Limit)
+	defer stop()
+	smallest = reduce.Steady(steadying, b, smallest, earlier)
 	return Reduction{Failure: describe(smallest), Case: c, StepsBefore: len(f.Plan.Steps), Complete: complete}
 }
