@@ -98,7 +98,8 @@ func TestRecordingCoversEachKindOfCall(t *testing.T) {
 		// Oclgrind stalls behind a user event, and rusticl refuses the unmap of a map that has not run.
 		if driver == "oclgrind" || driver == "rusticl" {
 			// Oclgrind also ignores the pitch of a new image's host memory, which costs two checks.
-			checks := map[string]string{"oclgrind": "[35]", "rusticl": "5"}[driver]
+			// rusticl may call a read pending after it has ended (found/late-status), which costs one.
+			checks := map[string]string{"oclgrind": "[35]", "rusticl": "[45]"}[driver]
 			on(driver).recorder(t, application(t), "transfers").mustExit(t, 0, checks+" checks; "+replayPassed)
 			return
 		}
