@@ -53,21 +53,15 @@ func (r Rule) AllowChanges(content shadow.Content, start int64) shadow.Content {
 	content = slices.Clone(content)
 	// Most runs are rows of the same few sources, and looking through a source takes time.
 	tolerantOf := map[TolerantSource]data.Source{}
-	var latest TolerantSource
-	var simplified data.Source
 	for i, run := range content {
 		if run.Source == nil {
 			continue
 		}
 		tolerant := TolerantSource{run.Source, r, modulo(run.Position-run.Offset+start, r.Size)}
-		if tolerant != latest {
-			latest = tolerant
-			if tolerantOf[tolerant] == nil {
-				tolerantOf[tolerant] = tolerant.simplified()
-			}
-			simplified = tolerantOf[tolerant]
+		if tolerantOf[tolerant] == nil {
+			tolerantOf[tolerant] = tolerant.simplified()
 		}
-		content[i].Source = simplified
+		content[i].Source = tolerantOf[tolerant]
 	}
 	return content
 }

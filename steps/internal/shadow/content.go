@@ -39,8 +39,7 @@ func (r Run) end() int64 { return r.Offset + r.Length }
 
 // isContinuedBy reports whether another run, from a position of its source on, can be joined to the end of this one.
 func (r *Run) isContinuedBy(next *Run, position int64) bool {
-	isUndefined := next.Source == nil && next.Maker == nil
-	return (isUndefined || position == r.Position+r.Length) && r.Maker == next.Maker && r.Source == next.Source
+	return (next.IsUndefined() || position == r.Position+r.Length) && r.Maker == next.Maker && r.Source == next.Source
 }
 
 // Content is runs that follow each other from offset 0 without a gap.
