@@ -53,7 +53,7 @@ func TestDeathElsewhere(t *testing.T) {
 	for bug, status := range map[string]report.Status{
 		"clGetDeviceIDs:segfault": report.Crash, "clGetDeviceIDs:hang": report.Timeout, "clCreateContext:abort": report.Crash,
 		"clWaitForEvents:hang:4": report.Timeout, "clReleaseMemObject:segfault": report.Crash,
-		"clReleaseCommandQueue:hang": report.Timeout, "clReleaseContext:exit": report.Crash,
+		"clReleaseCommandQueue:hang": report.Timeout, "clReleaseContext:exit": report.Crash, "clCreateContext:hang": report.Timeout,
 	} {
 		t.Run(bug, func(t *testing.T) {
 			t.Parallel()
@@ -146,6 +146,20 @@ func TestSignals(t *testing.T) {
 		code := cmd.ProcessState.ExitCode()
 		if code != 130 || results.NotRun != 2 || len(results.Cases) != 0 {
 			t.Errorf("exit code %d, %+v", code, results)
+		}
+	}
+}
+
+// NVIDIA's driver takes seconds over a context while other processes make theirs.
+func TestAPlansTimeoutDoesNotHurryTheContext(t *testing.T) {
+	t.Parallel()
+	path := writePlan(t, "timeout: 1s\nsteps: [{create-buffer: {name: b, size: 4}}]\n")
+	for bug, want := range map[string]report.Status{
+		"clCreateContext:linger,clReleaseContext:linger": report.Pass,
+		"clCreateBuffer:linger":                          report.Timeout,
+	} {
+		if c := plant(t, bug, nil, path).Cases[0]; c.Status != want {
+			t.Errorf("%s: %s, want %s: %s", bug, c.Status, want, c.Reason)
 		}
 	}
 }

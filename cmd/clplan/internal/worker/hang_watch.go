@@ -11,6 +11,23 @@ type watchedThread struct {
 	stuck     time.Duration
 }
 
+// callLimits says how long a call may take.
+type callLimits struct {
+	usual time.Duration
+	// start is what the driver had for loading.
+	start time.Duration
+}
+
+// of gives a context as long as the driver had to load, however quick the plan wants its steps.
+// On a GPU that other processes use, creating or releasing one can take seconds.
+func (l callLimits) of(thread *marker) time.Duration {
+	switch thread.call.String() {
+	case "clCreateContext", "clReleaseContext":
+		return max(l.usual, l.start)
+	}
+	return l.usual
+}
+
 func newHangWatch(state *sharedState) hangWatch {
 	watch := hangWatch{{marker: &state.marker}}
 	for i := range state.threads {
@@ -19,8 +36,8 @@ func newHangWatch(state *sharedState) hangWatch {
 	return watch
 }
 
-// poll is called once in each pollInterval. It returns the marker of a thread that has stayed in one call for timeout, or nil.
-func (w hangWatch) poll(timeout time.Duration, isStopped func() bool) *marker {
+// poll is called once in each pollInterval. It returns the marker of a thread that has stayed in one call for its limit, or nil.
+func (w hangWatch) poll(limits callLimits, isStopped func() bool) *marker {
 	for i := range w {
 		t := &w[i]
 		edges := t.callStartsAndEnds.Load()
@@ -30,7 +47,7 @@ func (w hangWatch) poll(timeout time.Duration, isStopped func() bool) *marker {
 		} else if !isStopped() {
 			t.stuck += pollInterval
 		}
-		if t.stuck > 0 && t.stuck >= timeout {
+		if t.stuck > 0 && t.stuck >= limits.of(t.marker) {
 			return t.marker
 		}
 	}

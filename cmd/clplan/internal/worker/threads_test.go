@@ -61,7 +61,7 @@ func TestAHangIsSeenWhileAnotherThreadGoesOn(t *testing.T) {
 			t.Fatal("a hang before the timeout")
 		}
 		state.threads[0].callStartsAndEnds.Add(2)
-		hung = watch.poll(time.Second, func() bool { return false })
+		hung = watch.poll(callLimits{usual: time.Second}, func() bool { return false })
 	}
 	if hung != &state.threads[1].marker {
 		t.Error("the second thread's hang was not seen")

@@ -38,6 +38,8 @@ type Worker struct {
 	folder  string
 	state   *sharedState
 	mapped  mmap.MMap
+	// startTimeout is what the driver had for loading.
+	startTimeout time.Duration
 	// batch is the one that the worker has.
 	batch *Batch
 	dead  bool
@@ -54,6 +56,7 @@ func (w *Worker) await(ctx context.Context, timeout time.Duration, onLoop func(i
 	// The exit is looked at only after the last reply.
 	var exited chan struct{}
 	watch := newHangWatch(w.state)
+	limits := callLimits{usual: timeout, start: w.startTimeout}
 	for {
 		select {
 		case r, open := <-replies:
@@ -70,10 +73,10 @@ func (w *Worker) await(ctx context.Context, timeout time.Duration, onLoop func(i
 		case <-ticker.C:
 			onLoop(w.state.loop.Load())
 			w.stdout.passOn()
-			if hung := watch.poll(timeout, w.process.isStopped); hung != nil {
+			if hung := watch.poll(limits, w.process.isStopped); hung != nil {
 				evidence := w.kill()
 				evidence.thread = hung
-				return reply{}, evidence.hang(timeout)
+				return reply{}, evidence.hang(limits.of(hung))
 			}
 		}
 	}

@@ -50,6 +50,10 @@ void acted(void)
 
 cl_int strike(void)
 {
+    if (is("linger")) { // which is no bug: a busy driver may take its time
+        acted();
+        sleep(2);
+    }
     if (!is("error") && !is("segfault") && !is("abort") && !is("exit") && !is("hang"))
         return CL_SUCCESS;
     acted();
