@@ -150,6 +150,14 @@ func (s Step) Inner() []Step {
 	return inner
 }
 
+// Threads lists the steps of each thread, for the verb that has threads.
+func (s Step) Threads() [][]Step {
+	if s.Verb.Operand == nil || !s.Verb.Operand.IsLists {
+		return nil
+	}
+	return convert(s.Get(syntax.Steps).Items, stepsIn)
+}
+
 func stepsIn(n Node) []Step {
 	if n.step != nil {
 		return []Step{*n.step}

@@ -63,7 +63,7 @@ func OfSteps(p edit.Plan) []Set {
 		if call == "callback" && !slices.Contains(own, "event") && slices.ContainsFunc(steps, isLaunch) {
 			own = append(own, besideKernel)
 		}
-		if call == "map" && slices.ContainsFunc(steps[:i], func(earlier edit.Step) bool { return mapsObjectOf(earlier, s) }) {
+		if call == "map" && mayBeMapped(s, steps[:i]) {
 			own = append(own, "mapped before")
 		}
 		if call == "migrate" {
@@ -109,15 +109,6 @@ func (made objects) named(s edit.Step) (own Set) {
 		own = append(own, made[name]...)
 	}
 	return own
-}
-
-// mapsObjectOf reports whether a step leaves a mapping of another step's object, which may still be there.
-func mapsObjectOf(s, other edit.Step) bool {
-	unmapsLater := strings.HasPrefix(s.Verb.Name, "map-") && s.IsAsync()
-	if s.Made().Kind != syntax.Mapping && !unmapsLater {
-		return false
-	}
-	return hasAny(other.Values(syntax.Reads, syntax.Writes, syntax.Uses), s.Values(syntax.Reads, syntax.Writes, syntax.Uses)...)
 }
 
 // viewsOf says what lies over a step's objects, and so has to follow them.

@@ -78,6 +78,14 @@ func TestAKnownFaultCoversItsLikesAndNoMore(t *testing.T) {
   - map-read: {from: buffer}
   - map-write: {to: b2}
 `, []int{6}},
+		{"maps that threads make side by side", `  - map: {object: buffer, as: view, access: read}
+  - map: {object: buffer, as: second, access: read}
+`, `  - map-read: {from: buffer}
+  - threads:
+      - [{map-read: {from: buffer}}, {map-read: {from: buffer}}]
+      - [{map-read: {from: buffer}}, {map-read: {from: b2}}]
+  - map-read: {from: buffer}
+`, []int{7}},
 		{"an invalid call", `  - {fill: {to: buffer, offset: 60, size: 8, data: 1}, expect: {error: INVALID_VALUE}}
 `, `  - create-buffer: {name: x, size: 999}
   - {fill: {to: x, size: 1000, data: 1}, expect: {error: INVALID_VALUE}}
