@@ -30,6 +30,8 @@ func (t Set) Essence() Set {
 // essenceOfCall is for a fault that is not about queues or devices.
 func (t Set) essenceOfCall() Set {
 	switch {
+	case slices.Contains(t, overlapsSibling): // any call on one may have to keep the other up to date, its release too
+		return Set{"create-buffer", overlapsSibling}
 	case slices.Contains(t, afterSVM): // any kernel has arguments
 		return Set{afterSVM}
 	case t.Includes(Set{failedEvent, "wait-for"}): // any command can be terminated
@@ -52,6 +54,8 @@ func (t Set) essenceOfCall() Set {
 		return t.without(func(trait string) bool { return strings.HasPrefix(trait, "of a ") || trait == pending })
 	case slices.Contains(t, pending):
 		return t.inAnyOrder()
+	case slices.Contains(t, "of a sub-buffer"):
+		return t.overAnyHostData()
 	}
 	return t
 }

@@ -14,7 +14,7 @@ const (
 	failedEvent   = "failed event"
 	insideThreads = "inside threads"
 	outOfOrder    = "out-of-order"
-	// afterSVM is a launch on a buffer, if an earlier one of its kind had SVM.
+	// afterSVM is a launch on a buffer, if another of its kind has SVM.
 	afterSVM = "after SVM"
 	// besideKernel is a callback on an object, in a plan with a kernel that may keep the object alive.
 	besideKernel = "beside a kernel"
@@ -83,15 +83,11 @@ func hasAny(all []string, some ...string) bool {
 	return slices.ContainsFunc(some, func(one string) bool { return slices.Contains(all, one) })
 }
 
-// withAfterSVM marks each launch on a buffer that follows one of its kind on SVM. In a loop, every step follows every other.
-func withAfterSVM(all []Set, loops bool) []Set {
+// withAfterSVM marks each launch on a buffer, if one of its kind is on SVM. A later one counts too, since a loop or a repeat may come round.
+func withAfterSVM(all []Set) []Set {
 	for i, traits := range all {
-		earlier := all[:i]
-		if loops {
-			earlier = all
-		}
 		hadSVM := func(other Set) bool { return other[0] == traits[0] && hasAny(other, "SVM", "USM") }
-		if strings.HasPrefix(traits[0], "kernel") && slices.Contains(traits, "buffer") && slices.ContainsFunc(earlier, hadSVM) {
+		if strings.HasPrefix(traits[0], "kernel") && slices.Contains(traits, "buffer") && slices.ContainsFunc(all, hadSVM) {
 			all[i] = newSet(traits[0], append(slices.Clone(traits[1:]), afterSVM))
 		}
 	}

@@ -16,12 +16,12 @@ type Set []string
 
 // Includes reports whether the set has all the traits of another that is not empty.
 func (t Set) Includes(other Set) bool {
-	lacks := func(trait string) bool { return !hasAny(t, trait, specialCase[trait]) }
+	lacks := func(trait string) bool { return !slices.Contains(t, trait) && !hasAny(t, specialCases[trait]...) }
 	return len(other) > 0 && !slices.ContainsFunc(other, lacks)
 }
 
-// specialCase names the type of image that a reducer turns into another, by leaving out its type.
-var specialCase = map[string]string{"3d": "2d-array", "1d": "1d-buffer"}
+// specialCases lists the other traits that a trait stands for. A reducer turns those types of image into these, by leaving out the type.
+var specialCases = map[string][]string{"3d": {"2d-array"}, "1d": {"1d-buffer"}, hostData: {"USE_HOST_PTR", "COPY_HOST_PTR"}}
 
 // String shows the set as in "copy: buffer, rectangle".
 func (t Set) String() string {
@@ -46,10 +46,14 @@ func OfSteps(p edit.Plan) []Set {
 	failed := failedEvents(steps)
 	inside := surroundings(steps)
 	invalid := invalidTraits(p, steps)
+	overlapping := overlappingSubBuffers(steps)
 	for i, s := range steps {
 		call := made.call(s)
 		own := slices.Concat(stepTraits(s), sourceTraits(s), contextTraits(p), inside[s.ID])
 		made.add(s, failed)
+		if overlapping[s.ID] {
+			made[s.Made().Value.Text] = append(made[s.Made().Value.Text], overlapsSibling)
+		}
 		own = append(own, made.named(s)...)
 		if s.Has(syntax.Region) && !slices.Contains(own, "image") {
 			own = append(own, "rectangle")
@@ -67,7 +71,7 @@ func OfSteps(p edit.Plan) []Set {
 			own = append(own, "mapped before")
 		}
 		if call == "migrate" {
-			own = append(own, viewsOf(s, steps[:i])...)
+			own = append(own, viewsOf(s, steps)...)
 		}
 		own = append(own, invalid[s.ID]...)
 		traits := newSet(call, own)
@@ -76,7 +80,7 @@ func OfSteps(p edit.Plan) []Set {
 		}
 		all = append(all, traits)
 	}
-	return withAfterSVM(all, p.Loops() > 1)
+	return withAfterSVM(all)
 }
 
 func newSet(call string, traits []string) Set {
@@ -107,17 +111,6 @@ func (made objects) named(s edit.Step) (own Set) {
 	subjects := s.Filter(func(f edit.Field) bool { return !f.IsModifier && f.Kind != syntax.Mapping })
 	for _, name := range slices.Concat(subjects.Values(edit.ObjectRoles...), subjects.Values(syntax.NamesEvents), s.Values(syntax.NamesQueue)) {
 		own = append(own, made[name]...)
-	}
-	return own
-}
-
-// viewsOf says what lies over a step's objects, and so has to follow them.
-func viewsOf(s edit.Step, earlier []edit.Step) (own Set) {
-	traits := map[syntax.Kind]string{syntax.Image: "under an image", syntax.Buffer: "under a sub-buffer"}
-	for _, view := range earlier {
-		if slices.Contains(s.Values(syntax.Uses), view.Get(syntax.Parent).Text) {
-			own = append(own, traits[view.Made().Kind])
-		}
 	}
 	return own
 }

@@ -86,6 +86,37 @@ func TestAKnownFaultCoversItsLikesAndNoMore(t *testing.T) {
       - [{map-read: {from: buffer}}, {map-read: {from: b2}}]
   - map-read: {from: buffer}
 `, []int{7}},
+		{"the release of a sub-buffer that overlaps another", `  - create-buffer: {name: x, of: buffer, size: 4}
+  - create-buffer: {name: y, of: buffer, offset: 0}
+  - release: x
+`, `  - create-buffer: {name: whole, size: 8192}
+  - create-buffer: {name: w, of: buffer}
+  - create-buffer: {name: x, of: whole, offset: 6144, size: 4}
+  - create-buffer: {name: y, of: whole, size: 4096}
+  - create-buffer: {name: z, of: whole, offset: 4096}
+  - release: y
+`, []int{5, 7}},
+		{"a migration under a sub-buffer of an earlier loop", `  - create-buffer: {name: x, of: buffer}
+  - migrate: {objects: buffer}
+`, `  - create-buffer: {name: alone, size: 4}
+  - migrate: {objects: alone}
+  - migrate: {objects: buffer}
+  - create-buffer: {name: x, of: buffer}
+`, []int{5}},
+		{"an image over a sub-buffer of host data", `  - create-buffer: {name: x, size: 4, flags: USE_HOST_PTR}
+  - create-buffer: {name: part, of: x}
+  - create-image: {name: i, of: part, size: [1], format: R/FLOAT}
+`, `  - create-buffer: {name: x, size: 4, flags: COPY_HOST_PTR, data: 1}
+  - create-buffer: {name: part, of: x}
+  - create-buffer: {name: plain, of: buffer}
+  - create-image: {name: i, of: part, size: [1], format: R/FLOAT}
+  - create-image: {name: j, of: plain, size: [1], format: R/FLOAT}
+`, []int{6}},
+		{"a launch after that of an earlier repeat", `  - kernel-read-verify: {from: b2}
+  - kernel-read-verify: {from: buffer}
+`, `  - kernel-write: {to: buffer}
+  - {group: [{kernel-read-verify: {from: buffer}}, {kernel-read-verify: {from: b2}}], repeat: 2}
+`, []int{5}},
 		{"an invalid call", `  - {fill: {to: buffer, offset: 60, size: 8, data: 1}, expect: {error: INVALID_VALUE}}
 `, `  - create-buffer: {name: x, size: 999}
   - {fill: {to: x, size: 1000, data: 1}, expect: {error: INVALID_VALUE}}
