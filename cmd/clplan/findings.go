@@ -132,7 +132,7 @@ func (f *findings) summarise(out io.Writer, s fuzz.Summary) {
 		fmt.Fprintf(out, "More plans were skipped than passed. The first reason was: %s\n", plan.Printable(s.SkipReason))
 	}
 	if s.Stalls {
-		fmt.Fprintln(out, "The driver stalls behind unset user events, as it may, so those were left out.")
+		fmt.Fprintln(out, "The driver stalls behind unset user events, as it may, so few or no later plans had any.")
 	}
 	if len(f.Known) > 0 {
 		fmt.Fprintf(out, "%d of %s failed.\n", s.KnownFailed, count(len(f.Known), "known plan"))

@@ -125,6 +125,9 @@ type search struct {
 	*job
 	// sample holds the traits of many generated steps, once they are needed.
 	sample []trait.Set
+	// alwaysStalls says that the plainest wait for a user event stalls. stalledPlans counts the generated plans that did.
+	alwaysStalls bool
+	stalledPlans int
 	// unwanted is all that the jobs read of what has been found.
 	unwanted atomic.Pointer[unwanted]
 }
@@ -163,7 +166,8 @@ func (c *Campaign) RunJobs(ctx context.Context, runners []Runner, observer Obser
 
 func (s *search) run(ctx context.Context) error {
 	started := time.Now()
-	s.Stalls = s.driverStalls(ctx)
+	s.alwaysStalls = s.driverStalls(ctx)
+	s.Stalls = s.alwaysStalls
 	if err := s.runKnown(ctx); err != nil {
 		return err
 	}
@@ -265,6 +269,7 @@ func (s *search) judge(ctx context.Context, t trial) error {
 	case t.outcome.Kind == report.KindStall:
 		s.Skipped++
 		s.Stalls = true
+		s.stalledPlans++
 		s.endedProcess(t.number)
 	case t.outcome.Reason == outOfMemory:
 		s.Skipped++
@@ -293,8 +298,13 @@ func (s *search) updateUnwanted() {
 	for _, known := range s.KnownFaults {
 		u.mostly = append(u.mostly, known.suspect)
 	}
-	if s.Stalls {
-		u.always = append(u.always, trait.Set{"create-event"})
+	// A stall costs a whole timeout. But a driver that stalls once in thousands of plans may have faults in the rest.
+	const mostStalls = 3
+	switch userEvents := (trait.Set{"create-event"}); {
+	case s.alwaysStalls || s.stalledPlans >= mostStalls:
+		u.always = append(u.always, userEvents)
+	case s.Stalls:
+		u.mostly = append(u.mostly, userEvents)
 	}
 	for _, g := range s.Groups {
 		if g.failure.TookTimeout() {
