@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/clplan/clplan/report"
 	"github.com/clplan/clplan/steps/internal/edit"
@@ -61,15 +62,20 @@ func (s *search) runKnown(ctx context.Context) error {
 	return nil
 }
 
-// runUntilFailure gives a plan with threads several tries. If its race did not show, the search would report it as new.
+// runUntilFailure gives a plan with threads or loops several tries, if they are quick. If its race did not show,
+// the search would report it as new.
 func runUntilFailure(ctx context.Context, b *bench, p edit.Plan) reduce.Outcome {
-	const triesForRace = 4
+	const triesForRace, quickTry = 4, 300 * time.Millisecond
 	hasThreads := len(trait.Matching(p, trait.Set{"threads"})) > 0
-	outcome := b.Run(ctx, p)
-	for tries := 1; hasThreads && tries < triesForRace && outcome.Status == report.Pass; tries++ {
-		outcome = b.Run(ctx, p)
+	for tries := 1; ; tries++ {
+		started := time.Now()
+		outcome := b.Run(ctx, p)
+		isQuick := tries == 1 || time.Since(started) < quickTry // the first may have had to start a process
+		mayRace := hasThreads || p.Loops() > 1 && isQuick
+		if !mayRace || tries == triesForRace || outcome.Status != report.Pass {
+			return outcome
+		}
 	}
-	return outcome
 }
 
 // shareOut has the jobs do so many pieces of work, unless ctx ends. It then stops their processes, which may be damaged.
