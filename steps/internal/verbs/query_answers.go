@@ -64,6 +64,10 @@ func knowMemFlags(_ *lower.Step, of command.Subject) knowledge {
 	if object.Kind == command.Image {
 		ignored |= object.Inherited
 	}
+	// For these, the specification says both that no flags mean READ_WRITE and that the parent's are inherited.
+	if object.Kind == command.Image && object.Type != device.Image1DBuffer && object.Flags == object.Inherited {
+		ignored |= device.ReadWrite
+	}
 	known := knownNumber(object.Flags)
 	known.answer.Ignored = uint64(ignored | object.Inherited&hostAccess)
 	return known
