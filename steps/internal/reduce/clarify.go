@@ -1,6 +1,7 @@
 package reduce
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -24,6 +25,38 @@ func Clarify(ctx, searching context.Context, runner Runner, f Failure, progress 
 func (s *search) clarify() {
 	s.exhaust(s.statedUpload, s.statedRead, rampsEverywhere)
 	s.exhaustOnEachStep(plainerData)
+	s.exhaust(finishedLoops)
+}
+
+// finishedLoops ends the loop with a finish of each queue that it leaves busy. Otherwise the objects of
+// every loop live on until the plan ends, and each takes its own variable in the exported C.
+func finishedLoops(f Failure, try func(edit.Plan) bool) bool {
+	p := f.Plan
+	var last edit.Step
+	var busy []string
+	createsObjects := false
+	for _, s := range p.Steps {
+		if s.Section != edit.Looped {
+			continue
+		}
+		last = s
+		createsObjects = createsObjects || !s.Made().Value.IsNull()
+		queue := cmp.Or(s.Get(syntax.NamesQueue).Text, "default")
+		switch {
+		case s.Verb.Name == "finish":
+			busy = slices.DeleteFunc(busy, func(other string) bool { return other == queue })
+		case s.IsAsync() && !s.Has(syntax.Steps) && !slices.Contains(busy, queue):
+			busy = append(busy, queue)
+		}
+	}
+	if p.Loops() == 1 || !createsObjects || len(busy) == 0 {
+		return false
+	}
+	ending := []edit.Step{last}
+	for _, queue := range busy {
+		ending = append(ending, p.NewStep(edit.Looped, edit.Map("finish", edit.Text(queue))))
+	}
+	return try(p.Replace(last.ID, ending...))
 }
 
 // isUnexplained reports whether a check finds wrong data that no step has put there, except as an object's first data.

@@ -36,3 +36,18 @@ func TestARefusedVerifyBecomesARead(t *testing.T) {
 	f := clarified(t, long, func(_ edit.Plan, s edit.Step, _ bool) bool { return s.IsCheck() })
 	wantSteps(t, f, "create-buffer: {name: b, size: 1, data: {ramp: [1, 1]}}", "read: {from: b}")
 }
+
+func TestALoopThatLeavesAQueueBusyEndsWithAFinish(t *testing.T) {
+	for hiddenByFinish, ending := range map[bool]string{false: "  - finish: q\n", true: ""} {
+		p := edit.Plan{Language: language}.WithLoops(2)
+		p.Add(edit.Looped, edit.Map("create-queue", edit.Map("name", edit.Text("q"))))
+		p.Add(edit.Looped, edit.Map("marker", edit.Text("q")).With("sync", edit.Text("none")))
+		driver := fakeDriver(func(p edit.Plan, s edit.Step, _ bool) bool {
+			return s.IsAsync() && (!hiddenByFinish || !strings.Contains(p.Text(), "finish"))
+		})
+		f := Confirm(t.Context(), driver, p, driver.Run(t.Context(), p), 2)
+		if got := Clarify(t.Context(), t.Context(), driver, f, func(edit.Plan) {}).Plan.Text(); got != p.Text()+ending {
+			t.Errorf("got\n%swant\n%s", got, p.Text()+ending)
+		}
+	}
+}
