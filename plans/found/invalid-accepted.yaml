@@ -3,7 +3,7 @@
 version: 1
 name: found-invalid-accepted
 description: Mistakes in creating an image, in copies and in a map that must be refused.
-spec: "$(fault.verb == 'create-image' ? 'Creating Image Objects' : fault.verb == 'map' ? 'Mapping Buffer Objects' : 'Reading, Writing and Copying Buffer Objects')"
+spec: "$(fault.verb == 'create-image' ? 'Creating Image Objects' : fault.verb != 'map' ? 'Reading, Writing and Copying Buffer Objects' : fault.args.object == 'image' ? 'Mapping Image Objects' : 'Mapping Buffer Objects')"
 
 matrix:
   fault:
@@ -14,9 +14,11 @@ matrix:
     - {name: write-no-width, verb: write, error: INVALID_VALUE, args: {to: buffer, region: [0, 1]}}
     - {name: copy-onto-itself, verb: copy, error: MEM_COPY_OVERLAP, args: {from: buffer, to: buffer, offset: 1, size: 13}}
     - {name: invalidate-barred, verb: map, error: INVALID_OPERATION, args: {object: buffer, as: view, access: write-invalidate}}
+    - {name: invalidate-barred-image, verb: map, error: INVALID_OPERATION, args: {object: image, as: view, access: write-invalidate}}
 
 steps:
-  - create-buffer: {name: buffer, size: 64, flags: "$(fault.verb == 'map' ? 'HOST_READ_ONLY' : nil)", data: 1}
+  - create-buffer: {name: buffer, size: 64, flags: "$(fault.verb == 'map' ? 'HOST_READ_ONLY' : nil)", data: "$(fault.verb == 'create-image' ? nil : 1)"}
+  - {create-image: {<<: *image, flags: HOST_NO_ACCESS}, if: "$(fault.name == 'invalidate-barred-image')"}
   - {create-image: $fault.args, if: "$(fault.verb == 'create-image')", expect: &error {error: $fault.error}}
   - {read: $fault.args, if: "$(fault.verb == 'read')", expect: *error}
   - {write: $fault.args, if: "$(fault.verb == 'write')", expect: *error}

@@ -140,6 +140,7 @@ func TestExportOfEachBundledPlan(t *testing.T) {
 		"peak": sets("side=32", "repeats=2"), "formats/codes": sets("format=RGBA/SNORM_INT8"), "found/finish-after-flush": {"--loops", "5"},
 		"found/unmap-on-other-device": {"--loops", "2"}, "found/threads-on-one-queue": {"--loops", "2"},
 		"found/map-on-other-device": {"--loops", "2"}, "found/short-lived-queue": {"--loops", "2"},
+		"found/svm-on-threads": {"--loops", "2"}, "found/sub-buffers-read-at-once": {"--loops", "2"},
 	}
 	for _, name := range imagePlans {
 		small[name] = oddRegion
