@@ -93,6 +93,6 @@ func (r *Reducer) reduce(ctx context.Context, b *bench, c *plan.Case, f reduce.F
 	r.Working("seeing how often it fails")
 	steadying, stop := context.WithTimeout(ctx, r.Limit)
 	defer stop()
-	smallest = reduce.Steady(steadying, b, smallest, earlier)
+	smallest = reduce.Steady(steadying, b, f, smallest, earlier)
 	return Reduction{Failure: describe(smallest), Case: c, StepsBefore: len(f.Plan.Steps), Complete: complete}
 }

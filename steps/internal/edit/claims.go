@@ -33,6 +33,11 @@ func (p Plan) changedClaims(original Plan) []int {
 		if !claim.isClaim() {
 			continue
 		}
+		// Its author has spoken only for the loops that there were: a sum may drift, or an index run out.
+		if claim.Section == Looped && p.Loops() > original.Loops() {
+			ids = append(ids, claim.ID)
+			continue
+		}
 		basis := p.basis(claim.ID)
 		if basis.Equal(original.basis(claim.ID)) {
 			continue

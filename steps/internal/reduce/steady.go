@@ -7,30 +7,33 @@ import (
 )
 
 // Steady looks for a form of a race that fails in every one of a few runs. Reducing leaves a plan that only just fails,
-// and a maintainer would run that once and see it pass. earlier lists the plans that the reduction went through.
-func Steady(ctx context.Context, runner Runner, f Failure, earlier []edit.Plan) Failure {
-	if f.Failed == f.Runs && f.Plan.Loops() == 1 {
+// and a maintainer would run that once and see it pass. earlier lists the plans that the reduction of original went through.
+func Steady(ctx context.Context, runner Runner, original, f Failure, earlier []edit.Plan) Failure {
+	if original.Failed == original.Runs && f.Failed == f.Runs && f.Plan.Loops() == 1 {
 		return f
 	}
 	own := tally(ctx, runner, f)
-	if ctx.Err() != nil {
-		return f
-	}
 	best := own
+	tried := map[string]bool{f.Plan.Text(): true}
 	for _, p := range likelierToFail(f.Plan, earlier) {
-		if best.Failed == best.Runs {
-			break
+		if best.Failed == best.Runs || tried[p.Text()] {
+			continue
 		}
+		tried[p.Text()] = true
 		other := tally(ctx, runner, Failure{Plan: p, Outcome: f.Outcome})
-		if ctx.Err() == nil && other.Failed > best.Failed {
+		if other.Failed > best.Failed {
 			best = other
 		}
 	}
-	if best.Failed == own.Failed { // it is the same plan, so all its runs count
-		best.Failed += f.Failed
-		best.Runs += f.Runs
+	if best.Failed > own.Failed {
+		// The best of several counts is partly luck, so it is not the one to report.
+		if afresh := tally(ctx, runner, best); afresh.Failed > 0 {
+			return afresh
+		}
 	}
-	return best
+	own.Failed += f.Failed
+	own.Runs += f.Runs
+	return own
 }
 
 // likelierToFail gives a plan with more loops, and then ever earlier forms of it that are not much longer.
@@ -51,15 +54,19 @@ func likelierToFail(p edit.Plan, earlier []edit.Plan) (plans []edit.Plan) {
 	return plans
 }
 
-// tally runs a plan a few times alone, and counts afresh how often it fails as it did.
+// tally runs a plan a few times alone, unless ctx ends, and counts afresh how often it fails as it did.
 func tally(ctx context.Context, runner Runner, f Failure) Failure {
-	f.Failed = 0
-	f.Runs = 5
+	runs := 5
 	if f.TookTimeout() { // each takes long
-		f.Runs = 3
+		runs = 3
 	}
-	for i := 0; i < f.Runs && ctx.Err() == nil; i++ {
-		if outcome := runner.RunAlone(ctx, f.Plan); outcome.Symptom == f.Symptom {
+	f.Failed = 0
+	for f.Runs = 0; f.Runs < runs && ctx.Err() == nil; f.Runs++ {
+		outcome := runner.RunAlone(ctx, f.Plan)
+		if ctx.Err() != nil {
+			break
+		}
+		if outcome.Symptom == f.Symptom {
 			f.Outcome = outcome
 			f.Failed++
 		}
