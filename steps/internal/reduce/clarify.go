@@ -32,14 +32,11 @@ func (s *search) clarify() {
 // every loop live on until the plan ends, and each takes its own variable in the exported C.
 func finishedLoops(f Failure, try func(edit.Plan) bool) bool {
 	p := f.Plan
-	var last edit.Step
+	looped := p
+	looped.Steps = slices.DeleteFunc(slices.Clone(p.Steps), func(s edit.Step) bool { return s.Section != edit.Looped })
 	var busy []string
 	createsObjects := false
-	for _, s := range p.Steps {
-		if s.Section != edit.Looped {
-			continue
-		}
-		last = s
+	for _, s := range looped.All() {
 		createsObjects = createsObjects || !s.Made().Value.IsNull()
 		queue := cmp.Or(s.Get(syntax.NamesQueue).Text, "default")
 		switch {
@@ -52,6 +49,7 @@ func finishedLoops(f Failure, try func(edit.Plan) bool) bool {
 	if p.Loops() == 1 || !createsObjects || len(busy) == 0 {
 		return false
 	}
+	last := looped.Steps[len(looped.Steps)-1]
 	ending := []edit.Step{last}
 	for _, queue := range busy {
 		ending = append(ending, p.NewStep(edit.Looped, edit.Map("finish", edit.Text(queue))))

@@ -33,6 +33,8 @@ func Suspect(p edit.Plan, failing int, sample []Set) Set {
 			rank += 2 * len(sample)
 		case creates(s) && s.ID != failing: // an object's traits also show in the steps that use it
 			rank += len(sample)
+		case p.Loops() > 1 && s.ID != failing && onlyEndsTheLoop(s, steps[i:]): // a reducer adds those
+			continue
 		case s.Verb.Name == "finish" || s.Verb.Name == "barrier": // it was to prevent the race that is left
 			rank = -1
 		case s.Verb.Name == "migrate", traits.Includes(Set{"release", pending}): // it should change nothing that the plan can see
@@ -46,6 +48,13 @@ func Suspect(p edit.Plan, failing int, sample []Set) Set {
 		}
 	}
 	return rarest
+}
+
+// onlyEndsTheLoop reports whether a step and the rest of its section are all a finish.
+func onlyEndsTheLoop(s edit.Step, fromThereOn []edit.Step) bool {
+	return s.Section == edit.Looped && !slices.ContainsFunc(fromThereOn, func(later edit.Step) bool {
+		return later.Section == edit.Looped && later.Verb.Name != "finish"
+	})
 }
 
 // onlyAsks leaves out a callback that holds steps, since one of those is more likely to be at fault.

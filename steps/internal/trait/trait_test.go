@@ -90,7 +90,7 @@ func TestAKnownFaultCoversItsLikesAndNoMore(t *testing.T) {
   - create-buffer: {name: y, of: buffer, offset: 0}
   - release: x
 `, `  - create-buffer: {name: whole, size: 8192}
-  - create-buffer: {name: w, of: buffer}
+  - create-buffer: {name: w, of: whole, size: "$(4 + loop)"}
   - create-buffer: {name: x, of: whole, offset: 6144, size: 4}
   - create-buffer: {name: y, of: whole, size: 4096}
   - create-buffer: {name: z, of: whole, offset: 4096}
@@ -192,5 +192,17 @@ func TestAStepInsideAFailingCallbackIsTheSuspect(t *testing.T) {
 	p := flattened(t, "steps:\n  - create-event: gate\n  - callback: {on: gate, do: [{release: gate}]}\n  - set-event: gate\n")
 	if got := Suspect(p, p.Steps[1].ID, make([]Set, 10)); !got.Includes(Set{"release", "inside callback"}) {
 		t.Errorf("the suspect is %q", got)
+	}
+}
+
+func TestAFinishThatOnlyEndsTheLoopIsNoSuspect(t *testing.T) {
+	const race = "loops: 9\nsteps:\n  - create-buffer: {name: b, size: 4}\n  - {write: {to: b}, sync: none}\n"
+	for steps, want := range map[string]string{
+		"  - fill: {to: b}\n  - verify: {object: b}\n  - finish: default\n": "fill",
+		"  - finish: default\n  - fill: {to: b}\n  - verify: {object: b}\n": "finish",
+	} {
+		if got := Suspect(flattened(t, race+steps), 0, make([]Set, 10)); got[0] != want {
+			t.Errorf("the suspect is %q, want a %s, of\n%s", got, want, steps)
+		}
 	}
 }

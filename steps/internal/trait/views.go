@@ -39,9 +39,14 @@ func overlappingSubBuffers(steps []edit.Step) map[int]bool {
 			continue
 		}
 		own := part{id: s.ID, end: math.MaxInt64}
-		own.start, _ = s.Get(syntax.Offset).Int()
-		if size, given := s.Get(syntax.Size).Int(); given {
-			own.end = own.start + size
+		offset, isKnownOffset := s.Get(syntax.Offset).Int()
+		size, isKnownSize := s.Get(syntax.Size).Int()
+		if s.Has(syntax.Offset) && !isKnownOffset || s.Has(syntax.Size) && !isKnownSize { // it is worked out as the plan runs
+			continue
+		}
+		own.start = offset
+		if isKnownSize {
+			own.end = offset + size
 		}
 		parent := s.Get(syntax.Parent).Text
 		for _, other := range partsOf[parent] {
