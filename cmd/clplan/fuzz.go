@@ -135,6 +135,7 @@ func (f *fuzzFlags) run(cmd *cobra.Command, _ []string) error {
 	var jobs []fuzz.Runner
 	for range f.jobs {
 		runner := &trial.Runner{Device: f.Device, Seed: dataSeed, Timeout: f.timeout, Oracle: against.New(f.reference, io.Discard)}
+		runner.StartOrEndTimeout = discoveryTimeout(f.timeout)
 		runner.PlansMayTakeLonger = !cmd.Flags().Changed("timeout")
 		defer runner.Oracle.Stop()
 		runners = append(runners, runner)

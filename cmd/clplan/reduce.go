@@ -150,7 +150,7 @@ func (f *reduceFlags) reduceSteps(ctx context.Context, jobs []job, oracle *again
 	for _, j := range jobs {
 		cases = append(cases, j.testCase)
 	}
-	runner := &trial.Runner{Seed: f.settings.Seed, Oracle: oracle}
+	runner := &trial.Runner{Seed: f.settings.Seed, StartOrEndTimeout: discoveryTimeout(f.settings.Timeout), Oracle: oracle}
 	defer runner.Stop()
 	reducer := fuzz.Reducer{Seed: runner.Seed, Tries: f.tries, Limit: f.limit, Working: f.status.show}
 	reducer.Runner = func(c *plan.Case) fuzz.Runner {

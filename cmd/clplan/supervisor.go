@@ -14,7 +14,7 @@ import (
 	"github.com/clplan/clplan/steps"
 )
 
-// discoveryTimeout follows --timeout, but leaves a healthy driver time to load.
+// discoveryTimeout follows --timeout, but leaves a healthy driver time to start and to end.
 func discoveryTimeout(flag time.Duration) time.Duration {
 	if flag == 0 {
 		return time.Minute

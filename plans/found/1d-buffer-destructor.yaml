@@ -6,7 +6,7 @@ name: found-1d-buffer-destructor
 description: The destructor callback of a 1d-buffer image is called once the image and its buffer are released.
 spec: Retaining and Releasing Memory Objects
 
-timeout: 1s
+timeout: 3s
 
 steps:
   - create-image: {name: image, type: 1d-buffer, size: [4], format: RGBA/UNSIGNED_INT8}

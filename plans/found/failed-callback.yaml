@@ -6,7 +6,7 @@ name: found-failed-callback
 description: The callback of a user event that is set to an error is called, with a negative status.
 spec: Event Objects
 
-timeout: 1s
+timeout: 3s
 
 steps:
   - create-event: gate

@@ -6,7 +6,7 @@ name: found-late-callback
 description: A callback is called even if its event was complete before it was registered.
 spec: Event Objects
 
-timeout: 1s
+timeout: 3s
 
 steps:
   - {marker: default, id: done}

@@ -153,9 +153,10 @@ func TestSignals(t *testing.T) {
 // NVIDIA's driver takes seconds over a context while other processes make theirs.
 func TestAPlansTimeoutDoesNotHurryTheContext(t *testing.T) {
 	t.Parallel()
-	path := writePlan(t, "timeout: 1s\nsteps: [{create-buffer: {name: b, size: 4}}]\n")
+	path := writePlan(t, "timeout: 1s\nsteps: [{create-buffer: {name: b, size: 4, data: 1}}]\n")
 	for bug, want := range map[string]report.Status{
 		"clCreateContext:linger,clReleaseContext:linger": report.Pass,
+		"clCreateCommandQueue:linger":                    report.Pass,
 		"clCreateBuffer:linger":                          report.Timeout,
 	} {
 		if c := plant(t, bug, nil, path).Cases[0]; c.Status != want {

@@ -65,7 +65,7 @@ func TestTroubleAfterTheLastCase(t *testing.T) {
 	} {
 		t.Run(bug, func(t *testing.T) {
 			t.Parallel()
-			o := plant(t, bug, nil, writePlan(t, copyingPlan))
+			o := plant(t, bug, nil, writePlan(t, copyingPlan), "--timeout", "2s")
 			if o.code != 1 || o.Cases[0].Status != report.Pass || o.Cases[1].Status != want.Kind.Status() {
 				t.Fatalf("exit code %d: %+v", o.code, o.Cases)
 			}

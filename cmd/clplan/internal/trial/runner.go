@@ -23,6 +23,8 @@ type Runner struct {
 	Seed   uint64
 	// Timeout is for any one driver call.
 	Timeout time.Duration
+	// StartOrEndTimeout is the least time for a call in which the driver starts or ends.
+	StartOrEndTimeout time.Duration
 	// PlansMayTakeLonger lets a plan's own timeout lengthen Timeout, for the plan that moves gigabytes in one call.
 	PlansMayTakeLonger bool
 	// Oracle, unless nil, runs each plan on a reference device first.
@@ -50,6 +52,7 @@ func (r *Runner) Run(ctx context.Context, text string, timeout time.Duration) (r
 	if r.worker == nil {
 		return result, r.Broken
 	}
+	r.worker.StartOrEndTimeout = r.StartOrEndTimeout
 	timeout = r.limitFor(text, timeout)
 	batch := &worker.Batch{File: "plan", Text: text, Settings: plan.Settings{Seed: r.Seed}, Device: r.Device, KeepContext: true, FindingsOnly: true}
 	if !strings.Contains("\n"+text, "\ntimeout:") { // the wait for a callback goes by the plan's timeout

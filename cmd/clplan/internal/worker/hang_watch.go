@@ -12,18 +12,14 @@ type watchedThread struct {
 }
 
 // callLimits says how long a call may take.
-type callLimits struct {
-	usual time.Duration
-	// start is what the driver had for loading.
-	start time.Duration
-}
+type callLimits struct{ usual, startOrEnd time.Duration }
 
-// of gives a context as long as the driver had to load, however quick the plan wants its steps.
-// On a GPU that other processes use, creating or releasing one can take seconds.
+// of leaves a driver time to start and to end, however quick the plan wants its steps. On a GPU that other
+// processes use, a context can take seconds, and a driver may put that work off until the first queue.
 func (l callLimits) of(thread *marker) time.Duration {
 	switch thread.call.String() {
-	case "clCreateContext", "clReleaseContext":
-		return max(l.usual, l.start)
+	case "clCreateContext", "clCreateCommandQueue", "clCreateCommandQueueWithProperties", "clReleaseContext", exitCall:
+		return max(l.usual, l.startOrEnd)
 	}
 	return l.usual
 }

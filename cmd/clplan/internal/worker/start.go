@@ -51,7 +51,7 @@ func (s Starting) Await(ctx context.Context, timeout time.Duration) (*Worker, er
 		return nil, s.err
 	}
 	w := s.worker
-	w.startTimeout = timeout
+	w.StartOrEndTimeout = timeout
 	found, err := w.await(ctx, timeout, ignoreLoop)
 	if err == nil && found.Failure != nil {
 		err = &NoDevice{found.Failure.Message}

@@ -18,8 +18,6 @@ import (
 
 const (
 	pollInterval = 50 * time.Millisecond
-	// minExitTimeout leaves a healthy driver time to unload, however quick the plan wants its calls.
-	minExitTimeout = 5 * time.Second
 	// signalDelay is how much later than its worker the supervisor may get a signal that is sent to both.
 	signalDelay  = 250 * time.Millisecond
 	releaseLabel = "Releasing the context"
@@ -31,6 +29,8 @@ type Worker struct {
 	Devices []device.Info
 	// Against, unless nil, is the reference for the next Run or Export.
 	Against *steps.Reference
+	// StartOrEndTimeout is the least time for a call in which the driver starts or ends. At first, it is what the driver had to load.
+	StartOrEndTimeout time.Duration
 
 	process *process
 	stderr  *stderrFilter
@@ -38,8 +38,6 @@ type Worker struct {
 	folder  string
 	state   *sharedState
 	mapped  mmap.MMap
-	// startTimeout is what the driver had for loading.
-	startTimeout time.Duration
 	// batch is the one that the worker has.
 	batch *Batch
 	dead  bool
@@ -56,7 +54,7 @@ func (w *Worker) await(ctx context.Context, timeout time.Duration, onLoop func(i
 	// The exit is looked at only after the last reply.
 	var exited chan struct{}
 	watch := newHangWatch(w.state)
-	limits := callLimits{usual: timeout, start: w.startTimeout}
+	limits := callLimits{usual: timeout, startOrEnd: w.StartOrEndTimeout}
 	for {
 		select {
 		case r, open := <-replies:
@@ -180,7 +178,7 @@ func (w *Worker) Alive() bool { return !w.dead }
 // Trouble with either counts against last, its last case.
 func (w *Worker) Release(ctx context.Context, timeout time.Duration, last *report.Case) {
 	w.requestShutdown(ctx, request{Close: true}, timeout, last)
-	w.requestShutdown(ctx, request{Exit: true}, max(timeout, minExitTimeout), last)
+	w.requestShutdown(ctx, request{Exit: true}, timeout, last)
 }
 
 func (w *Worker) requestShutdown(ctx context.Context, r request, timeout time.Duration, last *report.Case) {
