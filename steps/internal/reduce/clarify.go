@@ -9,6 +9,7 @@ import (
 	"github.com/clplan/clplan/report"
 	"github.com/clplan/clplan/steps/internal/edit"
 	"github.com/clplan/clplan/steps/internal/syntax"
+	"github.com/clplan/clplan/steps/internal/trait"
 )
 
 // The edits in this file make a reduced plan easier to read, though it may gain a step. They come after all the
@@ -46,7 +47,7 @@ func finishedLoops(f Failure, try func(edit.Plan) bool) bool {
 			busy = append(busy, queue)
 		}
 	}
-	if p.Loops() == 1 || !createsObjects || len(busy) == 0 {
+	if !trait.MayEndLoopWithFinish(p, f.Step) || !createsObjects || len(busy) == 0 {
 		return false
 	}
 	last := looped.Steps[len(looped.Steps)-1]

@@ -42,8 +42,9 @@ func TestALoopThatLeavesAQueueBusyEndsWithAFinish(t *testing.T) {
 		p := edit.Plan{Language: language}.WithLoops(2)
 		p.Add(edit.Looped, edit.Map("create-queue", edit.Map("name", edit.Text("q"))))
 		p.Add(edit.Looped, edit.Map("marker", edit.Text("q")).With("sync", edit.Text("none")))
+		p.Add(edit.Looped, edit.Map("flush", edit.Text("q")))
 		driver := fakeDriver(func(p edit.Plan, s edit.Step, _ bool) bool {
-			return s.IsAsync() && (!hiddenByFinish || !strings.Contains(p.Text(), "finish"))
+			return s.Verb.Name == "flush" && (!hiddenByFinish || !strings.Contains(p.Text(), "finish"))
 		})
 		f := Confirm(t.Context(), driver, p, driver.Run(t.Context(), p), 2)
 		if got := Clarify(t.Context(), t.Context(), driver, f, func(edit.Plan) {}).Plan.Text(); got != p.Text()+ending {

@@ -33,7 +33,7 @@ func Suspect(p edit.Plan, failing int, sample []Set) Set {
 			rank += 2 * len(sample)
 		case creates(s) && s.ID != failing: // an object's traits also show in the steps that use it
 			rank += len(sample)
-		case p.Loops() > 1 && s.ID != failing && onlyEndsTheLoop(s, steps[i:]): // a reducer adds those
+		case s.ID != failing && MayEndLoopWithFinish(p, failing) && onlyEndsTheLoop(s, steps[i:]):
 			continue
 		case s.Verb.Name == "finish" || s.Verb.Name == "barrier": // it was to prevent the race that is left
 			rank = -1
@@ -48,6 +48,13 @@ func Suspect(p edit.Plan, failing int, sample []Set) Set {
 		}
 	}
 	return rarest
+}
+
+// MayEndLoopWithFinish reports whether a finish at the end of the loop has no part in a failure, so that a reducer may
+// add one. It may have a part if the failing step does not wait for itself.
+func MayEndLoopWithFinish(p edit.Plan, failing int) bool {
+	step, found := p.Find(failing)
+	return p.Loops() > 1 && found && !step.IsAsync()
 }
 
 // onlyEndsTheLoop reports whether a step and the rest of its section are all a finish.

@@ -198,10 +198,13 @@ func TestAStepInsideAFailingCallbackIsTheSuspect(t *testing.T) {
 func TestAFinishThatOnlyEndsTheLoopIsNoSuspect(t *testing.T) {
 	const race = "loops: 9\nsteps:\n  - create-buffer: {name: b, size: 4}\n  - {write: {to: b}, sync: none}\n"
 	for steps, want := range map[string]string{
-		"  - fill: {to: b}\n  - verify: {object: b}\n  - finish: default\n": "fill",
-		"  - finish: default\n  - fill: {to: b}\n  - verify: {object: b}\n": "finish",
+		"  - fill: {to: b}\n  - verify: {object: b}\n  - finish: default\n":           "fill",
+		"  - finish: default\n  - fill: {to: b}\n  - verify: {object: b}\n":           "finish",
+		"  - fill: {to: b}\n  - {read: {from: b}, sync: none}\n  - finish: default\n": "finish",
 	} {
-		if got := Suspect(flattened(t, race+steps), 0, make([]Set, 10)); got[0] != want {
+		p := flattened(t, race+steps)
+		check := p.Steps[slices.IndexFunc(p.Steps, edit.Step.IsCheck)]
+		if got := Suspect(p, check.ID, make([]Set, 10)); got[0] != want {
 			t.Errorf("the suspect is %q, want a %s, of\n%s", got, want, steps)
 		}
 	}
