@@ -1,6 +1,6 @@
 # yaml-language-server: $schema=../../schema/plan.schema.json
-# On NVIDIA 580 the parent has other data, in some loop. API, "Creating Buffer Objects": overlapping sub-buffers may be
-# read at the same time.
+# On NVIDIA 580 the parent has other data in some loop, if other processes keep the GPU busy.
+# API, "Creating Buffer Objects": overlapping sub-buffers may be read at the same time.
 version: 1
 name: found-sub-buffers-read-at-once
 description: Kernels in two queues may read overlapping sub-buffers at the same time.
