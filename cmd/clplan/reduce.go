@@ -150,7 +150,8 @@ func (f *reduceFlags) reduceSteps(ctx context.Context, jobs []job, oracle *again
 	for _, j := range jobs {
 		cases = append(cases, j.testCase)
 	}
-	runner := &trial.Runner{Seed: f.settings.Seed, StartOrEndTimeout: discoveryTimeout(f.settings.Timeout), Oracle: oracle}
+	runner := f.newRunner(device.Info{}, 0) // each case brings its own
+	runner.Oracle = oracle
 	defer runner.Stop()
 	reducer := fuzz.Reducer{Seed: runner.Seed, Tries: f.tries, Limit: f.limit, Working: f.status.show}
 	reducer.Runner = func(c *plan.Case) fuzz.Runner {
@@ -182,6 +183,11 @@ func (f *reduceFlags) whyNoPlan(ctx context.Context, r fuzz.Reduction, j job) er
 		return exitNothingRan
 	}
 	return fmt.Errorf("nothing failed in %s, so there is nothing to reduce; for a rare failure, raise --loops, --tries or --for", count(r.Runs, "run"))
+}
+
+// newRunner gives a runner with the seed and the limits that the flags ask for.
+func (f *reduceFlags) newRunner(on device.Info, timeout time.Duration) *trial.Runner {
+	return &trial.Runner{Device: on, Seed: f.settings.Seed, Timeout: timeout, StartOrEndTimeout: discoveryTimeout(f.settings.Timeout)}
 }
 
 // commentedPlan is a failing plan under comments that say how it failed, and then the notes.

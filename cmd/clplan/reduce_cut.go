@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"github.com/clplan/clplan/cmd/clplan/internal/against"
-	"github.com/clplan/clplan/cmd/clplan/internal/trial"
 	"github.com/clplan/clplan/cmd/clplan/internal/worker"
 	"github.com/clplan/clplan/plan"
 	"github.com/clplan/clplan/report"
@@ -59,7 +58,7 @@ func (f *reduceFlags) cut(ctx context.Context, j job, finding report.Finding, re
 	f.status.show("cutting out the failing step")
 	oracle := against.New(f.reference, io.Discard)
 	defer oracle.Stop()
-	runner := &trial.Runner{Device: j.batch.Device, Seed: f.settings.Seed, Timeout: j.timeout(), StartOrEndTimeout: discoveryTimeout(f.settings.Timeout)}
+	runner := f.newRunner(j.batch.Device, j.timeout())
 	defer runner.Stop()
 	run := func(text string, oracle *against.Oracle) report.Case {
 		runner.Oracle = oracle
@@ -102,7 +101,7 @@ func (f *reduceFlags) referenceNotes(ctx context.Context, text string, j job) []
 	if f.reference == nil {
 		return nil
 	}
-	runner := &trial.Runner{Device: f.reference.Device, Seed: f.settings.Seed, Timeout: j.timeout(), StartOrEndTimeout: discoveryTimeout(f.settings.Timeout)}
+	runner := f.newRunner(f.reference.Device, j.timeout())
 	defer runner.Stop()
 	result, _ := runner.Run(ctx, text, 0) // with no run, there is no status
 	switch result.Status {

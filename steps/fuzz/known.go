@@ -62,8 +62,8 @@ func (s *search) runKnown(ctx context.Context) error {
 	return nil
 }
 
-// runUntilFailure gives a plan with threads or loops several tries, if they are quick. If its race did not show,
-// the search would report it as new.
+// runUntilFailure gives a plan with threads several tries, and one with loops two, or more if they are quick.
+// If its race did not show, the search would report it as new.
 func runUntilFailure(ctx context.Context, b *bench, p edit.Plan) reduce.Outcome {
 	const triesForRace, quickTry = 4, 300 * time.Millisecond
 	hasThreads := len(trait.Matching(p, trait.Set{"threads"})) > 0

@@ -33,6 +33,9 @@ func (s *search) clarify() {
 // every loop live on until the plan ends, and each takes its own variable in the exported C.
 func finishedLoops(f Failure, try func(edit.Plan) bool) bool {
 	p := f.Plan
+	if !trait.MayEndLoopWithFinish(p, f.Step) {
+		return false
+	}
 	looped := p
 	looped.Steps = slices.DeleteFunc(slices.Clone(p.Steps), func(s edit.Step) bool { return s.Section != edit.Looped })
 	var busy []string
@@ -47,7 +50,7 @@ func finishedLoops(f Failure, try func(edit.Plan) bool) bool {
 			busy = append(busy, queue)
 		}
 	}
-	if !trait.MayEndLoopWithFinish(p, f.Step) || !createsObjects || len(busy) == 0 {
+	if !createsObjects || len(busy) == 0 {
 		return false
 	}
 	last := looped.Steps[len(looped.Steps)-1]

@@ -20,7 +20,8 @@ func (t Set) Includes(other Set) bool {
 	return len(other) > 0 && !slices.ContainsFunc(other, lacks)
 }
 
-// specialCases lists the other traits that a trait stands for. A reducer turns those types of image into these, by leaving out the type.
+// specialCases lists the other traits that a trait stands for. Types of image are here since
+// a reducer turns one into another, by leaving out its type.
 var specialCases = map[string][]string{"3d": {"2d-array"}, "1d": {"1d-buffer"}, hostData: {"USE_HOST_PTR", "COPY_HOST_PTR"}}
 
 // String shows the set as in "copy: buffer, rectangle".
