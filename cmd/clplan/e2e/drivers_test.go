@@ -59,16 +59,25 @@ func registerCondaDriver(driver string) error {
 	return os.Symlink(vendors, filepath.Join(built, driver))
 }
 
-// on makes one driver the only one that clplan sees.
+// on makes one driver the only one that clplan sees. On Intel's runtime, a layer keeps a known race from hanging cases by chance.
 func on(driver string) environment {
+	var layers environment
+	if driver == "intel" {
+		layers = environment{"OPENCL_LAYERS=" + filepath.Join(built, "keepqueues.so")}
+	}
+	return layers.withDriver(driver)
+}
+
+// withDriver changes the driver, and leaves the layers as they are.
+func (e environment) withDriver(driver string) environment {
 	if !filepath.IsAbs(driver) {
 		driver = filepath.Join(built, driver)
 	}
-	return environment{
-		"OCL_ICD_VENDORS=" + driver, "OCL_ICD_FILENAMES=",
+	return e.with(
+		"OCL_ICD_VENDORS="+driver, "OCL_ICD_FILENAMES=",
 		"RUSTICL_ENABLE=llvmpipe",
 		"OCLGRIND_CHECK_API=1", "OCLGRIND_DATA_RACES=1",
-	}
+	)
 }
 
 // eachDriver runs a test on every driver, in parallel with all other tests.
@@ -131,4 +140,11 @@ func mustPassOrDeviate(t *testing.T, driver string, o outcome, leastPasses int) 
 	if driver == "oclgrind" && o.stderr != "" {
 		t.Errorf("Oclgrind complains:\n%s", o.stderr)
 	}
+}
+
+// Without its layer, Intel's runtime hangs in nearly every run of this plan, and now and then after any out-of-order queue.
+func TestIntelIsKeptFromItsDeadlock(t *testing.T) {
+	onDrivers(t, []string{"intel"}, func(t *testing.T, driver string) {
+		mustPass(t, driver, on(driver).run(t, "found/short-lived-queue", "--timeout", "1m"), 1)
+	})
 }

@@ -54,7 +54,7 @@ func huntOn(tb testing.TB, driver, bug string, args ...string) catch {
 	if call == "user-event" {
 		call = "map" // which has the same mappings, and does not stall
 	}
-	buggy := underLayer("CLPLAN_BUG=" + bug).with(on(driver)...)
+	buggy := underLayer("CLPLAN_BUG=" + bug).withDriver(driver)
 	sound := buggy.with("CLPLAN_BUG=" + call + ":none:999999999")
 	if call == "second-device" {
 		buggy = twoDevices(buggy)

@@ -41,6 +41,7 @@ func build() (err error) {
 		runTool("go", "build", "-o", filepath.Join(built, "clplan"), ".."),
 		buildLayer("layer"),
 		buildLayer("trace"),
+		buildLayer("keepqueues"),
 		registerDrivers(),
 	)
 }
@@ -100,20 +101,6 @@ type outcome struct {
 
 // run runs plans and decodes the results.
 func (e environment) run(t *testing.T, args ...string) outcome {
-	t.Helper()
-	o := e.runOnce(t, args...)
-	// On Intel's runtime, any out-of-order queue may by chance hang a later case: see found/short-lived-queue.
-	hangsOnIntel := func(c report.Case) bool {
-		return c.Status == report.Timeout && strings.HasPrefix(c.Device.Platform, "Intel")
-	}
-	if slices.ContainsFunc(o.Cases, hangsOnIntel) {
-		t.Log("a case hung on Intel's runtime, so the plans run once more")
-		return e.runOnce(t, args...)
-	}
-	return o
-}
-
-func (e environment) runOnce(t *testing.T, args ...string) outcome {
 	t.Helper()
 	cmd := e.command(slices.Concat([]string{"run", "--format", "json"}, args)...)
 	var stdout, stderr bytes.Buffer

@@ -45,7 +45,7 @@ func TestOclgrindFindsNothingUndefinedInGeneratedKernels(t *testing.T) {
 			t.Errorf("exit code %d\n%s%s", o.code, o.stdout, o.stderr[:min(len(o.stderr), 2000)])
 		}
 		// The witness must be able to see: here the kernel races, and the wrong data may or may not show.
-		racing := underLayer("CLPLAN_BUG=compiler:no-barrier").with(on(driver)...)
+		racing := underLayer("CLPLAN_BUG=compiler:no-barrier").withDriver(driver)
 		if o := racing.clplan("run", kernelCopyPlan(t, compilerBugs["no-barrier"])); !strings.Contains(o.stderr, "data race") {
 			t.Errorf("Oclgrind has missed a race:\n%s", o.stderr)
 		}

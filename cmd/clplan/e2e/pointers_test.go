@@ -20,7 +20,7 @@ var driversWithUSM = []string{"pocl7", "intel"}
 func mustExportAlikeOn(t *testing.T, driver string, args ...string) {
 	t.Helper()
 	env, calls := traced(t)
-	env = env.with(on(driver)...)
+	env = env.withDriver(driver)
 	mustPass(t, driver, env.run(t, args...), 1)
 	want := calls()
 	code, output := on(driver).export(t, "-O0", args...).run(env)
@@ -109,7 +109,7 @@ func TestPlantedBugsInUSM(t *testing.T) {
 		mustExportAlikeOn(t, driver, indirectPlan, "--case", "memory=device")
 		const plan = "setup: [{create-usm: {name: u, size: 256, kind: device, data: pattern}}]\nsteps: [{fill: {to: u}}, {read: {from: u}}]"
 		for bug, status := range map[string]report.Status{"usm-copy:short": report.Fail, "usm-fill:short": report.Fail, "usm-copy:segfault": report.Crash} {
-			withBug(t, bug).with(on(driver)...).mustEnd(t, ending{plan: plan, status: status, call: "clEnqueueMemcpyINTEL"})
+			withBug(t, bug).withDriver(driver).mustEnd(t, ending{plan: plan, status: status, call: "clEnqueueMemcpyINTEL"})
 		}
 	})
 }
@@ -117,7 +117,7 @@ func TestPlantedBugsInUSM(t *testing.T) {
 func TestDeviceSideQueue(t *testing.T) {
 	onDrivers(t, []string{"intel"}, func(t *testing.T, driver string) {
 		mustExportAlikeOn(t, driver, deviceEnqueuePlan)
-		if c := withBug(t, "device-queue:not-default").with(on(driver)...).run(t, deviceEnqueuePlan).Cases[0]; c.Status != report.Fail && c.Status != report.Crash {
+		if c := withBug(t, "device-queue:not-default").withDriver(driver).run(t, deviceEnqueuePlan).Cases[0]; c.Status != report.Fail && c.Status != report.Crash {
 			t.Errorf("with no default queue: %s: %s", c.Status, c.Reason)
 		}
 	})
