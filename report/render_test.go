@@ -84,3 +84,19 @@ func TestMarkdownKeepsTextAsText(t *testing.T) {
 		t.Error(got)
 	}
 }
+
+func TestACrashSaysThatEarlierCasesMayBeTheCause(t *testing.T) {
+	const note = `The cause may lie before this case: its process had already run 3 other cases\.`
+	show := func(earlier int, retries ...Status) string {
+		c := timed(1e6).as(Crash)
+		c.EarlierCases = earlier
+		for _, status := range retries {
+			c.AddRetry(new(timed(1e6).as(status)))
+		}
+		return render(t, "markdown", &Results{Cases: []Case{c}})
+	}
+	expect(t, show(3), note+".*retries 1 runs it again alone")
+	expect(t, show(3, Pass), note+"$")
+	expect(t, show(3, Crash), "!The cause may lie")
+	expect(t, show(0), "!The cause may lie")
+}

@@ -107,6 +107,8 @@ type Case struct {
 	Run int `json:"run,omitempty"`
 	// Disturbed is set if other cases were running at the same time.
 	Disturbed bool `json:"disturbed,omitempty"`
+	// EarlierCases counts the cases that the same process had run before. It is set only after a crash or a timeout, which they may have caused.
+	EarlierCases int `json:"earlier_cases,omitempty"`
 	// Ranking is set if the plan's cases are rival ways of doing one thing.
 	Ranking *Ranking `json:"ranking,omitempty"`
 	// Rows are the timed calls, and Untimed the checks outside them.

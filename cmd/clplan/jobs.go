@@ -26,6 +26,8 @@ type job struct {
 	balance string
 	// untriedWork is that param and its value, if trial runs of another case have raised it.
 	untriedWork string
+	// earlierCases counts the cases that its worker had run when it got this one.
+	earlierCases int
 }
 
 func (j job) timeout() time.Duration {

@@ -107,7 +107,9 @@ func (s *supervisor) canReuse(w *worker.Worker, last, next int) bool {
 		return false
 	}
 	sameDevice := s.jobs[last].batch.Device.Index == s.jobs[next].batch.Device.Index
-	return w.Alive() && sameDevice && s.results[last].Status != report.Fail
+	// A race that the baseline knows can do its damage even in a run that passes.
+	mayBeDamaged := s.results[last].Status == report.Fail || s.results[last].Expected == "flaky"
+	return w.Alive() && sameDevice && !mayBeDamaged
 }
 
 // stopWorker ends a worker. Trouble with that counts against its last job.
@@ -139,6 +141,7 @@ func (s *supervisor) runJob(ctx context.Context, w *worker.Worker, oracle *again
 	if err != nil {
 		worker.Blame(result, err, j.batch.File)
 	} else {
+		s.jobs[index].earlierCases = w.CasesRun
 		loops := float64(max(result.Warmup+result.Loops, 1))
 		oracle.Run(ctx, w, j.batch, j.index, j.timeout(), result, func(loop int64) { s.progress.show(index, j.testCase.ID, float64(loop)/loops) })
 		if len(result.Findings) > 0 && ctx.Err() == nil {
@@ -160,6 +163,9 @@ func (s *supervisor) judgeAndSave(index int) {
 	result.Judge(s.jobs[index].tolerates)
 	if result.Status == "" {
 		return // cut short, so it counts as not run
+	}
+	if result.Status == report.Crash || result.Status == report.Timeout {
+		result.EarlierCases = s.jobs[index].earlierCases
 	}
 	if s.baseline != nil {
 		s.baseline.Judge(result)

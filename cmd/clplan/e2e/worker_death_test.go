@@ -176,3 +176,33 @@ steps: [{read: {from: a, want: 2}}, {read: {from: a}, expect: {max-time: 1ns}}]`
 		t.Errorf("exit code %d, %s: %+v", o.code, got.Status, got.Findings)
 	}
 }
+
+func TestADeathCountsTheEarlierCasesOfItsProcess(t *testing.T) {
+	t.Parallel()
+	for bug, want := range map[string][]int{
+		"copy:abort:1":     {0, 0, 0, 0},
+		"copy:abort:2":     {0, 1, 0, 1},
+		"copy:hang:3":      {0, 0, 2, 0},
+		"copy:drop:3":      {0, 0, 0, 0},
+		"destructor:abort": {0, 0, 0, 3},
+	} {
+		var got []int
+		for _, c := range plant(t, bug, nil, writePlan(t, fourCopies), "--timeout", "3s").Cases {
+			got = append(got, c.EarlierCases)
+		}
+		if !slices.Equal(got, want) {
+			t.Errorf("%s: %v earlier cases, want %v", bug, got, want)
+		}
+	}
+}
+
+func TestAFlakyCaseThatPassesEndsItsProcess(t *testing.T) {
+	t.Parallel()
+	baseline := filepath.Join(t.TempDir(), "known.csv")
+	writeText(t, baseline, "four/n=2,flaky\n")
+	plan := writePlan(t, fourCopies)
+	if c := plant(t, "copy:abort:3", nil, plan).Cases[2]; c.Status != report.Crash {
+		t.Errorf("with no baseline, the third case shares its process, but is a %s", c.Status)
+	}
+	mustPass(t, "pocl", underLayer("CLPLAN_BUG=copy:abort:3").run(t, plan, "--baseline", baseline), 4)
+}

@@ -27,6 +27,8 @@ const (
 type Worker struct {
 	// Devices are what the worker found.
 	Devices []device.Info
+	// CasesRun counts the cases that the worker has been given.
+	CasesRun int
 	// Against, unless nil, is the reference for the next Run or Export.
 	Against *steps.Reference
 	// StartOrEndTimeout is the least time for a call in which the driver starts or ends. At first, it is what the driver had to load.
@@ -116,6 +118,7 @@ func (w *Worker) RunReference(ctx context.Context, batch *Batch, index int, time
 }
 
 func (w *Worker) run(ctx context.Context, batch *Batch, r request, timeout time.Duration, result *report.Case, onLoop func(int64)) {
+	w.CasesRun++
 	w.stderr.startCase()
 	w.stdout.take() // which belongs to no case
 	w.state.rows.clear()
