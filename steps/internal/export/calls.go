@@ -99,11 +99,22 @@ func (p *Program) argument(arg call.Arg) code {
 	panic(fmt.Sprintf("no C for the argument %T", arg))
 }
 
+// isLongRunOfEvents reports whether a list can be passed as the part of the array of events that it is.
+func isLongRunOfEvents(handles call.Handles) bool {
+	const shortest = 8
+	for i, h := range handles {
+		if h.Type != call.Event || h.Slot != handles[0].Slot+i {
+			return false
+		}
+	}
+	return len(handles) >= shortest
+}
+
 func (p *Program) handles(handles call.Handles) code {
 	if len(handles) == 0 {
 		return text("NULL")
 	}
-	if len(handles) == 1 && handles[0].Type != call.SVM {
+	if len(handles) == 1 && handles[0].Type != call.SVM || isLongRunOfEvents(handles) {
 		return form("&$", p.variable(handles[0]))
 	}
 	values := make([]code, len(handles))

@@ -152,6 +152,7 @@ func (p *Program) declareVariables(f *functions, helpers string) string {
 	maps.Copy(p.types, known)
 	p.types["state"] = ofEachThread
 	statics := p.splitArrays(f)
+	p.declareGenerations(f, statics)
 	statics["ids[1024]"] = "cl_device_id"
 	inHelpers := countNames(helpers)
 	inThreads := countNames(f.threads)

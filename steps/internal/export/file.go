@@ -37,7 +37,9 @@ func (p *Program) mainFunction() string {
 	}
 	const longestWithoutLabels = 40
 	rest := rolled(p.pending)
-	if !p.hasLoops() && len(rest) <= longestWithoutLabels {
+	if p.hasLoops() {
+		rest = withRepeatsRolled(rest)
+	} else if len(rest) <= longestWithoutLabels {
 		rest = slices.DeleteFunc(rest, func(s statement) bool { return s.role == plainLabel })
 	}
 	out.WriteString(lines(rest, "    "))

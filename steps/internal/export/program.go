@@ -84,7 +84,7 @@ type Program struct {
 func New(c Case) *Program {
 	p := &Program{
 		Case:               c,
-		variables:          variables{names: map[*call.Handle]string{}, types: map[string]string{}, inUse: map[string]bool{}},
+		variables:          newVariables(),
 		version:            120,
 		repeats:            map[int]int64{},
 		programs:           map[[2]string]string{},

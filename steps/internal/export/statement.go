@@ -131,28 +131,37 @@ func rolled(statements []statement) (out []statement) {
 			rounds = rounds[1:]
 			continue
 		}
-		out = append(out, loopOver(rounds[0], rounds[1], n))
+		out = append(out, loopOver("r", rounds[0], rounds[1], n))
 		rounds = rounds[n:]
 	}
 	return out
 }
 
 func evenRounds(rounds [][]statement) (n int) {
-	first := rounds[0]
-	alike := func(a, b statement) bool { return a.text == b.text && a.series == b.series }
-	for n = 1; n < len(rounds) && slices.EqualFunc(first, rounds[n], alike); n++ {
-		for i, s := range rounds[n] {
-			for k, value := range s.numbers {
-				if start := first[i].numbers[k]; value != start+int64(n)*(rounds[1][i].numbers[k]-start) {
-					return n
-				}
-			}
-		}
+	n = 1
+	for n < len(rounds) && isRound(n, rounds[n], rounds[0], rounds[1]) {
+		n++
 	}
 	return n
 }
 
-func loopOver(first, second []statement, n int) statement {
+// isRound reports whether round reads as the first does, with each number advanced n times as far as in the second.
+func isRound(n int, round, first, second []statement) bool {
+	alike := func(a, b statement) bool { return a.text == b.text && a.series == b.series }
+	if !slices.EqualFunc(first, round, alike) {
+		return false
+	}
+	for i, s := range round {
+		for k, value := range s.numbers {
+			if start := first[i].numbers[k]; value != start+int64(n)*(second[i].numbers[k]-start) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+func loopOver(counter string, first, second []statement, n int) statement {
 	body := make([]statement, len(first))
 	for i, s := range first {
 		body[i].text = s.filled(func(k int) string {
@@ -161,13 +170,13 @@ func loopOver(first, second []statement, n int) statement {
 			case step == 0:
 				return hole
 			case step < 0:
-				return "(" + hole + " - " + literal(-step) + " * r)"
+				return "(" + hole + " - " + literal(-step) + " * " + counter + ")"
 			default:
-				return "(" + hole + " + " + literal(step) + " * r)"
+				return "(" + hole + " + " + literal(step) + " * " + counter + ")"
 			}
 		})
 	}
-	loop := form("for (size_t r = 0; r < $; r++) {", number(int64(n)))
+	loop := form("for (size_t $ = 0; $ < $; $++) {", text(counter), text(counter), number(int64(n)), text(counter))
 	for _, s := range body {
 		loop = form("$\n$", loop, s.indented())
 	}

@@ -30,7 +30,7 @@ func (s *search) clarify() {
 }
 
 // finishedLoops ends the loop with a finish of each queue that it leaves busy. Otherwise the objects of
-// every loop live on until the plan ends, and each takes its own variable in the exported C.
+// every loop live on until the plan ends, and the exported C needs arrays and a second loop for them.
 func finishedLoops(f Failure, try func(edit.Plan) bool) bool {
 	p := f.Plan
 	if !trait.MayEndLoopWithFinish(p, f.Step) {
