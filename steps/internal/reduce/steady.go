@@ -9,7 +9,7 @@ import (
 // Steady looks for a form of a race that fails in every one of a few runs. Reducing leaves a plan that only just fails,
 // and a maintainer would run that once and see it pass. earlier lists the plans that the reduction of original went through.
 func Steady(ctx context.Context, runner Runner, original, f Failure, earlier []edit.Plan) Failure {
-	if original.Failed == original.Runs && f.Failed == f.Runs && f.Plan.Loops() == 1 {
+	if !mayBeARace(original, f) {
 		return f
 	}
 	own := tally(ctx, runner, f)
@@ -34,6 +34,13 @@ func Steady(ctx context.Context, runner Runner, original, f Failure, earlier []e
 	own.Failed += f.Failed
 	own.Runs += f.Runs
 	return own
+}
+
+// mayBeARace also holds for a plan with pending commands that has never passed, since two failures of it can be luck.
+// A hang gets the benefit of that doubt, as each further run would take a whole timeout.
+func mayBeARace(original, f Failure) bool {
+	hasPassed := original.Failed < original.Runs || f.Failed < f.Runs
+	return hasPassed || f.Plan.Loops() > 1 || f.Plan.IsAsync() && !f.TookTimeout()
 }
 
 // likelierToFail gives a plan with more loops, and then ever earlier forms of it that are not much longer.

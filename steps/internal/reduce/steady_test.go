@@ -60,3 +60,15 @@ func TestSteadyGivesNoMoreLoopsToAPlansOwnWant(t *testing.T) {
 		t.Errorf("the want was not given for\n%s", longer.Text())
 	}
 }
+
+func TestSteadyCountsAPlanWithPendingCommandsThatHasNeverPassed(t *testing.T) {
+	for sync, wantRuns := range map[string]int{"none": 7, "enqueue": 7, "wait": 2} {
+		p := edit.Plan{Language: language}
+		p.Add(edit.Looped, edit.Map("marker", edit.Text("default")).With("sync", edit.Text(sync)))
+		lucky := Failure{Plan: p, Outcome: Outcome{Symptom: refusal}, Failed: 2, Runs: 2}
+		neverAgain := fakeDriver(func(edit.Plan, edit.Step, bool) bool { return false })
+		if got := Steady(t.Context(), neverAgain, lucky, lucky, nil); got.Failed != 2 || got.Runs != wantRuns {
+			t.Errorf("sync: %s: it failed in %d of %d runs, want 2 of %d", sync, got.Failed, got.Runs, wantRuns)
+		}
+	}
+}
