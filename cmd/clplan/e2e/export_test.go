@@ -195,6 +195,18 @@ func TestExportOfTheLanguage(t *testing.T) {
 	}
 }
 
+func TestExportOfLaunchesOnAnOutOfOrderQueue(t *testing.T) {
+	t.Parallel()
+	path := writePlan(t, `steps:
+  - create-queue: {name: q, out-of-order: true}
+  - create-buffer: {name: a, size: 64}
+  - {kernel-write: {to: a, launches: 3}, queue: q}
+  - read: {from: a}
+`)
+	mustExportAlike(t, "-O0", path)
+	mustExportAlike(t, "-O0", path, "--loops", "3")
+}
+
 func TestExportCatchesPlantedBugs(t *testing.T) {
 	t.Parallel()
 	programs := map[string]exported{}

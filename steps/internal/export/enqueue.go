@@ -27,9 +27,7 @@ func (p *Program) enqueue(a call.Enqueue) {
 	p.say(enqueue)
 	if a.Repeats > 0 {
 		p.mostRepeats = max(p.mostRepeats, a.Repeats)
-		p.eachEarlierEvent(a.Event, func(earlier code) code {
-			return form("$ = $;\nCHECK($);", earlier, p.variable(a.Event), p.expression(*a.Repeat))
-		})
+		p.eachEarlierEvent(a.Event, func(earlier code) code { return p.repeat(a, earlier) })
 	}
 	if a.Flush != nil {
 		p.add(statement{code: form("CHECK($);", p.expression(*a.Flush)), role: flushes})
@@ -37,6 +35,21 @@ func (p *Program) enqueue(a call.Enqueue) {
 	if isTimed {
 		p.add(statement{code: form("stop_clock($);", slot), role: stopsClock})
 	}
+}
+
+// repeat keeps an op's event in earlier, and makes the call that replaces it. If that call waits for the event, it gets a copy:
+// the specification forbids a call to put its event into its own wait list.
+func (p *Program) repeat(a call.Enqueue, earlier code) code {
+	keep := form("$ = $;", earlier, p.variable(a.Event))
+	repeat := *a.Repeat
+	repeat.Args = slices.Clone(repeat.Args)
+	for i, arg := range repeat.Args {
+		if waitList, isList := arg.(call.Handles); isList && slices.Equal(waitList, call.Handles{a.Event}) {
+			keep = form("cl_event previous = $", keep)
+			repeat.Args[i] = call.Constant{Name: "&previous"}
+		}
+	}
+	return form("$\nCHECK($);", keep, p.expression(repeat))
 }
 
 // eachEarlierEvent does something with the events that an op's repeats have replaced.

@@ -21,7 +21,7 @@ func withRepeatsRolled(statements []statement) (out []statement) {
 
 // longestRepeat finds the repeat at the start that covers the most statements. turns is 0 if there is none worth a loop.
 func longestRepeat(statements []statement) (period, turns int) {
-	const longestPeriod, fewestTurns, fewestStatements = 200, 4, 16
+	const longestPeriod, fewestTurns, fewestStatements = 1000, 4, 16
 	covered := fewestStatements - 1
 	for length := 1; length <= longestPeriod && length*fewestTurns <= len(statements); length++ {
 		if period > 0 && length%period == 0 && length*fewestTurns <= covered {
@@ -36,12 +36,18 @@ func longestRepeat(statements []statement) (period, turns int) {
 	return period, turns
 }
 
-// evenTurns counts how often the first so many statements come in a row, with numbers that advance evenly.
+// evenTurns counts how often the first so many statements come in a row, with numbers that advance evenly. There must be room for three turns.
 func evenTurns(statements []statement, length int) (n int) {
 	first := statements[:length]
 	second := statements[length : 2*length]
+	// Any two turns advance evenly, so most lengths fail in the third. Statement by statement, they fail soon.
+	for i := range first {
+		if !isRound(1, second[i:i+1], first[i:i+1], second[i:i+1]) || !isRound(2, statements[2*length+i:][:1], first[i:i+1], second[i:i+1]) {
+			return 0
+		}
+	}
 	for turn := range slices.Chunk(statements, length) {
-		if n > 0 && !isRound(n, turn, first, second) {
+		if !isRound(n, turn, first, second) {
 			break
 		}
 		n++

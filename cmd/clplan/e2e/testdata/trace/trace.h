@@ -29,6 +29,8 @@ void note(const char *name, const size_t *values, size_t count, cl_uint waits, c
     static type CL_API_CALL my_##name(cl_command_queue q, SPREAD parameters cl_uint n, const cl_event *w, cl_event *e SPREAD last) \
     {                                                                                                                        \
         NOTE(name, n, w, id(q), __VA_ARGS__);                                                                                \
+        if (n > 0 && e >= w && e < w + n)                                                                                    \
+            NOTE(an event that is part of its own wait list, 0, NULL, 0); /* which the specification forbids */              \
         type result = next->name(q, SPREAD arguments n, w, e SPREAD last_argument);                                          \
         number(*e);                                                                                                          \
         return result;                                                                                                       \
