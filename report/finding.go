@@ -30,18 +30,15 @@ func (l layout) findings(c *Case) {
 	if more := len(c.Findings) - l.limits.findings; more > 0 {
 		l.paragraph(plural(more, "more problem") + " left out; the JSON has all.")
 	}
-	if note := c.earlierCasesNote(); note != "" {
-		l.paragraph(note)
+	if c.mayBeOfEarlierCases() {
+		advice := textIf(c.Alarming() && len(c.Retries) == 0, " --retries 1 runs it again alone.")
+		l.paragraph("The cause may lie before this case: its process had already run " + plural(c.EarlierCases, "other case") + "." + advice)
 	}
 }
 
-// earlierCasesNote warns that a crash or a hang may not be this case's, unless it has also happened in a retry, which runs alone.
-func (c *Case) earlierCasesNote() string {
-	if c.EarlierCases == 0 || len(c.Retries) > 0 && !c.Flaky {
-		return ""
-	}
-	note := "The cause may lie before this case: its process had already run " + plural(c.EarlierCases, "other case") + "."
-	return note + textIf(len(c.Retries) == 0, " --retries 1 runs it again alone.")
+// mayBeOfEarlierCases reports whether a crash or a hang may not be this case's own. A retry runs alone, so one that ends alike settles that.
+func (c *Case) mayBeOfEarlierCases() bool {
+	return c.EarlierCases > 0 && (len(c.Retries) == 0 || c.Flaky)
 }
 
 func (l layout) finding(c *Case, f Finding, inFull bool) {

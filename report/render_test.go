@@ -99,4 +99,9 @@ func TestACrashSaysThatEarlierCasesMayBeTheCause(t *testing.T) {
 	expect(t, show(3, Pass), note+"$")
 	expect(t, show(3, Crash), "!The cause may lie")
 	expect(t, show(0), "!The cause may lie")
+
+	crash := timed(1e6).as(Crash)
+	crash.EarlierCases = 3
+	expect(t, render(t, "markdown", &Results{Cases: []Case{crash.tolerated()}}), note+"$")
+	expect(t, render(t, "table", &Results{Cases: append(numbered(4), crash)}), "1 case of .*; an earlier case may be the cause")
 }

@@ -42,6 +42,7 @@ func (l layout) summaryEntries(groups []*causeGroup) []summaryEntry {
 		if common := g.inCommon(); common != "" {
 			title += "; " + common
 		}
+		title += textIf(example.mayBeOfEarlierCases(), "; an earlier case may be the cause")
 		return summaryEntry{causeGroup: g, title: title, example: finding.brief(), command: l.commandFor(example)}
 	})
 }

@@ -196,6 +196,14 @@ func TestADeathCountsTheEarlierCasesOfItsProcess(t *testing.T) {
 	}
 }
 
+func TestSkippedCasesAreNoEarlierCases(t *testing.T) {
+	t.Parallel()
+	c := plant(t, "copy:abort:2", nil, writePlan(t, fourCopies+"requires: {that: ['$(n > 2)']}\n")).Cases[3]
+	if c.Status != report.Crash || c.EarlierCases != 1 {
+		t.Errorf("%s after %d cases, want a crash after 1", c.Status, c.EarlierCases)
+	}
+}
+
 func TestAFlakyCaseThatPassesEndsItsProcess(t *testing.T) {
 	t.Parallel()
 	baseline := filepath.Join(t.TempDir(), "known.csv")

@@ -27,7 +27,7 @@ const (
 type Worker struct {
 	// Devices are what the worker found.
 	Devices []device.Info
-	// CasesRun counts the cases that the worker has been given.
+	// CasesRun counts the cases that the worker has run and not skipped.
 	CasesRun int
 	// Against, unless nil, is the reference for the next Run or Export.
 	Against *steps.Reference
@@ -118,7 +118,6 @@ func (w *Worker) RunReference(ctx context.Context, batch *Batch, index int, time
 }
 
 func (w *Worker) run(ctx context.Context, batch *Batch, r request, timeout time.Duration, result *report.Case, onLoop func(int64)) {
-	w.CasesRun++
 	w.stderr.startCase()
 	w.stdout.take() // which belongs to no case
 	w.state.rows.clear()
@@ -151,6 +150,9 @@ func (w *Worker) run(ctx context.Context, batch *Batch, r request, timeout time.
 		}
 	}
 	result.Printed = w.stdout.take()
+	if result.Status != report.Skip {
+		w.CasesRun++
+	}
 }
 
 // Export has the worker write a case of the batch as C, under a heading that is not empty.
