@@ -109,9 +109,9 @@ func mustExportSo(t *testing.T, sameCall func(got, want string) bool, optimise s
 	}
 }
 
-// sameButForPointers allows for a write of one address, which differs from process to process.
+// sameButForPointers allows for a write of up to three addresses, which differ from process to process.
 func sameButForPointers(got, want string) bool {
-	writeOfAddress := regexp.MustCompile(`^(clEnqueueWriteBuffer( \d+){4} 8 \d+) \d+`)
+	writeOfAddress := regexp.MustCompile(`^(clEnqueueWriteBuffer( \d+){4} (8|16|24) \d+) \d+`)
 	return writeOfAddress.ReplaceAllString(got, "$1") == writeOfAddress.ReplaceAllString(want, "$1")
 }
 

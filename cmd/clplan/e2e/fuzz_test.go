@@ -138,11 +138,12 @@ func TestExportOfGeneratedPlans(t *testing.T) {
 			t.Parallel()
 			text := on("pocl").fuzz(t, "--seed", "2", "--first", fmt.Sprint(number+1), "--print").stdout
 			t.Log(text)
-			if regexp.MustCompile(`copy: .*view\d`).MatchString(text) {
-				mustExportSo(t, sameButForAddress, "-O0", writePlan(t, text))
-			} else {
-				mustExportAlike(t, "-O0", writePlan(t, text))
+			copiesMapping := regexp.MustCompile(`copy: .*view\d`).MatchString(text)
+			writesPointers := strings.Contains(text, "pointers:")
+			sameCall := func(got, want string) bool {
+				return got == want || copiesMapping && sameButForAddress(got, want) || writesPointers && sameButForPointers(got, want)
 			}
+			mustExportSo(t, sameCall, "-O0", writePlan(t, text))
 		})
 	}
 }
