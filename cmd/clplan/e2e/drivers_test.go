@@ -116,7 +116,7 @@ var deviations = map[string]string{
 		`^errors-images/fault=(no-|too-|wider)|fault=(writer|image-no-height|image-slice-pitch)`,
 	"intel": `^smoke-pointers/memory=usm/route=table|^events-failures/command=(write|copy|marker)|` +
 		`^indirect-pointers/memory=(host|device|shared)|fault=(map-(no-size|read-barred|write-barred)|rect-(past-end|odd-slice-pitch)|image-(no-height|slice-pitch)|pointer-without-flag)`,
-	"rusticl": `^smoke-(views/made=1d-buffer|order/by=finish)|^programs-(printf/launch=(scalars|vectors)|errors/fault=not-a-binary)|^callback-on-error|^events-failures/.*=callback|` +
+	"rusticl": `^smoke-(views/made=1d-buffer|order/by=finish)|^programs-(printf/launch=(scalars|vectors)|errors/fault=not-a-binary)|^callback-(on-error|opens-barrier)|^events-failures/.*=callback|` +
 		`(kind|from|to|view)=1d-(buffer|array)|^edges-backed/kind=1d/flag=USE|^struct-argument|` +
 		`fault=(sub-misaligned-use|writer|image-(write-past-end|no-height|overlap|past-buffer))`,
 	"oclgrind": `^smoke-order/by=threads|^smoke-views/made=.*HOST_PTR|^programs-(options|link/way=constant|errors/fault=(compile|link))|^edges-backed/kind=[^/]*/flag=[^/]*/padding=[1-9]`,

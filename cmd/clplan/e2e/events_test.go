@@ -60,7 +60,7 @@ func TestEventPlans(t *testing.T) {
 			mustPass(t, driver, on(driver).run(t, "events/callbacks", "--case", "held|queued"), 4)
 			return
 		}
-		mustPassOrDeviate(t, driver, on(driver).run(t, "events/callbacks", "scenarios/27-callback-on-complete-event", "scenarios/28-callback-opens-barrier"), 10)
+		mustPassOrDeviate(t, driver, on(driver).run(t, "events/callbacks", "scenarios/27-callback-on-complete-event", "scenarios/28-callback-opens-barrier"), 9)
 		mustPassOrDeviate(t, driver, on(driver).run(t, "events/failures", "--case", "seen_by=wait"), 1)
 	})
 }

@@ -61,7 +61,7 @@ steps:
     wait-for: written
     id: fetched
   - write: {to: buffer, size: 512}
-    sync: none
+    sync: enqueue # rusticl's clFinish does not wait for a command that has been flushed
     wait-for: [fetched]
   - flush: second
   - wait: [fetched]
