@@ -60,7 +60,11 @@ func TestEventPlans(t *testing.T) {
 			mustPass(t, driver, on(driver).run(t, "events/callbacks", "--case", "held|queued"), 4)
 			return
 		}
-		mustPassOrDeviate(t, driver, on(driver).run(t, "events/callbacks", "scenarios/27-callback-on-complete-event", "scenarios/28-callback-opens-barrier"), 9)
+		leastPasses := 10
+		if driver == "rusticl" { // its clFinish may return early in scenario 28
+			leastPasses = 9
+		}
+		mustPassOrDeviate(t, driver, on(driver).run(t, "events/callbacks", "scenarios/27-callback-on-complete-event", "scenarios/28-callback-opens-barrier"), leastPasses)
 		mustPassOrDeviate(t, driver, on(driver).run(t, "events/failures", "--case", "seen_by=wait"), 1)
 	})
 }

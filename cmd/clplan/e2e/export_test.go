@@ -109,10 +109,12 @@ func mustExportSo(t *testing.T, sameCall func(got, want string) bool, optimise s
 	}
 }
 
-// sameButForPointers allows for a write of up to three addresses, which differ from process to process.
-func sameButForPointers(got, want string) bool {
-	writeOfAddress := regexp.MustCompile(`^(clEnqueueWriteBuffer( \d+){4} (8|16|24) \d+) \d+`)
-	return writeOfAddress.ReplaceAllString(got, "$1") == writeOfAddress.ReplaceAllString(want, "$1")
+// sameButForPointers allows for writes of addresses, which differ from process to process. sizes matches their sizes in bytes.
+func sameButForPointers(sizes string) func(got, want string) bool {
+	writeOfAddresses := regexp.MustCompile(`^(clEnqueueWriteBuffer( \d+){4} (` + sizes + `) \d+) \d+`)
+	return func(got, want string) bool {
+		return writeOfAddresses.ReplaceAllString(got, "$1") == writeOfAddresses.ReplaceAllString(want, "$1")
+	}
 }
 
 func bundledNames(t *testing.T) []string {
@@ -158,7 +160,7 @@ func TestExportOfEachBundledPlan(t *testing.T) {
 				needsMemory(t)
 			}
 			if name == "smoke/4-pointers" {
-				mustExportSo(t, sameButForPointers, optimise, name)
+				mustExportSo(t, sameButForPointers("8"), optimise, name)
 				return
 			}
 			if name == "copycompute" || name == "peak" { // they write from a mapping

@@ -141,7 +141,7 @@ func TestExportOfGeneratedPlans(t *testing.T) {
 			copiesMapping := regexp.MustCompile(`copy: .*view\d`).MatchString(text)
 			writesPointers := strings.Contains(text, "pointers:")
 			sameCall := func(got, want string) bool {
-				return got == want || copiesMapping && sameButForAddress(got, want) || writesPointers && sameButForPointers(got, want)
+				return got == want || copiesMapping && sameButForAddress(got, want) || writesPointers && sameButForPointers("8|16|24")(got, want)
 			}
 			mustExportSo(t, sameCall, "-O0", writePlan(t, text))
 		})
