@@ -1,8 +1,6 @@
 package call
 
 import (
-	"slices"
-
 	"github.com/clplan/clplan/device"
 	"github.com/clplan/clplan/steps/internal/command"
 )
@@ -21,7 +19,7 @@ type Lowerer struct {
 	current *command.Command
 	when    Condition
 
-	slots      [Types]slots
+	slots      [Types]Slots
 	objects    map[*command.Object]*Handle
 	queues     map[*command.Queue]*Handle
 	ops        map[*command.Op]*pendingOp
@@ -222,28 +220,11 @@ func (l *Lowerer) takesEffect() bool {
 	return attempt.Accepted
 }
 
-// slots hands out the lowest free numbers, so that each loop uses the same ones.
-type slots struct {
-	// free is sorted with the lowest last.
-	free []int
-	next int
-}
-
 func (l *Lowerer) newHandle(t Type, name string) *Handle {
-	s := &l.slots[t]
-	handle := &Handle{Type: t, Slot: s.next, Name: name}
-	if last := len(s.free) - 1; last >= 0 {
-		handle.Slot = s.free[last]
-		s.free = s.free[:last]
-	} else {
-		s.next++
-	}
-	return handle
+	return &Handle{Type: t, Slot: l.slots[t].Take(), Name: name}
 }
 
 // dropHandle frees a handle's slot.
 func (l *Lowerer) dropHandle(h *Handle) {
-	s := &l.slots[h.Type]
-	at, _ := slices.BinarySearchFunc(s.free, h.Slot, func(a, b int) int { return b - a })
-	s.free = slices.Insert(s.free, at, h.Slot)
+	l.slots[h.Type].Free(h.Slot)
 }

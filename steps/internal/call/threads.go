@@ -78,7 +78,7 @@ func (l *Lowerer) lowerThread(commands []command.Command) {
 }
 
 // takeBack frees the slots that threads have used, so that the next loop's threads get the same ones.
-func (s *slots) takeBack(freed []int) {
+func (s *Slots) takeBack(freed []int) {
 	s.free = append(s.free, freed...)
 	slices.SortFunc(s.free, func(a, b int) int { return b - a })
 	for len(s.free) > 0 && s.free[0] == s.next-1 {

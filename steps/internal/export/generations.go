@@ -2,7 +2,6 @@ package export
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/clplan/clplan/steps/internal/call"
 )
@@ -11,9 +10,7 @@ import (
 // several loops are alive at once. As elements of one array, they all fit the same statements.
 type generations struct {
 	name, cType string
-	// length is the most that have been alive at once, and free lists the elements below it that hold nothing.
-	length int
-	free   []int
+	slots       call.Slots
 	// pitches are the arrays that hold the pitches of these mappings.
 	pitches []string
 }
@@ -40,18 +37,7 @@ func (v *variables) newElement(wanted, suffix, cType string) element {
 		g = &generations{name: v.unusedName(wanted, suffix), cType: cType}
 		v.generations[key] = g
 	}
-	if len(g.free) == 0 {
-		g.length++
-		return element{g, g.length - 1}
-	}
-	index := g.free[0]
-	g.free = g.free[1:]
-	return element{g, index}
-}
-
-func (e element) release() {
-	at, _ := slices.BinarySearch(e.of.free, e.index)
-	e.of.free = slices.Insert(e.of.free, at, e.index)
+	return element{g, g.slots.Take()}
 }
 
 // declareGenerations makes a plain variable of each array of one element, and adds the others to arrays.
@@ -66,9 +52,9 @@ func (v *variables) declareGenerations(f *functions, arrays map[string]string) {
 		isPlain[name] = true
 	}
 	for _, g := range v.generations {
-		declare(g.name, g.cType, g.length)
+		declare(g.name, g.cType, g.slots.Most())
 		for _, pitch := range g.pitches {
-			declare(pitch, "size_t", g.length)
+			declare(pitch, "size_t", g.slots.Most())
 		}
 	}
 	f.replace(`\b(\w+)\[0\]`, func(groups []string) string {

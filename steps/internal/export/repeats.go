@@ -40,9 +40,10 @@ func longestRepeat(statements []statement) (period, turns int) {
 func evenTurns(statements []statement, length int) (n int) {
 	first := statements[:length]
 	second := statements[length : 2*length]
+	third := statements[2*length : 3*length]
 	// Any two turns advance evenly, so most lengths fail in the third. Statement by statement, they fail soon.
 	for i := range first {
-		if !isRound(1, second[i:i+1], first[i:i+1], second[i:i+1]) || !isRound(2, statements[2*length+i:][:1], first[i:i+1], second[i:i+1]) {
+		if !second[i].isAdvanced(1, first[i], second[i]) || !third[i].isAdvanced(2, first[i], second[i]) {
 			return 0
 		}
 	}

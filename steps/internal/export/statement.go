@@ -2,7 +2,6 @@ package export
 
 import (
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -147,15 +146,25 @@ func evenRounds(rounds [][]statement) (n int) {
 
 // isRound reports whether round reads as the first does, with each number advanced n times as far as in the second.
 func isRound(n int, round, first, second []statement) bool {
-	alike := func(a, b statement) bool { return a.text == b.text && a.series == b.series }
-	if !slices.EqualFunc(first, round, alike) {
+	if len(round) != len(first) {
 		return false
 	}
 	for i, s := range round {
-		for k, value := range s.numbers {
-			if start := first[i].numbers[k]; value != start+int64(n)*(second[i].numbers[k]-start) {
-				return false
-			}
+		if !s.isAdvanced(n, first[i], second[i]) {
+			return false
+		}
+	}
+	return true
+}
+
+// isAdvanced is isRound for one statement.
+func (s statement) isAdvanced(n int, first, second statement) bool {
+	if s.text != first.text || s.series != first.series {
+		return false
+	}
+	for k, value := range s.numbers {
+		if start := first.numbers[k]; value != start+int64(n)*(second.numbers[k]-start) {
+			return false
 		}
 	}
 	return true

@@ -123,7 +123,7 @@ func (v *variables) reserveName(wanted, suffix string, isTaken func(name string)
 // dropVariable frees the name of a handle, which may be nil.
 func (v *variables) dropVariable(h *call.Handle) {
 	if e, isElement := v.elements[h]; isElement {
-		e.release()
+		e.of.slots.Free(e.index)
 		delete(v.elements, h)
 	}
 	delete(v.inUse, v.names[h])
